@@ -1,0 +1,37 @@
+schema_files = files(
+  '../docs/rules.md',
+  '../schemas/behaviours.json',
+  '../schemas/fates.json',
+  '../schemas/field_notes.json',
+  '../schemas/fsdp_keys.json',
+  '../schemas/layer_classes.txt',
+  '../schemas/names.json',
+  '../schemas/releases.json',
+  '../schemas/sentence_transformers.json',
+  '../schemas/trl.json',
+  '../tools/catalog/catalog_data.py',
+  '../tools/catalog/embed.py',
+)
+
+# Meson's own Python is enough for this.
+tables = custom_target('tables',
+  input: schema_files,
+  output: ['catalog_tables.cc', 'catalog_ids.h', 'rule_ids.h'],
+  env: {'PYTHONPATH': meson.project_source_root()},
+  command: [find_program('python3'), '-B', '-m', 'tools.catalog.embed', '@OUTDIR@'])
+
+common = declare_dependency(
+  sources: [tables[1], tables[2]],
+  include_directories: '.',
+  dependencies: libraries)
+
+# In the order in which data flows: each folder uses only those before it.
+stages = []
+foreach folder : ['value', 'read', 'catalog', 'run', 'check', 'migrate', 'compare', 'report', 'cli']
+  subdir(folder)
+  stages = [static_library(folder, sources,
+    cpp_args: folder == 'cli' ? ['-DCXXOPTS_NO_REGEX', '-DTRAINARGS_VERSION="' + meson.project_version() + '"'] : [],
+    dependencies: common)] + stages
+endforeach
+
+core = declare_dependency(link_with: stages, dependencies: common)

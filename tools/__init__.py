@@ -1,0 +1,1 @@
+"""Developer tools. The product itself never needs Python."""

@@ -1,0 +1,1 @@
+"""Generates the data in schemas/ from upstream source, and compiles it into C++ tables."""
