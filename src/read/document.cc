@@ -1,0 +1,130 @@
+#include "read/document.h"
+
+#include "read/encoding.h"
+#include "read/failure.h"
+#include "read/json.h"
+#include "read/torch_file.h"
+#include "read/yaml.h"
+#include "value/secrets.h"
+#include "value/text.h"
+
+namespace trainargs {
+namespace {
+
+using namespace std::string_view_literals;
+
+void refuse_known_strangers(std::string_view bytes) {
+  if (bytes.size() > 9 && bytes.substr(4, 5) == "\0\0\0\0{"sv)
+    fail_weights("it is a safetensors file");
+  if (bytes.starts_with("GGUF")) fail_weights("it is a GGUF file");
+  if (bytes.starts_with("\x89HDF")) fail_weights("it is an HDF5 file");
+  if (bytes.starts_with("\x1F\x8B")) {
+    throw ReadFailure(Rule::corrupt_file, "the file is compressed with gzip", "unpack it first");
+  }
+}
+
+void refuse_placeholders(std::string_view text) {
+  if (trim(text).empty()) {
+    throw ReadFailure(Rule::empty_file, "the file is empty", "copy or download it again");
+  }
+  if (text.starts_with("version https://git-lfs.")) {
+    throw ReadFailure(Rule::lfs_pointer, "this is a Git LFS pointer, not the file itself",
+                      "run `git lfs pull` in its repository");
+  }
+  const std::string start = lower(trim(text).substr(0, 9));
+  if (start.starts_with("<!doctype") || start.starts_with("<html")) {
+    throw ReadFailure(Rule::corrupt_file, "this is a web page, not the file itself",
+                      "download it from the page's raw or resolve link");
+  }
+}
+
+bool is_pickle(std::string_view bytes, std::optional<Syntax> promised) {
+  if (bytes.starts_with("PK\x03\x04") || bytes.starts_with('\x80')) return true;
+  if (promised == Syntax::pickle) {
+    // Protocols 0 and 1 have no header, and a cut zip may have only part of its own.
+    return bytes.substr(0, 1).find_first_of("c(}]LIPi") == 0;
+  }
+  return !promised && bytes.starts_with("ccopy_reg\n");
+}
+
+Syntax text_syntax(std::string_view text, std::optional<Syntax> promised) {
+  if (promised && promised != Syntax::pickle) return *promised;
+  text = trim(text);
+  if (text.starts_with('{') || text.starts_with("\"{")) return Syntax::json;
+  if (promised) fail_corrupt("it is not a torch file, a pickle or JSON");
+  return text.starts_with("#!") ? Syntax::shell : Syntax::yaml;
+}
+
+void decode(std::string_view bytes, std::optional<Syntax> promised, Source& source,
+            std::uint8_t index) {
+  try {
+    decode_text(bytes, source, index);
+  } catch (const ReadFailure&) {
+    if (promised != Syntax::pickle) throw;
+    source.text.clear();
+    fail_corrupt("it is not a torch file, a pickle or JSON");
+  }
+}
+
+Document read_text(const Source& source, std::uint8_t index, Diagnostics& findings) {
+  Document document;
+  if (source.syntax == Syntax::json) {
+    document.root = read_json(source.text, index, findings);
+    if (trim(document.root.text()).starts_with('{')) {  // json.dump(args.to_json_string(), f)
+      document.root = read_inner_json(document.root.text(), document.root.span());
+    }
+  } else if (source.syntax == Syntax::yaml) {
+    YamlDocument yaml = read_yaml(source.text, index, findings);
+    document = {std::move(yaml.root), std::move(yaml.class_name)};
+  } else {
+    for (const Command& command : read_shell(source.text, index)) {
+      if (std::optional<CommandLine> line = launched_script(command)) {
+        document.commands.push_back(std::move(*line));
+      }
+    }
+  }
+  return document;
+}
+
+Document read_any(std::string_view bytes, Source& source, std::uint8_t index,
+                  Diagnostics& findings) {
+  const std::optional<Syntax> promised = syntax_by_name(source.path);
+  refuse_known_strangers(bytes);
+  if (is_pickle(bytes, promised)) {
+    PickledObject object = read_torch_file(bytes, findings);
+    return {std::move(object.root), std::move(object.class_name), std::move(object.imports)};
+  }
+  source.syntax = promised.value_or(Syntax::yaml);
+  decode(bytes, promised, source, index);
+  refuse_placeholders(source.text);
+  source.syntax = text_syntax(source.text, promised);
+  return read_text(source, index, findings);
+}
+
+}  // namespace
+
+std::optional<Syntax> syntax_by_name(std::string_view path) {
+  const std::string extension = lower(last_part(last_part(path, '/'), '.'));
+  if (among({"bin", "pkl", "pickle", "pt", "pth"}, extension)) return Syntax::pickle;
+  if (extension == "json") return Syntax::json;
+  if (among({"yaml", "yml"}, extension)) return Syntax::yaml;
+  if (among({"sh", "sbatch", "slurm", "bash"}, extension)) return Syntax::shell;
+  return std::nullopt;
+}
+
+std::optional<Document> read_document(std::string_view path, std::string_view bytes,
+                                      Sources& sources, Diagnostics& findings) {
+  const auto index = static_cast<std::uint8_t>(sources.size());
+  sources.push_back({std::string(path)});
+  try {
+    Document document = read_any(bytes, sources.back(), index, findings);
+    withhold_secrets(document.root, findings);
+    return document;
+  } catch (const ReadFailure& failure) {
+    findings.all().push_back(failure.finding());
+    findings.all().back().span.source = index;
+    return std::nullopt;
+  }
+}
+
+}  // namespace trainargs

@@ -1,0 +1,147 @@
+#include "read/json.h"
+
+#include <rapidjson/error/en.h>
+#include <rapidjson/reader.h>
+
+#include <optional>
+
+#include "read/numbers.h"
+#include "read/tree_builder.h"
+#include "value/text.h"
+
+namespace trainargs {
+namespace {
+
+// RapidJSON's concepts dictate the names of the members in Stream and Handler.
+// NOLINTBEGIN(readability-identifier-naming, readability-convert-member-functions-to-static)
+
+/// Unlike RapidJSON's own streams, this one is not copied, so its position is right in a callback.
+class Stream {
+ public:
+  using Ch = char;
+  explicit Stream(std::string_view text) : text_(text) {}
+  [[nodiscard]] char Peek() const { return at_ < text_.size() ? text_[at_] : '\0'; }
+  char Take() { return at_ < text_.size() ? text_[at_++] : '\0'; }
+  [[nodiscard]] std::size_t Tell() const { return at_; }
+  // Only parsing in place would write.
+  char* PutBegin() { return nullptr; }
+  void Put(char /*unused*/) {}
+  std::size_t PutEnd(char* /*unused*/) { return 0; }
+
+ private:
+  std::string_view text_;
+  std::size_t at_ = 0;
+};
+
+class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> {
+ public:
+  Handler(std::string_view text, std::uint8_t source, const Span* everywhere, Diagnostics& findings)
+      : text_(text), stream_(text), source_(source), everywhere_(everywhere), tree_(findings) {}
+
+  bool Null() { return scalar({}); }
+  bool Bool(bool value) { return scalar(value); }
+  bool String(const char* text, rapidjson::SizeType size, bool /*copy*/) {
+    return scalar(std::string_view(text, size), Form::quoted);
+  }
+  bool RawNumber(const char* /*text*/, rapidjson::SizeType /*size*/, bool /*copy*/) {
+    // From the source, since RapidJSON passes on only part of "NaN" and takes "NaN.5" too.
+    const std::string_view token = text_.substr(token_begin(), stream_.Tell() - token_begin());
+    const bool is_word = token.find_first_of("NI") != std::string_view::npos;
+    std::optional<Value> number = parse_number(token);
+    if (!number || (is_word && !among({"NaN", "Infinity", "-Infinity"}, token))) {
+      throw ReadFailure(Rule::syntax_error, "this is not a JSON number", {}, token_span());
+    }
+    return scalar(std::move(*number));
+  }
+  bool Key(const char* text, rapidjson::SizeType size, bool /*copy*/) {
+    Span span = token_span();
+    if (!everywhere_) span = span_of(span.begin + 1, span.end - 1, source_, Form::quoted);
+    tree_.key(std::string(text, size), span);
+    return true;
+  }
+  bool StartObject() { return open(Mapping()); }
+  bool StartArray() { return open(List()); }
+  bool EndObject(rapidjson::SizeType /*count*/) { return close(); }
+  bool EndArray(rapidjson::SizeType /*count*/) { return close(); }
+  // NOLINTEND(readability-identifier-naming, readability-convert-member-functions-to-static)
+
+  Value parse() {
+    // Recursion is bounded: the builder throws past the depth limit.
+    constexpr unsigned kFlags =
+        unsigned{rapidjson::kParseNumbersAsStringsFlag} | unsigned{rapidjson::kParseNanAndInfFlag};
+    const rapidjson::ParseResult result = rapidjson::Reader().Parse<kFlags>(stream_, *this);
+    if (result.IsError()) fail(result.Offset(), rapidjson::GetParseError_En(result.Code()));
+    if (stream_.Tell() != text_.size()) fail(stream_.Tell(), "A NUL byte stands in the text.");
+    return tree_.take_root();
+  }
+
+ private:
+  [[nodiscard]] std::size_t token_begin() const {
+    return text_.find_first_not_of(" \t\r\n,:", token_end_);
+  }
+
+  Span token_span(Form form = Form::none) {
+    const Span span = span_of(token_begin(), stream_.Tell(), source_, form);
+    token_end_ = stream_.Tell();
+    return everywhere_ ? *everywhere_ : span;
+  }
+
+  bool scalar(Value value, Form form = Form::none) {
+    tree_.add_scalar(std::move(value).at(token_span(form)));
+    return true;
+  }
+
+  bool open(Value container) {
+    tree_.open(std::move(container).at(token_span()));
+    return true;
+  }
+
+  bool close() {
+    tree_.add(tree_.close(token_span().end));
+    return true;
+  }
+
+  [[noreturn]] void fail(std::size_t at, std::string_view parser_says) const {
+    const std::string_view rest = text_.substr(std::min(at, text_.size()));
+    const std::string_view before = trim(text_.substr(0, at));
+    std::string cause = lower(parser_says.substr(0, 1));
+    cause += parser_says.substr(1, parser_says.size() - 2);
+    if (trim(rest).empty() || stream_.Tell() == text_.size()) {
+      cause = concat("the text ends early: ", cause);
+    }
+    if (rest.starts_with("//") || rest.starts_with("/*") || rest.starts_with('#')) {
+      cause = "JSON has no comments, and Python would refuse this one";
+    } else if ((rest.starts_with('}') || rest.starts_with(']')) && before.ends_with(',')) {
+      cause = "JSON allows no trailing comma";
+      at = text_.rfind(',', at);
+    } else if (rest.starts_with('\'') || rest.starts_with("\u201C")) {
+      cause = "JSON strings need straight double quotes";
+    } else if (rest.starts_with("True") || rest.starts_with("False") || rest.starts_with("one")) {
+      cause = "JSON spells Python's True, False and None as true, false and null";
+    }
+    throw ReadFailure(Rule::syntax_error, concat("invalid JSON: ", cause), {},
+                      everywhere_ ? *everywhere_ : span_of(at, at + 1, source_));
+  }
+
+  std::string_view text_;
+  Stream stream_;
+  std::uint8_t source_;
+  const Span* everywhere_;
+  TreeBuilder tree_;
+  std::size_t token_end_ = 0;
+};
+
+}  // namespace
+
+Value read_json(std::string_view text, std::uint8_t source, Diagnostics& findings) {
+  return Handler(text, source, nullptr, findings).parse();
+}
+
+Value read_inner_json(std::string_view text, const Span& where) {
+  Span everywhere = where;
+  everywhere.form = Form::block;
+  Diagnostics ignored;
+  return Handler(text, where.source, &everywhere, ignored).parse();
+}
+
+}  // namespace trainargs

@@ -1,0 +1,65 @@
+#include "read/pickle_graph.h"
+
+#include "read/failure.h"
+#include "read/limits.h"
+#include "value/text.h"
+#include "value/utf8.h"
+
+namespace trainargs::pickle {
+
+Graph::Graph() {
+  constexpr std::size_t kTypical = 512;
+  nodes_.reserve(kTypical);
+  links_.reserve(kTypical);
+  nodes_.emplace_back();  // kAbsent
+  links_.push_back({});
+}
+
+NodeId Graph::add(const Node& node) {
+  if (nodes_.size() > limits::kPickleObjects) {
+    fail_limit("the number of objects in the pickle", limits::kPickleObjects);
+  }
+  nodes_.push_back(node);
+  return static_cast<NodeId>(nodes_.size() - 1);
+}
+
+void Graph::append(NodeId container, NodeId item) {
+  if (links_.size() > limits::kPickleObjects) {
+    fail_limit("the number of items in the pickle", limits::kPickleObjects);
+  }
+  const auto link = static_cast<std::uint32_t>(links_.size());
+  links_.push_back({item, 0});
+  Node& node = nodes_[container];
+  (node.last_item == 0 ? node.first_item : links_[node.last_item].next) = link;
+  node.last_item = link;
+}
+
+std::string_view Graph::keep(std::string text) { return kept_.emplace_back(std::move(text)); }
+
+std::vector<NodeId> Graph::items(NodeId container) const {
+  std::vector<NodeId> all;
+  append_items(container, all, limits::kPickleObjects);
+  return all;
+}
+
+bool Graph::append_items(NodeId container, std::vector<NodeId>& out, std::size_t most) const {
+  for (std::uint32_t link = nodes_[container].first_item; link != 0; link = links_[link].next) {
+    if (out.size() >= most) return false;
+    out.push_back(links_[link].item);
+  }
+  return true;
+}
+
+std::string Graph::name(NodeId global) const {
+  constexpr std::size_t kLongest = 200;
+  const Node& node = nodes_[global];
+  if (node.kind != Kind::global) return {};
+  std::string_view module = nodes_[node.head].text;
+  if (module == "__builtin__") module = "builtins";
+  if (module == "copy_reg") module = "copyreg";
+  const std::string_view name = nodes_[node.arguments].text;
+  if (module.size() + name.size() <= kLongest) return concat(module, ".", name);
+  return concat(shortened(module, kLongest), ".", shortened(name, kLongest));
+}
+
+}  // namespace trainargs::pickle

@@ -1,0 +1,79 @@
+// What a pickle describes, with every name and call kept as inert data.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace trainargs::pickle {
+
+using NodeId = std::uint32_t;
+inline constexpr NodeId kAbsent = 0;
+
+enum class Kind : std::uint8_t {
+  none,
+  boolean,
+  integer,
+  real,
+  big_integer,  // text: little-endian two's complement
+  decimal,      // text: digits, for an integer beyond 64 bits
+  string,
+  bytes,
+  list,
+  tuple,
+  set,
+  dict,
+  global,    // head: the module, arguments: the name
+  call,      // head: what would be called, arguments: its tuple
+  external,  // a persistent id or an out-of-band buffer
+};
+
+struct Node {
+  Kind kind = Kind::none;
+  bool keyed = false;  // the items alternate between key and value
+  NodeId head = kAbsent;
+  NodeId arguments = kAbsent;
+  NodeId state = kAbsent;
+  std::uint32_t first_item = 0;
+  std::uint32_t last_item = 0;
+  std::int64_t bits = 0;
+  std::string_view text{};
+};
+
+/// Nodes refer to each other by id, since pickles share objects and may hold cycles. Their text
+/// points into the pickle's bytes, which must outlive the graph.
+class Graph {
+ public:
+  Graph();
+
+  NodeId add(const Node& node);
+  void append(NodeId container, NodeId item);
+  [[nodiscard]] std::string_view keep(std::string text);
+
+  [[nodiscard]] Node& operator[](NodeId id) { return nodes_[id]; }
+  [[nodiscard]] const Node& operator[](NodeId id) const { return nodes_[id]; }
+  [[nodiscard]] std::vector<NodeId> items(NodeId container) const;
+  /// Adds the container's items to `out`; false if that would then have over `most`.
+  bool append_items(NodeId container, std::vector<NodeId>& out, std::size_t most) const;
+  [[nodiscard]] NodeId first(NodeId container) const {
+    return links_[nodes_[container].first_item].item;
+  }
+  [[nodiscard]] const std::vector<Node>& nodes() const { return nodes_; }
+
+  /// "module.name" for a global, with Python 2's module names made current; else empty.
+  [[nodiscard]] std::string name(NodeId global) const;
+
+ private:
+  struct Link {
+    NodeId item;
+    std::uint32_t next;
+  };
+
+  std::vector<Node> nodes_;
+  std::vector<Link> links_;
+  std::deque<std::string> kept_;
+};
+
+}  // namespace trainargs::pickle

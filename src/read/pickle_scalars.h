@@ -1,0 +1,23 @@
+// Python objects that stand for a single JSON value.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "read/pickle_graph.h"
+#include "value/value.h"
+
+namespace trainargs::pickle {
+
+/// An integer of any size, from its little-endian two's complement.
+[[nodiscard]] Value big_integer_value(std::string_view bytes);
+
+/// The value of `name(*arguments)` if that is an enum member, a path, a device or a numpy scalar.
+[[nodiscard]] std::optional<Value> scalar_object(const Graph& graph, std::string_view name,
+                                                 std::span<const NodeId> arguments);
+
+/// Throws ReadFailure unless the node's text is UTF-8.
+[[nodiscard]] std::string_view checked_text(const Node& node);
+
+}  // namespace trainargs::pickle

@@ -1,0 +1,164 @@
+#include "read/pickle_values.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "read/failure.h"
+#include "read/pickle_imports.h"
+#include "read/pickle_scalars.h"
+#include "value/json_text.h"
+#include "value/text.h"
+
+namespace trainargs::pickle {
+namespace {
+
+Value left_out(std::string label) { return Gap{Gap::Kind::object, std::move(label)}; }
+
+bool ends_with_any(std::string_view name, std::initializer_list<std::string_view> endings) {
+  return std::ranges::any_of(endings, [&](std::string_view end) { return name.ends_with(end); });
+}
+
+bool is_config_class(std::string_view name) {
+  return ends_with_any(name, {"Config", "Arguments", "Args", "Params", "Options", "Settings",
+                              "Namespace", "PartialState", "Kwargs", "Dict", "dict"});
+}
+
+class Converter {
+ public:
+  explicit Converter(const Graph& graph) : graph_(graph) {}
+
+  Value convert(NodeId id) {
+    const Node& node = graph_[id];
+    budget_.spend(1, node.kind == Kind::bytes ? 0 : node.text.size());
+    switch (node.kind) {
+      case Kind::none: return {};
+      case Kind::boolean: return node.bits != 0;
+      case Kind::integer: return node.bits;
+      case Kind::real: return std::bit_cast<double>(node.bits);
+      case Kind::big_integer: return big_integer_value(node.text);
+      case Kind::decimal: return BigInteger{std::string(node.text)};
+      case Kind::string: return checked_text(node);
+      case Kind::bytes: return left_out("builtins.bytes");
+      case Kind::external: return left_out("external data");
+      case Kind::global: return global(graph_.name(id));
+      default: break;
+    }
+    if (std::ranges::find(open_, id) != open_.end()) return left_out("a reference to itself");
+    require_depth(open_.size() + 1);
+    open_.push_back(id);
+    Value value = node.kind == Kind::call ? object(id) : items(id);
+    open_.pop_back();
+    return value;
+  }
+
+ private:
+  static Value global(std::string name) {
+    // Transformers and TRL take a dtype by its bare name.
+    if (is_torch_dtype(name)) return Value(last_part(name, '.')).as(Form::foreign);
+    return left_out(std::move(name));
+  }
+
+  Value items(NodeId id) {
+    const std::vector<NodeId> all = graph_.items(id);
+    if (graph_[id].keyed) return mapping(all);
+    List list;
+    for (const NodeId item : all) list.push_back(convert(item));
+    return Value(std::move(list)).as(graph_[id].kind == Kind::set ? Form::foreign : Form::none);
+  }
+
+  Value mapping(const std::vector<NodeId>& pairs) {
+    constexpr std::size_t kLargestReserved = 1024;
+    Mapping mapping;
+    mapping.reserve(std::min(pairs.size() / 2, kLargestReserved));
+    Form form = Form::none;
+    for (std::size_t i = 0; i < pairs.size(); i += 2) {
+      const Node& key = graph_[pairs[i]];
+      std::string name;
+      if (key.kind == Kind::string) {
+        budget_.spend(0, key.text.size());
+        name = checked_text(key);
+      } else {  // as json.dumps would
+        const Value other = convert(pairs[i]);
+        if (other.list() || other.mapping() || other.gap()) return left_out("builtins.dict");
+        name = other.string() ? *other.string() : json_line(other);
+        form = Form::foreign;
+      }
+      mapping.emplace_back(Entry{std::move(name), convert(pairs[i + 1])});
+    }
+    merge_duplicates(mapping);
+    return Value(std::move(mapping)).as(form);
+  }
+
+  /// The dict of an object's attributes. With __slots__ the state is a pair of dicts.
+  [[nodiscard]] NodeId attributes_of(const Node& object) {
+    if (graph_[object.state].kind != Kind::tuple) return object.state;
+    const std::vector<NodeId> pair = graph_.items(object.state);
+    budget_.spend(pair.size(), 0);
+    return pair.size() == 2 && graph_[pair[0]].kind == Kind::none ? pair[1] : kAbsent;
+  }
+
+  Value object(NodeId id) {
+    const Node& node = graph_[id];
+    std::string name = class_of(graph_, id);
+    const std::vector<NodeId> arguments = graph_.items(node.arguments);
+    budget_.spend(arguments.size(), 0);
+    if (node.state == kAbsent && node.first_item == 0) {
+      if (std::optional<Value> scalar = scalar_object(graph_, name, arguments)) {
+        budget_.spend(0, scalar->text().size());
+        return std::move(*scalar);
+      }
+      if (among({"builtins.set", "builtins.frozenset"}, name) && arguments.size() == 1) {
+        return convert(arguments[0]).as(Form::foreign);
+      }
+      if (among({"collections.OrderedDict", "collections.defaultdict"}, name)) return Mapping();
+    }
+    if (node.first_item != 0) return items(id);  // a subclass of dict or list
+    const NodeId attributes = attributes_of(node);
+    const bool wanted =
+        open_.size() == 1 || is_config_class(name) || is_small_record(name, attributes);
+    if (graph_[attributes].kind != Kind::dict || !wanted) return left_out(std::move(name));
+    Value value = convert(attributes);
+    if (Mapping* members = value.mapping(); members && name.ends_with(".BitsAndBytesConfig")) {
+      // It keeps two constructor arguments behind properties, and would not take them back so.
+      for (Entry& entry : *members) {
+        if (entry.key.starts_with("_load_in_")) entry.key.erase(0, 1);
+      }
+    }
+    return std::move(value).as(Form::object);
+  }
+
+  /// A user's own dataclass, as opposed to a tokenizer or a model.
+  bool is_small_record(std::string_view name, NodeId attributes) {
+    if (contains(name, "Tokenizer") || contains(name, "Processor") || name.starts_with("torch.")) {
+      return false;
+    }
+    constexpr std::size_t kMostValues = 256;
+    std::vector<NodeId> pending{attributes};
+    for (std::size_t seen = 0; seen < pending.size(); ++seen) {
+      const Node& node = graph_[pending[seen]];
+      if (node.kind == Kind::external || node.kind == Kind::bytes || node.state != kAbsent)
+        return false;
+      if (!graph_.append_items(pending[seen], pending, kMostValues)) return false;
+    }
+    return true;
+  }
+
+  const Graph& graph_;
+  ExpansionBudget budget_;
+  std::vector<NodeId> open_;
+};
+
+}  // namespace
+
+std::string class_of(const Graph& graph, NodeId id) {
+  const Node& node = graph[id];
+  if (node.kind == Kind::dict) return "dict";
+  std::string name = graph.name(node.head);
+  // Protocols 0 and 1 build an object through a helper that takes the class.
+  if (name.starts_with("copyreg._")) return graph.name(graph.first(node.arguments));
+  return name.empty() ? "object" : name;
+}
+
+Value to_value(const Graph& graph, NodeId root) { return Converter(graph).convert(root); }
+
+}  // namespace trainargs::pickle

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "read/pickle_graph.h"
+#include "value/value.h"
+
+namespace trainargs::pickle {
+
+/// The tree that the graph stands for. The root's attributes become a mapping; whatever JSON cannot
+/// express below it becomes a gap. Throws ReadFailure past the limits.
+[[nodiscard]] Value to_value(const Graph& graph, NodeId root);
+
+/// "module.Class" for an object, "dict" for a dict.
+[[nodiscard]] std::string class_of(const Graph& graph, NodeId id);
+
+}  // namespace trainargs::pickle

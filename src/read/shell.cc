@@ -1,0 +1,167 @@
+#include "read/shell.h"
+
+#include <numeric>
+#include <optional>
+#include <utility>
+
+#include "read/limits.h"
+#include "read/shell_lexer.h"
+#include "value/text.h"
+
+namespace trainargs {
+
+Span Word::span_of_part(std::size_t begin, std::size_t end) const {
+  bool in_one_piece = begin < end && end <= offsets.size();
+  for (std::size_t i = begin + 1; in_one_piece && i < end; ++i) {
+    in_one_piece = offsets[i] == offsets[i - 1] + 1;
+  }
+  if (in_one_piece) return span_of(offsets[begin], offsets[end - 1] + 1, span.source, Form::plain);
+  Span whole = span;
+  whole.form = Form::block;
+  return whole;
+}
+
+namespace {
+
+void append(Word& to, const Word& more) {
+  to.text += more.text;
+  to.offsets.insert(to.offsets.end(), more.offsets.begin(), more.offsets.end());
+}
+
+class Parser {
+ public:
+  std::vector<Command> take_commands() { return std::move(commands_); }
+
+  void parse(const Word& text, std::size_t depth) {
+    require_depth(depth);
+    ShellLexer lexer(text, depth > 0, variables_, budget_);
+    Pending pending;
+    while (lexer.advance()) {
+      if (const std::string_view control = lexer.take_operator(); !control.empty()) {
+        const bool was_empty = pending.words.empty() && pending.assignments.empty();
+        const bool conditional = among({"&&", "||"}, control) || (was_empty && pending.conditional);
+        finish(std::exchange(pending, {.conditional = conditional}), depth);
+        if (control == ";;") variables_.next_branch();
+      } else if (!takes_assignments(pending.words) || !take_assignment(lexer, pending)) {
+        for (Word& word : lexer.take_word(true)) {
+          if (!pending.words.empty() || !keyword(word.text))
+            pending.words.push_back(std::move(word));
+        }
+      }
+    }
+    finish(std::move(pending), depth);
+  }
+
+ private:
+  struct Pending {
+    Command words{};
+    std::vector<std::pair<std::string, std::vector<Word>>> assignments{};
+    bool conditional = false;  // after && or ||
+  };
+
+  static bool takes_assignments(const Command& words) {
+    return words.empty() || among({"export", "local", "declare", "readonly"}, words[0].text);
+  }
+
+  bool keyword(std::string_view word) {
+    if (among({"if", "do", "{"}, word)) {
+      variables_.enter_block();
+    } else if (among({"else", "elif"}, word)) {
+      variables_.next_branch();
+    } else if (among({"fi", "done", "esac", "}"}, word)) {
+      variables_.leave_block();
+    } else {
+      if (word == "case") variables_.enter_block();
+      return among({"then", "while", "until", "!"}, word);
+    }
+    return true;
+  }
+
+  bool take_assignment(ShellLexer& lexer, Pending& pending) {
+    const std::string head = lexer.take_assignment();
+    if (head.empty()) return false;
+    const std::string name = head.substr(0, head.find_first_of("+="));
+    const bool is_array = lexer.take("(");
+    std::vector<Word> value = is_array ? take_array(lexer) : lexer.take_word(false);
+    if (head.ends_with("+=")) {
+      const std::vector<Word>* known = variables_.find(name);
+      std::vector<Word> before = known ? *known : std::vector{Word{{kUnknownPart}, {0}}};
+      for (const Word& word : before) budget_.spend(1, word.text.size());
+      if (is_array || before.empty()) {
+        before.insert(before.end(), value.begin(), value.end());
+      } else {
+        append(before[0], value[0]);
+      }
+      value = std::move(before);
+    }
+    pending.assignments.emplace_back(name, std::move(value));
+    return true;
+  }
+
+  static std::vector<Word> take_array(ShellLexer& lexer) {
+    std::vector<Word> items;
+    while (lexer.advance()) {
+      const std::string_view control = lexer.take_operator();
+      if (control == ")") break;
+      if (!control.empty()) continue;
+      for (Word& word : lexer.take_word(true)) items.push_back(std::move(word));
+    }
+    return items;
+  }
+
+  void finish(Pending pending, std::size_t depth) {
+    Command& words = pending.words;
+    if (takes_assignments(words)) {
+      for (auto& [name, value] : pending.assignments) {
+        if (pending.conditional) {
+          variables_.forget(name);
+        } else {
+          variables_.assign(name, std::move(value));
+        }
+      }
+    } else if (among({"for", "read", "unset", "getopts"}, words[0].text)) {
+      for (const Word& word : words) variables_.forget(word.text);
+    } else if (const std::optional<Word> inner = inner_script(words)) {
+      parse(*inner, depth + 1);
+    } else {
+      commands_.push_back(std::move(words));
+    }
+  }
+
+  /// The text that `eval` or `bash -c` would run.
+  static std::optional<Word> inner_script(const Command& words) {
+    if (words[0].text == "eval") {
+      Word joined{"", {}, words[0].span};
+      for (std::size_t i = 1; i < words.size(); ++i) {
+        append(joined, words[i]);
+        append(joined, {" ", {words[i].span.end}});
+      }
+      return joined;
+    }
+    for (std::size_t i = 2; i < words.size(); ++i) {
+      if (among({"bash", "sh"}, last_part(words[i - 2].text, '/')) &&
+          among({"-c", "-lc"}, words[i - 1].text)) {
+        return words[i];
+      }
+    }
+    return std::nullopt;
+  }
+
+  ShellVariables variables_;
+  ExpansionBudget budget_;
+  std::vector<Command> commands_;
+};
+
+}  // namespace
+
+std::vector<Command> read_shell(std::string_view text, std::uint8_t source) {
+  if (text.size() > limits::kScriptBytes)
+    fail_limit("the size of the script", limits::kScriptBytes);
+  Word script{std::string(text), std::vector<std::uint32_t>(text.size()), span_of(0, 0, source)};
+  std::iota(script.offsets.begin(), script.offsets.end(), 0);
+  Parser parser;
+  parser.parse(script, 0);
+  return parser.take_commands();
+}
+
+}  // namespace trainargs

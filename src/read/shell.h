@@ -1,0 +1,31 @@
+// Splits a shell script into commands and words. Nothing is run.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "value/value.h"
+
+namespace trainargs {
+
+/// Stands in a word's text for an expansion whose value only the shell could know.
+inline constexpr char kUnknownPart = '\x01';
+
+struct Word {
+  std::string text;                      // quotes removed, literal variables filled in
+  std::vector<std::uint32_t> offsets{};  // where each byte of the text stands in the source
+  Span span{};
+
+  [[nodiscard]] bool is_known() const { return text.find(kUnknownPart) == std::string::npos; }
+  /// The source of text[begin, end), if it stands there in one piece; else a span not to be edited.
+  [[nodiscard]] Span span_of_part(std::size_t begin, std::size_t end) const;
+};
+
+using Command = std::vector<Word>;
+
+/// Every simple command, without its assignments and redirections. A variable is followed where it
+/// was assigned on every path to its use. Throws ReadFailure.
+[[nodiscard]] std::vector<Command> read_shell(std::string_view text, std::uint8_t source);
+
+}  // namespace trainargs

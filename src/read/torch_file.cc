@@ -1,0 +1,104 @@
+#include "read/torch_file.h"
+
+#include <algorithm>
+
+#include "read/failure.h"
+#include "read/pickle_imports.h"
+#include "read/pickle_machine.h"
+#include "read/pickle_scalars.h"
+#include "read/pickle_values.h"
+#include "read/zip.h"
+#include "value/secrets.h"
+#include "value/text.h"
+
+namespace trainargs {
+namespace {
+
+using pickle::Graph;
+using pickle::Kind;
+using pickle::NodeId;
+
+bool is_legacy_magic(const pickle::Node& node) {
+  const Value magic = BigInteger{"119547037146038801333356"};
+  if (node.kind == Kind::big_integer) return pickle::big_integer_value(node.text) == magic;
+  return node.kind == Kind::decimal && node.text == magic.big_integer()->digits;
+}
+
+/// Before 1.6 torch wrote five pickles in a row: magic, version, system, the object, storage keys.
+NodeId load_object(std::string_view bytes, Graph& graph) {
+  const NodeId first = pickle::load(bytes, graph);
+  if (!is_legacy_magic(graph[first])) return first;
+  pickle::load(bytes, graph);
+  pickle::load(bytes, graph);
+  const NodeId object = pickle::load(bytes, graph);
+  pickle::load(bytes, graph);
+  return object;
+}
+
+std::vector<std::string> imports_of(const Graph& graph, Diagnostics& findings) {
+  constexpr std::size_t kMostExpected = 256;
+  constexpr std::size_t kMostReported = 32;
+  std::vector<std::string> expected;
+  std::vector<std::string> unexpected;
+  for (NodeId id = 0; id < graph.nodes().size(); ++id) {
+    if (graph[id].kind != Kind::global) continue;
+    std::string name = graph.name(id);
+    if (pickle::is_expected_import(name)) {
+      if (expected.size() < kMostExpected) expected.push_back(std::move(name));
+    } else if (unexpected.size() < kMostReported && std::ranges::count(unexpected, name) == 0) {
+      findings
+          .warning(Rule::unexpected_import, {}, {},
+                   concat("the pickle names `", masked(name), "`, an unexpected import"))
+          .with_help(
+              "trainargs ran nothing; do not give this file to torch.load unless you trust it");
+      unexpected.push_back(std::move(name));
+    }
+  }
+  return expected;
+}
+
+struct LeafCount {
+  std::size_t tensors = 0;
+  std::size_t others = 0;
+};
+
+bool is_tensor(const Value& value) {
+  return value.gap() && value.gap()->label.starts_with("torch._utils._rebuild_");
+}
+
+void count_leaves(const Value& value, LeafCount& count) {
+  if (const Mapping* mapping = value.mapping()) {
+    for (const Entry& entry : *mapping) count_leaves(entry.value, count);
+  } else if (!value.list()) {
+    ++(is_tensor(value) ? count.tensors : count.others);
+  }
+}
+
+void refuse_weights(const PickledObject& object) {
+  if (std::ranges::none_of(object.imports, [](const std::string& name) {
+        return name.starts_with("torch._utils.");
+      })) {
+    return;
+  }
+  if (object.root.find("_parameters")) fail_weights("it is a whole torch module");
+  LeafCount count;
+  count_leaves(object.root, count);
+  if (count.tensors > 0 && count.tensors >= count.others) {
+    fail_weights(concat("it holds ", count_of(count.tensors, "tensor")));
+  }
+}
+
+}  // namespace
+
+PickledObject read_torch_file(std::string_view bytes, Diagnostics& findings) {
+  std::string extracted;
+  if (bytes.starts_with('P')) bytes = extracted = extract_torch_pickle(bytes);
+  Graph graph;
+  const NodeId root = load_object(bytes, graph);
+  PickledObject object{{}, pickle::class_of(graph, root), imports_of(graph, findings)};
+  object.root = pickle::to_value(graph, root);
+  refuse_weights(object);
+  return object;
+}
+
+}  // namespace trainargs

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "value/diagnostic.h"
+#include "value/value.h"
+
+namespace trainargs {
+
+struct PickledObject {
+  Value root;
+  std::string class_name;
+  std::vector<std::string> imports;  // every global that the pickle names
+};
+
+/// Reads a torch zip, a legacy torch file or a plain pickle. Throws ReadFailure.
+[[nodiscard]] PickledObject read_torch_file(std::string_view bytes, Diagnostics& findings);
+
+}  // namespace trainargs

@@ -1,0 +1,78 @@
+#include "read/tree_builder.h"
+
+#include <unordered_map>
+#include <utility>
+
+#include "value/text.h"
+#include "value/utf8.h"
+
+namespace trainargs {
+
+void report_duplicates(Mapping& mapping, std::string_view path, Diagnostics& findings) {
+  const Mapping losers = merge_duplicates(mapping);
+  if (losers.empty()) return;
+  std::unordered_map<std::string_view, const Value*> winners;
+  for (const Entry& entry : mapping) winners.emplace(entry.key, &entry.value);
+  for (const Entry& loser : losers) {
+    if (loser.key == "<<") continue;
+    const bool same = *winners.at(loser.key) == loser.value;
+    Diagnostic& finding =
+        findings.add(same ? Severity::note : Severity::warning, Rule::duplicate_key,
+                     dotted(path, loser.key), loser.key_span,
+                     concat("`", loser.key, "` is given again further on, with ",
+                            same ? "the same value" : "another value that replaces this one"));
+    if (!same) finding.with_help("delete the one that you do not mean");
+  }
+}
+
+void TreeBuilder::open(Value container) {
+  require_depth(open_.size() + 1, container.span());
+  budget_.spend(1, 0, container.span());
+  open_.push_back({std::move(container)});
+}
+
+Value TreeBuilder::close(std::uint32_t end) {
+  Value container = std::move(open_.back().container);
+  open_.pop_back();
+  if (Mapping* mapping = container.mapping(); mapping && mapping->size() > 1) {
+    constexpr std::size_t kLongestPart = 100;
+    std::string path;
+    for (const Open& outer : open_) {
+      if (outer.has_key) {
+        path = dotted(path, shortened(outer.container.mapping()->back().key, kLongestPart));
+      }
+    }
+    report_duplicates(*mapping, path, findings_);
+  }
+  Span span = container.span();
+  span.end = std::max(span.begin, end);
+  return std::move(container).at(span);
+}
+
+void TreeBuilder::key(std::string name, const Span& span) {
+  budget_.spend(0, name.size(), span);
+  open_.back().container.mapping()->push_back({std::move(name), {}, span});
+  open_.back().has_key = true;
+}
+
+void TreeBuilder::add(Value value) {
+  if (open_.empty()) {
+    root_ = std::move(value);
+  } else if (List* list = open_.back().container.list()) {
+    list->push_back(std::move(value));
+  } else {
+    open_.back().container.mapping()->back().value = std::move(value);
+    open_.back().has_key = false;
+  }
+}
+
+void TreeBuilder::add_scalar(Value value) {
+  budget_.spend(1, value.text().size(), value.span());
+  add(std::move(value));
+}
+
+bool TreeBuilder::wants_key() const {
+  return !open_.empty() && open_.back().container.mapping() && !open_.back().has_key;
+}
+
+}  // namespace trainargs

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "value/diagnostic.h"
+#include "value/value.h"
+
+namespace trainargs {
+
+struct YamlDocument {
+  Value root;
+  std::string class_name;  // from a !!python/object tag on the root
+};
+
+/// Reads one document of valid UTF-8 as PyYAML does. Throws ReadFailure.
+[[nodiscard]] YamlDocument read_yaml(std::string_view text, std::uint8_t source,
+                                     Diagnostics& findings);
+
+inline constexpr std::string_view kSeveralDocuments = "the file holds several YAML documents";
+
+}  // namespace trainargs

@@ -1,0 +1,67 @@
+// Findings are values. Only a file that cannot be read at all throws (read/failure.h).
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "rule_ids.h"
+#include "value/value.h"
+
+namespace trainargs {
+
+enum class Severity : std::uint8_t { note, warning, error };
+
+/// One change to the source text.
+struct Edit {
+  enum class Kind : std::uint8_t { text, value, remove_entry };
+  Kind kind = Kind::text;
+  Span span;
+  Value replacement;  // for `value`, spelled in the file's own syntax
+};
+
+struct Diagnostic {
+  Rule rule{};
+  Severity severity = Severity::error;
+  std::string key{};  // dotted
+  Span span{};
+  std::string message{};
+  std::string help{};
+  std::vector<Edit> fix{};
+  bool fix_is_safe = true;  // the run stays the same, or did not start before
+
+  Diagnostic& with_help(std::string text);
+  Diagnostic& with_fix(Edit edit, bool safe = true);
+};
+
+class Diagnostics {
+ public:
+  /// The reference holds until the next finding is added.
+  Diagnostic& add(Severity severity, Rule rule, std::string_view key, const Span& span,
+                  std::string message);
+  Diagnostic& error(Rule rule, std::string_view key, const Span& span, std::string message);
+  Diagnostic& warning(Rule rule, std::string_view key, const Span& span, std::string message);
+  Diagnostic& note(Rule rule, std::string_view key, const Span& span, std::string message);
+  void append(const Diagnostics& more);
+
+  [[nodiscard]] std::size_t count(Severity severity) const;
+  [[nodiscard]] bool has_errors() const { return count(Severity::error) > 0; }
+  [[nodiscard]] bool mentions(Rule rule, std::string_view key) const;
+
+  [[nodiscard]] const std::vector<Diagnostic>& all() const { return all_; }
+  [[nodiscard]] std::vector<Diagnostic>& all() { return all_; }
+
+ private:
+  std::vector<Diagnostic> all_;
+};
+
+[[nodiscard]] std::string_view severity_name(Severity severity);
+
+[[nodiscard]] Edit rename_key(const Entry& entry, std::string_view name);
+[[nodiscard]] Edit replace_value(const Value& value, Value replacement);
+[[nodiscard]] Edit remove_entry(const Entry& entry);
+
+/// "parent.key", or the key alone at the top level.
+[[nodiscard]] std::string dotted(std::string_view parent, std::string_view key);
+
+}  // namespace trainargs

@@ -1,0 +1,139 @@
+#include "value/json_text.h"
+
+#include <array>
+#include <charconv>
+#include <cmath>
+
+#include "value/text.h"
+#include "value/utf8.h"
+
+namespace trainargs {
+
+std::string float_text(double number) {
+  if (std::isnan(number)) return "NaN";
+  if (std::isinf(number)) return number > 0 ? "Infinity" : "-Infinity";
+  const double size = std::abs(number);
+  const bool exponent = size != 0 && (size < 1e-4 || size >= 1e16);
+  std::array<char, 40> buffer{};
+  char* end = std::to_chars(buffer.data(), buffer.data() + buffer.size(), number,
+                            exponent ? std::chars_format::scientific : std::chars_format::fixed)
+                  .ptr;
+  std::string text(buffer.data(), end);
+  if (!exponent && !contains(text, ".")) text += ".0";
+  return text;
+}
+
+void append_json_string(std::string& out, std::string_view text) {
+  constexpr std::string_view kSpecial = "\"\\\n\r\t\b\f";
+  constexpr std::string_view kEscapes = "\"\\nrtbf";
+  out += '"';
+  while (!text.empty()) {
+    std::size_t plain = 0;
+    while (plain < text.size() && text[plain] >= ' ' && text[plain] <= '~' && text[plain] != '"' &&
+           text[plain] != '\\') {
+      ++plain;
+    }
+    out += text.substr(0, plain);
+    text.remove_prefix(plain);
+    if (text.empty()) break;
+    const CodePoint point = first_code_point(text);
+    if (const std::size_t special = kSpecial.find(text[0]); special != std::string_view::npos) {
+      (out += '\\') += kEscapes[special];
+    } else if (is_unprintable(point.value)) {
+      out += unicode_escape(point.value);
+    } else {
+      out += text.substr(0, point.size);
+    }
+    text.remove_prefix(point.size);
+  }
+  out += '"';
+}
+
+namespace {
+
+class Writer {
+ public:
+  Writer(std::string& out, bool indented, bool strict)
+      : out_(out), indented_(indented), strict_(strict) {}
+
+  void write(const Value& value) {
+    if (value.string()) {
+      append_json_string(out_, *value.string());
+    } else if (value.list()) {
+      members('[', *value.list(), ']');
+    } else if (value.mapping()) {
+      members('{', *value.mapping(), '}');
+    } else if (value.gap()) {
+      const bool expansion = value.gap()->kind == Gap::Kind::expansion;
+      append_json_string(out_,
+                         expansion ? value.gap()->label : concat("<", value.gap()->label, ">"));
+    } else if (value.real() && strict_ && !std::isfinite(*value.real())) {
+      append_json_string(out_, float_text(*value.real()));
+    } else if (value.real()) {
+      out_ += float_text(*value.real());
+    } else if (value.integer()) {
+      out_ += std::to_string(*value.integer());
+    } else if (value.big_integer()) {
+      out_ += value.big_integer()->digits;
+    } else if (value.boolean()) {
+      out_ += *value.boolean() ? "true" : "false";
+    } else {
+      out_ += "null";
+    }
+  }
+
+ private:
+  void write(const Entry& entry) {
+    append_json_string(out_, entry.key);
+    out_ += ": ";
+    write(entry.value);
+  }
+
+  template <typename Members>
+  void members(char open, const Members& all, char close) {
+    out_ += open;
+    ++depth_;
+    for (const auto& member : all) {
+      if (&member != all.data()) out_ += indented_ ? "," : ", ";
+      new_line();
+      write(member);
+    }
+    --depth_;
+    if (!all.empty()) new_line();
+    out_ += close;
+  }
+
+  void new_line() {
+    if (indented_) (out_ += '\n').append(2 * depth_, ' ');
+  }
+
+  std::string& out_;
+  bool indented_;
+  bool strict_;
+  std::size_t depth_ = 0;
+};
+
+}  // namespace
+
+void append_json(std::string& out, const Value& value, bool strict) {
+  Writer(out, false, strict).write(value);
+}
+
+std::string json_line(const Value& value) {
+  std::string out;
+  append_json(out, value);
+  return out;
+}
+
+std::string json_document(const Value& value, bool strict) {
+  std::string out;
+  Writer(out, true, strict).write(value);
+  return out += '\n';
+}
+
+std::string brief(const Value& value) {
+  constexpr std::size_t kLongest = 100;
+  return shortened(json_line(value), kLongest);
+}
+
+}  // namespace trainargs

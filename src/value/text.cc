@@ -1,0 +1,139 @@
+#include "value/text.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <numeric>
+
+namespace trainargs {
+
+std::string concat_views(std::initializer_list<std::string_view> parts) {
+  std::size_t size = 0;
+  for (const std::string_view part : parts) size += part.size();
+  std::string joined;
+  joined.reserve(size);
+  for (const std::string_view part : parts) joined += part;
+  return joined;
+}
+
+bool all_digits(std::string_view text) {
+  return !text.empty() && std::ranges::all_of(text, is_digit);
+}
+
+std::string lower(std::string_view text) {
+  std::string changed(text);
+  for (char& c : changed) {
+    if (is_upper(c)) c = static_cast<char>(c - 'A' + 'a');
+  }
+  return changed;
+}
+
+std::string upper(std::string_view text) {
+  std::string changed(text);
+  for (char& c : changed) {
+    if (is_letter(c) && !is_upper(c)) c = static_cast<char>(c - 'a' + 'A');
+  }
+  return changed;
+}
+
+std::string_view trim(std::string_view text) {
+  constexpr std::string_view kSpace = " \t\r\n";
+  text.remove_prefix(std::min(text.find_first_not_of(kSpace), text.size()));
+  return text.substr(0, text.find_last_not_of(kSpace) + 1);
+}
+
+bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+bool among(std::span<const std::string_view> names, std::string_view name) {
+  return std::ranges::find(names, name) != names.end();
+}
+
+bool among(std::initializer_list<std::string_view> names, std::string_view name) {
+  return among(std::span(names.begin(), names.size()), name);
+}
+
+std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
+  std::vector<std::string_view> pieces;
+  while (!text.empty()) {
+    const std::size_t end = std::min(text.find_first_of(separators), text.size());
+    if (end > 0) pieces.push_back(text.substr(0, end));
+    text.remove_prefix(std::min(end + 1, text.size()));
+  }
+  return pieces;
+}
+
+std::string_view last_part(std::string_view text, char separator) {
+  return text.substr(text.rfind(separator) + 1);
+}
+
+std::string count_of(std::size_t count, std::string_view noun) {
+  return concat(std::to_string(count), " ", noun, count == 1 ? "" : "s");
+}
+
+std::optional<bool> word_as_boolean(std::string_view word) {
+  const std::string lowered = lower(word);
+  if (among({"yes", "true", "t", "y", "on", "1"}, lowered)) return true;
+  if (among({"no", "false", "f", "n", "off", "0"}, lowered)) return false;
+  return std::nullopt;
+}
+
+std::size_t edit_distance(std::string_view left, std::string_view right) {
+  const std::size_t width = right.size() + 1;
+  std::vector<std::size_t> rows(3 * width);
+  const auto cell = [&](std::size_t i, std::size_t j) -> std::size_t& {
+    return rows[(i % 3) * width + j];
+  };
+  std::iota(rows.begin(), rows.begin() + static_cast<std::ptrdiff_t>(width), 0);
+  for (std::size_t i = 1; i <= left.size(); ++i) {
+    cell(i, 0) = i;
+    for (std::size_t j = 1; j < width; ++j) {
+      const std::size_t replace = cell(i - 1, j - 1) + (left[i - 1] == right[j - 1] ? 0 : 1);
+      cell(i, j) = std::min({replace, cell(i - 1, j) + 1, cell(i, j - 1) + 1});
+      if (i > 1 && j > 1 && left[i - 1] == right[j - 2] && left[i - 2] == right[j - 1]) {
+        cell(i, j) = std::min(cell(i, j), cell(i - 2, j - 2) + 1);
+      }
+    }
+  }
+  return cell(left.size(), right.size());
+}
+
+namespace {
+
+/// The set of a name's characters, modulo 64. One edit changes at most two of its members.
+std::uint64_t letters_of(std::string_view name) {
+  std::uint64_t letters = 0;
+  for (const char c : name) letters |= std::uint64_t{1} << (static_cast<unsigned char>(c) % 64U);
+  return letters;
+}
+
+}  // namespace
+
+std::string_view nearest(std::string_view typed, std::span<const std::string_view> names) {
+  constexpr std::size_t kLongName = 12;
+  constexpr std::size_t kShortName = 4;
+  std::string plain = lower(typed);
+  std::ranges::replace(plain, '-', '_');
+  const std::uint64_t letters = letters_of(plain);
+  std::size_t allowed =
+      plain.size() >= kLongName ? 2 : static_cast<std::size_t>(plain.size() > kShortName);
+  std::string_view best;
+  for (const std::string_view name : names) {
+    if (name.size() > plain.size() + allowed || plain.size() > name.size() + allowed) continue;
+    const std::string candidate = lower(name);
+    const std::uint64_t other = letters_of(candidate);
+    if (std::max(std::popcount(letters & ~other), std::popcount(other & ~letters)) >
+        static_cast<int>(allowed)) {
+      continue;
+    }
+    const std::size_t distance = edit_distance(plain, candidate);
+    if (distance < allowed || (distance == allowed && best.empty())) {
+      best = name;
+      allowed = distance;
+    }
+  }
+  return best;
+}
+
+}  // namespace trainargs

@@ -1,0 +1,132 @@
+// The one ordered tree that every reader produces and every later stage works on.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace trainargs {
+
+/// How a value stood in its file, where the value alone does not tell.
+enum class Form : std::uint8_t {
+  none,
+  plain,  // unquoted text in YAML or on a command line
+  quoted,
+  block,      // text that a fix cannot replace: several lines, or an alias
+  enum_name,  // a string that is an enum member's name, not its value
+  object,     // a mapping that was a Python object
+  foreign,    // was a set, path, dtype, numpy scalar or bytes, or had keys that were no strings
+};
+
+/// A range of bytes in the text of one of an input's sources. Empty for pickles.
+struct Span {
+  std::uint32_t begin = 0;
+  std::uint32_t end = 0;
+  std::uint8_t source = 0;
+  bool known = false;
+  Form form = Form::none;
+};
+
+[[nodiscard]] Span span_of(std::size_t begin, std::size_t end, std::uint8_t source,
+                           Form form = Form::none);
+
+/// An integer beyond 64 bits, in decimal.
+struct BigInteger {
+  std::string digits;
+};
+
+/// Stands where there is no value that JSON could hold.
+struct Gap {
+  enum class Kind : std::uint8_t { object, expansion, secret, placeholder };
+  Kind kind = Kind::object;
+  std::string label;  // the object's class, or the text of the expansion
+};
+
+class Value;
+struct Entry;
+using List = std::vector<Value>;
+using Mapping = std::vector<Entry>;
+
+class Value {
+ public:
+  // Implicit, so that literals read as values.
+  Value();
+  Value(bool value);
+  Value(int value);
+  Value(std::int64_t value);
+  Value(double value);
+  Value(const char* value);
+  Value(std::string_view value);
+  Value(std::string value);
+  Value(BigInteger value);
+  Value(List value);
+  Value(Mapping value);
+  Value(Gap value);
+  Value(const Value& other);
+  Value(Value&& other) noexcept;
+  Value& operator=(const Value& other);
+  Value& operator=(Value&& other) noexcept;
+  ~Value();
+
+  [[nodiscard]] bool is_null() const { return std::holds_alternative<std::monostate>(data_); }
+  [[nodiscard]] const bool* boolean() const { return std::get_if<bool>(&data_); }
+  [[nodiscard]] const std::int64_t* integer() const { return std::get_if<std::int64_t>(&data_); }
+  [[nodiscard]] const double* real() const { return std::get_if<double>(&data_); }
+  [[nodiscard]] const BigInteger* big_integer() const { return std::get_if<BigInteger>(&data_); }
+  [[nodiscard]] const std::string* string() const { return std::get_if<std::string>(&data_); }
+  [[nodiscard]] const List* list() const { return std::get_if<List>(&data_); }
+  [[nodiscard]] List* list() { return std::get_if<List>(&data_); }
+  [[nodiscard]] const Mapping* mapping() const { return std::get_if<Mapping>(&data_); }
+  [[nodiscard]] Mapping* mapping() { return std::get_if<Mapping>(&data_); }
+  [[nodiscard]] const Gap* gap() const { return std::get_if<Gap>(&data_); }
+
+  /// Any integer or float, but no boolean.
+  [[nodiscard]] std::optional<double> number() const;
+  /// The string, or "" for any other kind.
+  [[nodiscard]] std::string_view text() const;
+  /// Python's bool(); false for a gap.
+  [[nodiscard]] bool truthy() const;
+  /// The member of a mapping; null if this is no mapping or lacks the key.
+  [[nodiscard]] const Value* find(std::string_view key) const;
+  /// Like find, through nested mappings: "zero_optimization.stage".
+  [[nodiscard]] const Value* find_path(std::string_view dotted) const;
+
+  [[nodiscard]] const Span& span() const { return span_; }
+  [[nodiscard]] Value at(const Span& span) &&;
+  [[nodiscard]] Value as(Form form) &&;
+
+ private:
+  std::variant<std::monostate, bool, std::int64_t, double, std::string, BigInteger, List, Mapping,
+               Gap>
+      data_;
+  Span span_;
+};
+
+struct Entry {
+  std::string key;
+  Value value;
+  Span key_span{};  // without quotes or dashes
+};
+
+/// Equal in meaning: 3 equals 3.0, NaN equals NaN, and the order of keys does not count.
+[[nodiscard]] bool operator==(const Value& left, const Value& right);
+
+[[nodiscard]] const Entry* find_entry(const Mapping& mapping, std::string_view key);
+/// Replaces the key's value, or appends the key.
+void set_member(Mapping& mapping, std::string_view key, Value value);
+void erase_member(Mapping& mapping, std::string_view key);
+
+/// Keeps one entry for each key, as Python does: in the first one's place, with the last one's
+/// value. Returns the entries that lost.
+Mapping merge_duplicates(Mapping& mapping);
+
+/// "a string", "a list": for messages.
+[[nodiscard]] std::string_view kind_name(const Value& value);
+
+/// Whether a gap stands anywhere in the tree.
+[[nodiscard]] bool has_gap(const Value& value);
+
+}  // namespace trainargs
