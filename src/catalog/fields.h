@@ -1,0 +1,73 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "catalog/releases.h"
+#include "value/value.h"
+
+namespace trainargs {
+
+[[nodiscard]] constexpr std::size_t index_of(Field field) {
+  return static_cast<std::size_t>(field);
+}
+
+/// One T for each field that any release has had.
+template <typename T>
+class PerField {
+ public:
+  [[nodiscard]] T& operator[](Field field) { return items_[index_of(field)]; }
+  [[nodiscard]] const T& operator[](Field field) const { return items_[index_of(field)]; }
+
+ private:
+  std::array<T, kFieldCount> items_{};
+};
+
+inline constexpr std::array<Field, kFieldCount> kAllFields = [] {
+  std::array<Field, kFieldCount> all{};
+  for (std::size_t i = 0; i < kFieldCount; ++i) all[i] = static_cast<Field>(i);
+  return all;
+}();
+
+[[nodiscard]] inline const FieldInfo& info(Field field) { return kFields[index_of(field)]; }
+[[nodiscard]] inline std::string_view name_of(Field field) { return info(field).name; }
+[[nodiscard]] inline bool has(Release release, Field field) {
+  return info(field).releases.contains(release);
+}
+[[nodiscard]] std::optional<Field> find_field(std::string_view name);
+
+/// The release's fields in the order of the output, those of Seq2SeqTrainingArguments last.
+[[nodiscard]] inline std::span<const Field> fields_of(Release release) {
+  return kReleases[release.index].order;
+}
+
+/// For a release that lacks the field, the nearest era: fields arrive with a default that changes
+/// nothing, and leave when their last default has become the only behaviour.
+[[nodiscard]] const FieldEra& era_of(const FieldInfo& field, Release release);
+[[nodiscard]] inline const FieldEra& era_of(Field field, Release release) {
+  return era_of(info(field), release);
+}
+
+/// A constant from the tables.
+[[nodiscard]] Value parse_constant(std::string_view json);
+
+/// Empty if any value will do.
+[[nodiscard]] std::vector<std::string_view> choices_of(Field field, Release release);
+[[nodiscard]] ReleaseSet releases_with_choice(Field field, std::string_view value);
+
+/// The members of accelerator_config.
+[[nodiscard]] const FieldInfo* find_accelerator_option(std::string_view name);
+
+/// Null for a field that the newest release still has.
+[[nodiscard]] const Fate* fate_of(Field field);
+
+/// Whether the successor of a removed field had arrived by `release`.
+[[nodiscard]] bool has_taken_over(const Fate& fate, Release release);
+
+/// "a boolean or null".
+[[nodiscard]] std::string describe(Types types);
+[[nodiscard]] Types type_of(const Value& value);
+
+}  // namespace trainargs

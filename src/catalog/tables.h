@@ -1,0 +1,226 @@
+// The shape of the tables that the build generates from schemas/.
+#pragma once
+
+#include <bit>
+#include <compare>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "catalog_ids.h"
+
+namespace trainargs {
+
+/// A minor release of Transformers, as its place in kReleases.
+struct Release {
+  std::uint8_t index = 0;
+  auto operator<=>(const Release&) const = default;
+};
+
+/// A set of releases; also serves for the versions of TRL and sentence-transformers.
+struct ReleaseSet {
+  std::uint64_t low = 0;
+  std::uint64_t high = 0;
+
+  static constexpr int kWord = 64;
+
+  [[nodiscard]] static constexpr ReleaseSet of(Release release) {
+    const std::uint64_t bit = std::uint64_t{1} << (release.index % kWord);
+    return release.index < kWord ? ReleaseSet{bit, 0} : ReleaseSet{0, bit};
+  }
+  [[nodiscard]] constexpr bool empty() const { return (low | high) == 0; }
+  [[nodiscard]] constexpr bool contains(Release release) const {
+    return !(*this & of(release)).empty();
+  }
+  /// The set must not be empty.
+  [[nodiscard]] constexpr Release first() const {
+    return {static_cast<std::uint8_t>(low != 0 ? std::countr_zero(low)
+                                               : kWord + std::countr_zero(high))};
+  }
+  /// The set must not be empty.
+  [[nodiscard]] constexpr Release last() const {
+    return {static_cast<std::uint8_t>(high != 0 ? 2 * kWord - 1 - std::countl_zero(high)
+                                                : kWord - 1 - std::countl_zero(low))};
+  }
+  constexpr ReleaseSet operator&(ReleaseSet other) const {
+    return {low & other.low, high & other.high};
+  }
+  constexpr ReleaseSet operator|(ReleaseSet other) const {
+    return {low | other.low, high | other.high};
+  }
+  constexpr ReleaseSet operator-(ReleaseSet other) const {
+    return {low & ~other.low, high & ~other.high};
+  }
+  bool operator==(const ReleaseSet&) const = default;
+
+  // Iterates from the oldest member; the set serves as its own iterator.
+  [[nodiscard]] constexpr ReleaseSet begin() const { return *this; }
+  [[nodiscard]] static constexpr ReleaseSet end() { return {}; }
+  constexpr Release operator*() const { return first(); }
+  constexpr ReleaseSet& operator++() { return *this = *this - of(first()); }
+};
+static_assert(kReleaseCount <= 2 * ReleaseSet::kWord);
+
+struct ReleaseInfo {
+  std::string_view name;
+  int major_number;
+  int minor_number;
+  bool source_was_read;  // if not, the release before it stands in
+  std::span<const Field> order;
+};
+
+using Types = unsigned;
+inline constexpr Types kNullType = 1U << 0U;
+inline constexpr Types kBooleanType = 1U << 1U;
+inline constexpr Types kIntegerType = 1U << 2U;
+inline constexpr Types kNumberType = 1U << 3U;
+inline constexpr Types kStringType = 1U << 4U;
+inline constexpr Types kArrayType = 1U << 5U;
+inline constexpr Types kObjectType = 1U << 6U;
+
+/// How HfArgumentParser reads a flag. `on_off` may stand bare; `boolean` needs its value.
+enum class FlagKind : std::uint8_t { on_off, boolean, integer, number, text, optional_text, list };
+
+/// A `machine` default depends on what is installed.
+enum class DefaultKind : std::uint8_t { constant, required, machine };
+
+/// The releases over which a field's type and default stay the same.
+struct FieldEra {
+  ReleaseSet releases;
+  Types types;
+  FlagKind flag;
+  DefaultKind default_kind;
+  std::string_view default_json;
+};
+
+struct Choice {
+  std::string_view value;
+  std::string_view enum_name;
+  ReleaseSet releases;
+};
+
+struct FieldInfo {
+  std::string_view name;
+  std::string_view about;
+  ReleaseSet releases;
+  std::span<const FieldEra> eras;
+  std::span<const Choice> choices;
+  std::optional<double> minimum;
+  std::optional<double> maximum;
+  bool seq2seq_only;
+  bool affects_model;
+  bool takes_words;  // several choices in one string
+  bool choices_unenforced;
+};
+
+struct Spelling {
+  std::string_view text;
+  ReleaseSet releases;
+};
+
+enum class FsdpKind : std::uint8_t {
+  on_off,
+  choice,
+  version,
+  reshard,
+  classes,
+  count,
+  mapping,
+  any
+};
+
+/// One FSDP setting, with the name that each reader has for it (empty if it has none).
+struct FsdpKeyInfo {
+  std::string_view name;
+  std::string_view about;
+  std::string_view noun;
+  FsdpKind kind;
+  std::span<const std::string_view> choices;
+  std::span<const Spelling> trainer;
+  std::span<const Spelling> defaults_json;
+  ReleaseSet any_text_is_true;
+  ReleaseSet needs_text;
+  std::string_view accelerate;
+  std::string_view axolotl;
+  std::string_view accelerate_default_json;
+  std::span<const std::string_view> mistaken;  // names that people write and nothing reads
+  bool fsdp1_only;
+};
+
+enum class FateKind : std::uint8_t { renamed, converted, no_effect, cannot_be_carried };
+enum class StepKind : std::uint8_t {
+  none,
+  rename,
+  on_off,
+  list_item,
+  word,
+  member,
+  hub_repository,
+  warmup,
+  fsdp
+};
+
+/// What became of a removed field.
+struct Fate {
+  Field field;
+  FateKind kind;
+  StepKind step;
+  Field successor;
+  ReleaseSet applies;  // narrows the releases in which the successor can take over
+  std::string_view value;
+  std::string_view help;
+};
+
+/// The choice that stands in for one that a release lacks. Without a caveat they mean the same.
+struct Substitute {
+  Field field;
+  std::string_view value;
+  std::string_view becomes;
+  std::string_view caveat;
+};
+
+struct SubclassDefault {
+  std::string_view field;
+  std::string_view json;  // empty if the default is no constant
+  ReleaseSet versions;
+};
+
+struct SubclassInfo {
+  std::string_view library;
+  std::string_view name;
+  std::span<const std::string_view> version_names;
+  ReleaseSet versions;
+  std::span<const SubclassDefault> defaults;
+};
+
+struct RuleInfo {
+  std::string_view name;
+  std::string_view text;
+};
+
+using Names = std::span<const std::string_view>;
+
+extern const std::span<const ReleaseInfo> kReleases;
+extern const std::span<const FieldInfo> kFields;
+extern const std::span<const FieldInfo> kAcceleratorOptions;
+extern const std::span<const ReleaseSet> kBehaviours;
+extern const std::span<const FsdpKeyInfo> kFsdpKeys;
+extern const std::span<const Fate> kFates;
+extern const std::span<const Substitute> kSubstitutes;
+extern const std::span<const SubclassInfo> kSubclasses;
+extern const std::span<const RuleInfo> kRules;
+extern const Names kMachineState;
+extern const Names kScriptMachineState;
+extern const Names kDumpMachineState;
+extern const Names kSharedNames;  // fields of a few releases that recipes have always had too
+extern const Names kTelltaleFlags;
+extern const Names kHandWrittenLoopFlags;  // of scripts that borrow the Trainer's names
+extern const Names kOftenOverridden;
+extern const Names kUnslothOverrides;
+extern const Names kSubclassDerived;  // "a:b": the constructor derives a from b, and refuses both
+extern const Names kLaunchConfigKeys;
+extern const Names kRecipeKeys;
+extern const Names kLayerClasses;
+
+}  // namespace trainargs

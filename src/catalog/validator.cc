@@ -1,0 +1,80 @@
+#include "catalog/validator.h"
+
+#include <rapidjson/schema.h>
+
+#include <unordered_map>
+
+#include "catalog/schema.h"
+
+namespace trainargs {
+namespace {
+
+// The default pool allocator starts at 64 KiB for each document.
+using Allocator = rapidjson::CrtAllocator;
+using JsonDocument = rapidjson::GenericDocument<rapidjson::UTF8<>, Allocator>;
+using SchemaDocument = rapidjson::GenericSchemaDocument<JsonDocument::ValueType>;
+
+rapidjson::SizeType size_of(std::size_t size) { return static_cast<rapidjson::SizeType>(size); }
+
+template <typename Handler>
+bool emit(const Value& value, Handler& handler) {
+  if (const Mapping* mapping = value.mapping()) {
+    bool valid = handler.StartObject();
+    for (const Entry& entry : *mapping) {
+      valid = valid && handler.Key(entry.key.c_str(), size_of(entry.key.size()), true) &&
+              emit(entry.value, handler);
+    }
+    return valid && handler.EndObject(size_of(mapping->size()));
+  }
+  if (const List* list = value.list()) {
+    bool valid = handler.StartArray();
+    for (const Value& item : *list) valid = valid && emit(item, handler);
+    return valid && handler.EndArray(size_of(list->size()));
+  }
+  if (value.string())
+    return handler.String(value.string()->c_str(), size_of(value.text().size()), true);
+  if (value.boolean()) return handler.Bool(*value.boolean());
+  if (value.integer()) return handler.Int64(*value.integer());
+  if (value.big_integer()) return handler.Uint64(UINT64_MAX);
+  if (value.real()) return handler.Double(*value.real());
+  return handler.Null();
+}
+
+JsonDocument document_of(const Value& value) {
+  JsonDocument document;
+  auto generate = [&](JsonDocument& handler) { return emit(value, handler); };
+  document.Populate(generate);
+  return document;
+}
+
+}  // namespace
+
+struct Validator::Compiled {
+  explicit Compiled(const Value& source) : schema(document_of(source)), validator(schema) {}
+
+  SchemaDocument schema;
+  rapidjson::GenericSchemaValidator<SchemaDocument> validator;
+};
+
+Validator::Validator(const Value& schema) : compiled_(std::make_unique<Compiled>(schema)) {}
+Validator::Validator(Validator&& other) noexcept = default;
+Validator& Validator::operator=(Validator&& other) noexcept = default;
+Validator::~Validator() = default;
+
+std::string Validator::broken_keyword(const Value& value) {
+  auto& validator = compiled_->validator;
+  validator.Reset();
+  if (emit(value, validator) && validator.IsValid()) return {};
+  const char* keyword = validator.GetInvalidSchemaKeyword();
+  return keyword ? keyword : "schema";
+}
+
+std::string broken_keyword(Field field, const Value& value, Release release) {
+  thread_local std::unordered_map<std::size_t, Validator> compiled;
+  const std::size_t slot = release.index * kFieldCount + index_of(field);
+  auto found = compiled.find(slot);
+  if (found == compiled.end()) found = compiled.emplace(slot, field_schema(field, release)).first;
+  return found->second.broken_keyword(value);
+}
+
+}  // namespace trainargs

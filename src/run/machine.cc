@@ -1,0 +1,62 @@
+#include "run/machine.h"
+
+#include <algorithm>
+
+#include "catalog/tables.h"
+#include "value/text.h"
+
+namespace trainargs {
+namespace {
+
+/// Bounded, so that a product of three cannot overflow.
+std::optional<std::int64_t> count_at(const Value& root, std::string_view path) {
+  constexpr std::int64_t kLargest = 1'000'000;
+  const Value* value = root.find_path(path);
+  if (!value || !value->integer() || *value->integer() > kLargest || *value->integer() < -1) {
+    return std::nullopt;
+  }
+  return *value->integer();
+}
+
+bool is_set(const Value& root, std::string_view path) {
+  const Value* value = root.find_path(path);
+  return value && value->truthy();
+}
+
+}  // namespace
+
+Machine machine_of(const Value& snapshot) {
+  Machine machine;
+  if (const Value* type = snapshot.find_path("distributed_state.distributed_type")) {
+    machine.distributed_type = type->text();
+  }
+  const std::optional<std::int64_t> processes =
+      count_at(snapshot, "distributed_state.num_processes");
+  const std::optional<std::int64_t> gpus = count_at(snapshot, "_n_gpu");
+  if (processes > 1) {
+    machine.devices = processes;
+  } else if (gpus && (processes || gpus > 1 || count_at(snapshot, "local_rank") == -1)) {
+    machine.devices = std::max<std::int64_t>(*gpus, 1);
+  }
+  std::optional<std::int64_t> batch = count_at(snapshot, "per_gpu_train_batch_size");
+  if (batch.value_or(0) <= 0) batch = count_at(snapshot, "per_device_train_batch_size");
+  const std::optional<std::int64_t> accumulation =
+      count_at(snapshot, "gradient_accumulation_steps");
+  if (machine.devices && batch && accumulation) {
+    const bool split = processes > 1 && (is_set(snapshot, "split_batches") ||
+                                         is_set(snapshot, "accelerator_config.split_batches"));
+    machine.effective_batch_size = *batch * *accumulation * (split ? 1 : *machine.devices);
+  }
+  return machine;
+}
+
+bool is_machine_state(std::string_view key, const Config& config) {
+  if (!config.is_snapshot && config.dialect != Dialect::plain) return key == "_n_gpu";
+  // Only 5.x stores it, and always with fsdp_plugin_args; elsewhere it is a user's own argument.
+  if (key == "mixed_precision") return config.root.find("fsdp_plugin_args") != nullptr;
+  if (among(kMachineState, key)) return true;
+  if (config.dialect == Dialect::plain) return among(kScriptMachineState, key);
+  return config.class_name.empty() && among(kDumpMachineState, key);
+}
+
+}  // namespace trainargs
