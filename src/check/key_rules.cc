@@ -1,0 +1,184 @@
+// Keys that are unknown, removed, deprecated or too new.
+#include <algorithm>
+
+#include "check/rules.h"
+#include "run/machine.h"
+#include "run/spelling.h"
+#include "run/subclass.h"
+#include "value/json_text.h"
+#include "value/text.h"
+
+namespace trainargs {
+namespace {
+
+bool is_recipe_key(const Subject& subject, std::string_view key) {
+  return among(kRecipeKeys, key) || subject.is_own_key(key) || is_subclass_field(key);
+}
+
+std::string_view likely_meant(const Subject& subject, std::string_view key) {
+  static const std::vector<std::string_view> kNames = [] {
+    std::vector<std::string_view> names;
+    // Newest first, so that of two names equally near the current one wins.
+    for (const Field field : fields_of(kLatest)) names.push_back(name_of(field));
+    for (const Fate& fate : kFates) names.push_back(name_of(fate.field));
+    return names;
+  }();
+  const std::string_view name = nearest(key, kNames);
+  // Beside the real key, a similar one is something else.
+  return name.empty() || subject.config().root.find(name) || is_recipe_key(subject, key) ? ""
+                                                                                         : name;
+}
+
+void unknown_keys(const Subject& subject, Diagnostics& findings) {
+  std::vector<std::pair<const Entry*, std::string_view>> slips;
+  std::vector<const Entry*> others;
+  for (const Entry& entry : subject.config().entries()) {
+    if (find_field(entry.key)) continue;
+    if (is_machine_state(entry.key, subject.config())) {
+      findings
+          .error(Rule::unknown_key, entry.key, entry.key_span,
+                 concat("`", entry.key, "` is machine state, which the constructor does not take"))
+          .with_fix(remove_entry(entry));
+    } else if (const std::string_view meant = likely_meant(subject, entry.key); !meant.empty()) {
+      slips.emplace_back(&entry, meant);
+    } else {
+      others.push_back(&entry);
+    }
+  }
+  for (const auto& [entry, meant] : slips) {
+    findings
+        .add(others.empty() ? Severity::error : Severity::warning, Rule::unknown_key, entry->key,
+             entry->key_span, concat("`", entry->key, "` is not a Trainer argument"))
+        .with_help(concat("did you mean `", meant, "`?"))
+        .with_fix(rename_key(*entry, meant), false);
+  }
+  constexpr std::size_t kMostStrays = 2;
+  if (others.size() > kMostStrays || subject.config().command ||
+      std::ranges::any_of(others, [&](const Entry* entry) {
+        return entry->key.starts_with('_') || is_recipe_key(subject, entry->key);
+      })) {
+    return;
+  }
+  for (const Entry* entry : others) {
+    findings
+        .warning(Rule::unknown_key, entry->key, entry->key_span,
+                 concat("`", entry->key, "` is not a Trainer argument"))
+        .with_help(
+            find_fsdp_key(entry->key)
+                ? "FSDP settings go inside `fsdp_config`"
+                : "if your script takes it, list it under `extra-fields` in .trainargs.yaml");
+  }
+}
+
+bool changes_nothing(Field field, const Value& value, Release release) {
+  const Value& neutral = *default_settings(release)[field];
+  return value == neutral || (!is_unknown(value) && !value.truthy() && !neutral.truthy());
+}
+
+void offer_successor(const Subject& subject, const Entry& entry, const Fate& fate,
+                     Diagnostic& finding) {
+  const std::string_view successor = name_of(fate.successor);
+  const Entry* taken = subject.written(fate.successor);
+  const bool certain = !subject.release_is_guess();
+  finding.with_help(concat("`", successor, "` replaced it; `trainargs migrate` converts the file"));
+  if (fate.step == StepKind::rename) {
+    finding.with_help(concat("it is now called `", successor, "`"));
+    if (!taken) finding.with_fix(rename_key(entry, successor));
+    if (taken && taken->value == entry.value) finding.with_fix(remove_entry(entry));
+  } else if (fate.step == StepKind::on_off && entry.value == Value(true)) {
+    finding.with_help(concat("set `", successor, "` to \"", fate.value, "\""));
+    const bool editable =
+        entry.value.span().form != Form::block && entry.key_span.form != Form::block;
+    if (!taken && editable) {
+      finding.with_fix(rename_key(entry, successor), certain)
+          .with_fix(replace_value(entry.value, fate.value), certain);
+    }
+  } else if (fate.step == StepKind::warmup) {
+    finding.with_help("`warmup_steps` takes a ratio below 1 in its place");
+    if (!taken && entry.value.number().value_or(1) < 1)
+      finding.with_fix(rename_key(entry, successor), certain);
+  }
+}
+
+void old_key(const Subject& subject, const Entry& entry, const Fate& fate, Diagnostics& findings) {
+  const Release release = subject.release();
+  const bool idle = changes_nothing(fate.field, subject[fate.field], release);
+  const bool replaced = has_taken_over(fate, release) && has(release, fate.successor);
+  const bool removed = !has(release, fate.field);
+  if (!removed && (idle || !replaced)) return;
+  const std::string_view gone =
+      name_of(Release{static_cast<std::uint8_t>(info(fate.field).releases.last().index + 1)});
+  Diagnostic& finding =
+      removed ? findings.error(Rule::removed_key, entry.key, entry.key_span,
+                               concat("`", entry.key, "` was removed in Transformers ", gone))
+              : findings.warning(
+                    Rule::deprecated_key, entry.key, entry.key_span,
+                    concat("`", entry.key, "` is deprecated, and goes in Transformers ", gone));
+  finding.with_help(std::string(fate.help));
+  if (replaced) offer_successor(subject, entry, fate, finding);
+  if (finding.fix.empty() && (idle || fate.kind == FateKind::no_effect)) {
+    // Scripts read some of these arguments themselves, and logs would move.
+    finding.with_fix(remove_entry(entry), idle && !subject.release_is_guess());
+  }
+}
+
+void too_new_key(const Subject& subject, const Entry& entry, Field field, Diagnostics& findings) {
+  Diagnostic& finding = findings.error(
+      Rule::too_new_key, entry.key, entry.key_span,
+      concat("`", entry.key, "` arrives in Transformers ", name_of(info(field).releases.first()),
+             "; ", subject.release_name(), " does not have it"));
+  for (const Fate& fate : kFates) {
+    if (fate.successor != field || !has(subject.release(), fate.field)) continue;
+    finding.with_help(concat("this release has `", name_of(fate.field), "` for it"));
+    if (fate.step == StepKind::rename && !subject.written(fate.field)) {
+      finding.with_fix(rename_key(entry, name_of(fate.field)), !subject.release_is_guess());
+    }
+    break;
+  }
+}
+
+void ignored_logging_dir(const Subject& subject, Diagnostics& findings) {
+  const Entry* entry = subject.written(Field::logging_dir);
+  if (!entry || !entry->value.truthy() || !has(subject.release(), Field::logging_dir) ||
+      !subject.behaves(Behaviour::logging_dir_ignored)) {
+    return;
+  }
+  findings
+      .warning(Rule::ignored_key, entry->key, entry->key_span,
+               concat("Transformers ", subject.release_name(), " ignores `logging_dir`"))
+      .with_help(
+          concat("set the environment variable TENSORBOARD_LOGGING_DIR to ", brief(entry->value)));
+}
+
+void missing_output_dir(const Subject& subject, Diagnostics& findings) {
+  if (era_of(Field::output_dir, subject.release()).default_kind != DefaultKind::required ||
+      !subject[Field::output_dir].is_null() || subject.release_is_guess()) {
+    return;
+  }
+  findings
+      .warning(Rule::missing_output_dir, "output_dir", subject.span(Field::output_dir),
+               concat("`output_dir` is not set, and Transformers ", subject.release_name(),
+                      " requires it"))
+      .with_help("add it; `migrate` takes `--set output_dir=FOLDER`");
+}
+
+}  // namespace
+
+void check_keys(const Subject& subject, Diagnostics& findings) {
+  bool has_unknown = false;
+  for (const Entry& entry : subject.config().entries()) {
+    const std::optional<Field> field = find_field(entry.key);
+    has_unknown = has_unknown || (!field && !subject.is_own_key(entry.key));
+    if (!field || !subject.written(*field)) continue;
+    if (subject.release() < info(*field).releases.first()) {
+      too_new_key(subject, entry, *field, findings);
+    } else if (!has(kLatest, *field)) {
+      old_key(subject, entry, *fate_of(*field), findings);
+    }
+  }
+  if (has_unknown) unknown_keys(subject, findings);
+  ignored_logging_dir(subject, findings);
+  missing_output_dir(subject, findings);
+}
+
+}  // namespace trainargs

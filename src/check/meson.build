@@ -1,0 +1,17 @@
+sources = files(
+  'best_checkpoint.cc',
+  'check.cc',
+  'fix.cc',
+  'flag_rules.cc',
+  'framework_rules.cc',
+  'fsdp_advice.cc',
+  'fsdp_value_rules.cc',
+  'key_rules.cc',
+  'resource_rules.cc',
+  'schedule_rules.cc',
+  'sharding_rules.cc',
+  'subject.cc',
+  'suppress.cc',
+  'trainer_fsdp_rules.cc',
+  'value_rules.cc',
+)

@@ -1,0 +1,214 @@
+// FSDP and DeepSpeed against the other arguments, across the files that make up one run.
+#include <algorithm>
+
+#include "check/rules.h"
+#include "run/spelling.h"
+#include "value/text.h"
+
+namespace trainargs {
+namespace {
+
+/// " (configs/fsdp.json)" for something that stands in a linked file.
+std::string in_file(const Subject& s, const Span& span) {
+  return span.source == 0 ? "" : concat(" (", s.sources()[span.source].path, ")");
+}
+
+const Value* launcher_type(const Subject& s) {
+  return s.config().launch_file ? s.config().launch_file->root.find("distributed_type") : nullptr;
+}
+
+bool launcher_has_deepspeed(const Subject& s) {
+  return launcher_type(s) && launcher_type(s)->text() == "DEEPSPEED";
+}
+bool uses_fsdp(const Subject& s) { return s.is_on(Field::fsdp) || s.launcher_fsdp(); }
+bool uses_deepspeed(const Subject& s) {
+  return s.is_on(Field::deepspeed) || launcher_has_deepspeed(s);
+}
+
+/// The entry, in the Trainer's config or else the launcher's, that gives the key this value.
+const Entry* entry_setting(const Subject& s, FsdpKey key, const Value& value) {
+  for (const FsdpRun* run : {s.fsdp_block() ? &s.fsdp_block()->run : nullptr, s.launcher_fsdp()}) {
+    if (run && run->origin(key)) return (*run)[key] == value ? run->origin(key) : nullptr;
+  }
+  return nullptr;
+}
+
+Diagnostic& conflict(const Subject& s, Field field, std::string message, Diagnostics& findings) {
+  return findings.error(Rule::conflicting_sharding, name_of(field), s.span(field),
+                        std::move(message));
+}
+
+void two_ways_to_shard(const Subject& s, Diagnostics& findings) {
+  if (uses_fsdp(s) && uses_deepspeed(s)) {
+    const bool both_here = s.is_on(Field::fsdp) && s.is_on(Field::deepspeed);
+    conflict(s, s.is_on(Field::fsdp) ? Field::fsdp : Field::deepspeed,
+             concat("FSDP and DeepSpeed are both on",
+                    both_here ? ""
+                              : concat(", one by the launch config",
+                                       in_file(s, launcher_type(s)->span()))),
+             findings)
+        .with_help("use one of them");
+  }
+  if (s.is_on(Field::sharded_ddp) && (uses_fsdp(s) || uses_deepspeed(s))) {
+    conflict(s, Field::sharded_ddp, "`sharded_ddp` cannot go with FSDP or DeepSpeed", findings);
+  }
+}
+
+void contradicting_words(const Subject& s, Diagnostics& findings) {
+  for (const Field field : {Field::fsdp, Field::sharded_ddp}) {
+    const std::vector<std::string_view> words = words_of(s[field]);
+    const auto both = [&](std::string_view a, std::string_view b) {
+      return among(words, a) && among(words, b);
+    };
+    const bool is_fsdp = field == Field::fsdp;
+    if (words.size() == 1 && words[0] == "offload" &&
+        (!is_fsdp || s.behaves(Behaviour::fsdp_rejects_lone_offload))) {
+      conflict(s, field, "\"offload\" does not work alone", findings)
+          .with_help(is_fsdp ? "write \"full_shard offload\"" : "write \"zero_dp_2 offload\"");
+    } else if ((both("full_shard", "shard_grad_op") &&
+                s.behaves(Behaviour::fsdp_rejects_two_strategies)) ||
+               both("zero_dp_2", "zero_dp_3") || (among(words, "simple") && words.size() > 1)) {
+      conflict(s, field, concat("`", name_of(field), "` names two strategies"), findings)
+          .with_help("keep one");
+    }
+  }
+}
+
+void strategy_needs_fsdp1(const Subject& s, Diagnostics& findings) {
+  if (!s.fsdp_block() || !s.fsdp_block()->run.is_fsdp2() || !s.behaves(Behaviour::fsdp_is_a_switch))
+    return;
+  // The version may stand in a file that could not be read.
+  if (!s.config().fsdp_file && (!s.knows(Field::fsdp_config) || s[Field::fsdp_config].string()))
+    return;
+  for (const std::string_view word : words_of(s[Field::fsdp])) {
+    if (!among({"no_shard", "hybrid_shard", "hybrid_shard_zero2"}, word)) continue;
+    findings
+        .error(Rule::fsdp_version, "fsdp", s.span(Field::fsdp),
+               concat("\"", word, "\" needs FSDP1, and Transformers ", s.release_name(),
+                      " uses FSDP2 here"))
+        .with_help("put `version: 1` in `fsdp_config`");
+  }
+}
+
+void fsdp_words_deprecated(const Subject& s, Diagnostics& findings) {
+  if (s.release_is_guess() || !s.behaves(Behaviour::fsdp_is_a_switch) || !s.is_on(Field::fsdp) ||
+      s[Field::fsdp].boolean())
+    return;
+  findings
+      .warning(Rule::deprecated_key, "fsdp", s.span(Field::fsdp),
+               "words in `fsdp` are deprecated, and without a `version` they now mean FSDP2")
+      .with_help("`trainargs migrate` writes `fsdp: true` and the `fsdp_config` for the same run");
+}
+
+void fsdp_not_enabled(const Subject& s, Diagnostics& findings) {
+  const FsdpBlock* block = s.fsdp_block();
+  if (!block || block->run.enabled() || s.launcher_fsdp()) return;
+  // A dump has the keys that the constructor fills in.
+  if (std::ranges::all_of(*block->entries,
+                          [](const Entry& entry) { return !entry.value.truthy(); }) &&
+      s.config().is_snapshot) {
+    return;
+  }
+  if (block->entries->empty()) return;
+  findings
+      .warning(Rule::fsdp_not_enabled, "fsdp_config",
+               s.written(Field::fsdp_config) ? s.written(Field::fsdp_config)->key_span : Span(),
+               "`fsdp` is not set, so `fsdp_config` does nothing unless the launcher turns FSDP on")
+      .with_help("set it; `migrate` takes `--set fsdp=\"full_shard auto_wrap\"`");
+}
+
+void double_checkpointing(const Subject& s, Diagnostics& findings) {
+  if (!uses_fsdp(s) || !s.is_on(Field::gradient_checkpointing)) return;
+  const Span span = s.span(Field::gradient_checkpointing);
+  const Entry* entry = entry_setting(s, FsdpKey::activation_checkpointing, true);
+  if (entry && releases_reading(FsdpKey::activation_checkpointing).contains(s.release())) {
+    findings
+        .error(Rule::double_checkpointing, "gradient_checkpointing", span,
+               concat("`gradient_checkpointing` cannot go with `", entry->key, "`",
+                      in_file(s, entry->key_span)))
+        .with_help("turn `gradient_checkpointing` off: FSDP's own is cheaper");
+  } else if (s.is_on(Field::fsdp) &&
+             releases_reading(FsdpKey::activation_checkpointing).contains(s.release())) {
+    findings
+        .warning(Rule::double_checkpointing, "gradient_checkpointing", span,
+                 "under FSDP, `gradient_checkpointing` gathers each block's parameters once more")
+        .with_help("use `activation_checkpointing` in `fsdp_config` in its place");
+  }
+}
+
+void save_only_model(const Subject& s, Diagnostics& findings) {
+  if (!s.is_on(Field::save_only_model)) return;
+  const Span span = s.span(Field::save_only_model);
+  if (s.is_on(Field::load_best_model_at_end) && (uses_fsdp(s) || uses_deepspeed(s)) &&
+      s.behaves(Behaviour::rejects_sharded_model_only_best)) {
+    findings.error(
+        Rule::save_only_model, "save_only_model", span,
+        "under FSDP or DeepSpeed, `save_only_model` cannot go with `load_best_model_at_end`");
+  }
+  const Entry* entry = entry_setting(s, FsdpKey::state_dict_type, "SHARDED_STATE_DICT");
+  if (entry && uses_fsdp(s) && s.behaves(Behaviour::rejects_model_only_sharded_state)) {
+    findings
+        .error(Rule::save_only_model, "save_only_model", span,
+               concat("`save_only_model` cannot go with a sharded state dict",
+                      in_file(s, entry->key_span)))
+        .with_help(concat("set `", entry->key, "` to FULL_STATE_DICT"));
+  }
+}
+
+void batch_size_search(const Subject& s, Diagnostics& findings) {
+  if (!s.is_on(Field::auto_find_batch_size)) return;
+  const Value* stage = s[Field::deepspeed].find_path("zero_optimization.stage");
+  const bool zero3 =
+      stage && stage->number() == 3 && s.behaves(Behaviour::rejects_zero3_batch_search);
+  if (!zero3 &&
+      !((uses_fsdp(s) || uses_deepspeed(s)) && s.behaves(Behaviour::rejects_sharded_batch_search)))
+    return;
+  findings.error(
+      Rule::batch_size_search, "auto_find_batch_size", s.span(Field::auto_find_batch_size),
+      concat("`auto_find_batch_size` cannot go with ", zero3 ? "ZeRO stage 3" : "FSDP or DeepSpeed",
+             " in Transformers ", s.release_name()));
+}
+
+void conflicting_wrap(const Subject& s, Diagnostics& findings) {
+  const FsdpBlock* block = s.fsdp_block();
+  if (!block || !block->run.enabled() || !s.behaves(Behaviour::fsdp_rejects_two_wrap_criteria))
+    return;
+  const Entry* size = block->run[FsdpKey::min_num_params].number() > 0
+                          ? block->run.origin(FsdpKey::min_num_params)
+                          : nullptr;
+  if (s[Field::fsdp_min_num_params].number() > 0) size = s.written(Field::fsdp_min_num_params);
+  const bool by_class = !block->run[FsdpKey::transformer_layer_cls_to_wrap].is_null() ||
+                        s.is_on(Field::fsdp_transformer_layer_cls_to_wrap);
+  if (!size || !by_class) return;
+  findings
+      .error(Rule::conflicting_wrap, size->key, size->value.span(),
+             concat("`", size->key, "` cannot go with layer classes to wrap"))
+      .with_help("wrap by size or by class");
+}
+
+void config_not_json(const Subject& s, Diagnostics& findings) {
+  for (const Field field : {Field::fsdp_config, Field::deepspeed}) {
+    const std::string_view path = s[field].text();
+    const bool opened = field == Field::fsdp_config && s.config().fsdp_file;
+    if (opened ? s.config().fsdp_file->syntax != Syntax::yaml
+               : syntax_by_name(path) != Syntax::yaml)
+      continue;
+    findings
+        .error(Rule::config_not_json, name_of(field), s.span(field),
+               concat(path, " is YAML, and the Trainer reads `", name_of(field),
+                      "` files only as JSON"))
+        .with_help("convert it; a launch config goes to `accelerate launch --config_file`");
+  }
+}
+
+}  // namespace
+
+void check_sharding(const Subject& subject, Diagnostics& findings) {
+  for (const auto rule : {two_ways_to_shard, contradicting_words, strategy_needs_fsdp1,
+                          fsdp_words_deprecated, fsdp_not_enabled, double_checkpointing,
+                          save_only_model, batch_size_search, conflicting_wrap, config_not_json}) {
+    rule(subject, findings);
+  }
+}
+
+}  // namespace trainargs

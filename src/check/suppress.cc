@@ -1,0 +1,53 @@
+#include "check/suppress.h"
+
+#include <algorithm>
+
+#include "catalog/rules.h"
+#include "value/text.h"
+
+namespace trainargs {
+namespace {
+
+constexpr std::string_view kMarker = "trainargs: ignore";
+
+bool comment_ignores(std::string_view line, Rule rule) {
+  const std::size_t at = line.find(kMarker);
+  if (at == std::string_view::npos || !contains(line.substr(0, at), "#")) return false;
+  const std::string_view rest = line.substr(at + kMarker.size());
+  return !rest.starts_with('[') ||
+         among(split(rest.substr(0, rest.find(']')), "[, "), name_of(rule));
+}
+
+/// The line above the one that starts at `begin`, which moves up to it.
+std::string_view line_above(std::string_view text, std::size_t& begin) {
+  if (begin == 0) return {};
+  const std::size_t end = begin - 1;
+  begin = end == 0 ? 0 : text.rfind('\n', end - 1) + 1;
+  return trim(text.substr(begin, end - begin));
+}
+
+bool is_ignored_inline(const Diagnostic& finding, const Source& source) {
+  const std::string_view text = source.text;
+  const std::size_t at = std::min<std::size_t>(finding.span.begin, text.size());
+  std::size_t begin = at == 0 ? 0 : text.rfind('\n', at - 1) + 1;
+  if (comment_ignores(text.substr(begin, text.find('\n', at) - begin), finding.rule)) return true;
+  std::string_view above = line_above(text, begin);
+  while (source.syntax == Syntax::shell && above.ends_with('\\')) above = line_above(text, begin);
+  return above.starts_with('#') && comment_ignores(above, finding.rule);
+}
+
+}  // namespace
+
+void suppress(Diagnostics& findings, std::span<const Rule> ignored, const Sources& sources) {
+  if (findings.all().empty()) return;
+  std::vector<bool> has_marker;
+  for (const Source& source : sources)
+    has_marker.push_back(source.syntax != Syntax::json && contains(source.text, kMarker));
+  std::erase_if(findings.all(), [&](const Diagnostic& finding) {
+    return std::ranges::find(ignored, finding.rule) != ignored.end() ||
+           (finding.span.known && has_marker[finding.span.source] &&
+            is_ignored_inline(finding, sources[finding.span.source]));
+  });
+}
+
+}  // namespace trainargs

@@ -1,0 +1,237 @@
+// The type, range and choices of single arguments.
+#include <cmath>
+
+#include "check/rules.h"
+#include "read/numbers.h"
+#include "read/yaml_scalar.h"
+#include "run/spelling.h"
+#include "value/json_text.h"
+#include "value/text.h"
+
+namespace trainargs {
+namespace {
+
+struct Argument {
+  const Subject& subject;
+  Field field;
+  const Entry& entry;
+  const Value& value;  // as written
+  Types types;
+};
+
+/// Each rule returns whether the value can still be used.
+using ValueRule = bool (*)(const Argument&, Diagnostics&);
+
+Diagnostic& wrong_type(const Argument& a, Severity severity, Diagnostics& findings) {
+  return findings.add(
+      severity, Rule::wrong_type, a.entry.key, a.value.span(),
+      concat("`", a.entry.key, "` takes ", describe(a.types), " in Transformers ",
+             a.subject.release_name(), ", not ",
+             a.value.is_null() ? "null" : concat(kind_name(a.value), " (", brief(a.value), ")")));
+}
+
+bool text_for_a_switch(const Argument& a, Diagnostics& findings) {
+  const std::optional<bool> meant = word_as_boolean(a.value.text());
+  if (meant == false) {
+    findings
+        .error(Rule::string_read_as_true, a.entry.key, a.value.span(),
+               concat("the string ", brief(a.value), " turns `", a.entry.key, "` on"))
+        .with_help("write false, without quotes")
+        .with_fix(replace_value(a.value, false), false);
+  } else if (meant == true) {
+    wrong_type(a, Severity::warning, findings).with_fix(replace_value(a.value, true));
+  } else {
+    wrong_type(a, Severity::error, findings);
+  }
+  return meant == true;
+}
+
+bool text_for_a_number(const Argument& a, const Value& number, Diagnostics& findings) {
+  if (a.subject.config().syntax != Syntax::yaml || a.value.span().form != Form::plain) {
+    wrong_type(a, Severity::error, findings)
+        .with_help("remove the quotes")
+        .with_fix(replace_value(a.value, number));
+    return false;
+  }
+  const Value& meant = a.subject[a.field];
+  const std::string fixed = meant.integer() ? json_line(meant) : yaml_float_text(a.value.text());
+  findings
+      .warning(Rule::yaml_exponent, a.entry.key, a.value.span(),
+               concat("PyYAML reads ", a.value.text(), " as a string"))
+      .with_help(concat("write ", fixed))
+      .with_fix({Edit::Kind::text, a.value.span(), fixed});
+  return true;
+}
+
+bool float_for_an_integer(const Argument& a, Diagnostics& findings) {
+  const Value& whole = a.subject[a.field];
+  const bool refused = (a.field == Field::warmup_steps &&
+                        a.subject.behaves(Behaviour::rejects_float_warmup_steps)) ||
+                       (a.field == Field::torch_empty_cache_steps &&
+                        a.subject.behaves(Behaviour::rejects_float_cache_steps));
+  // torch refuses a float for a size or a seed. Counts of steps are only compared.
+  const bool is_size = info(a.field).minimum && !a.entry.key.ends_with("_steps");
+  const bool meant_as_ratio = !whole.integer() && std::abs(*a.value.real()) < 1;
+  const bool fails = refused || is_size || meant_as_ratio;
+  Diagnostic& finding = wrong_type(a, fails ? Severity::error : Severity::warning, findings);
+  if (whole.integer()) finding.with_fix(replace_value(a.value, whole));
+  if (meant_as_ratio && a.field == Field::warmup_steps) finding.with_help("use `warmup_ratio`");
+  return !fails;
+}
+
+bool type_fits(const Argument& a, Diagnostics& findings) {
+  const Value& value = a.value;
+  const bool is_switch = (a.types & kBooleanType) != 0;
+  if ((a.types & type_of(value)) != 0 ||
+      (is_switch && (value.is_null() || value.number() == 0 || value.number() == 1))) {
+    return true;
+  }
+  if (value.boolean() && a.subject[a.field].text() == "no") {
+    report_yaml_boolean(a.entry, a.subject.sources(), findings);
+    return true;
+  }
+  if (is_switch && value.string()) return text_for_a_switch(a, findings);
+  if ((a.types & (kIntegerType | kNumberType)) != 0) {
+    if (value.real()) return float_for_an_integer(a, findings);
+    if (const std::optional<Value> number = parse_number(value.text())) {
+      return text_for_a_number(a, *number, findings);
+    }
+  }
+  if (a.field == Field::deepspeed && !value.truthy()) return true;
+  wrong_type(a, Severity::error, findings);
+  return false;
+}
+
+bool in_range(const Argument& a, Diagnostics& findings) {
+  const FieldInfo& known = info(a.field);
+  const std::optional<double> number = a.subject[a.field].number();
+  if (!number) return true;
+  std::string wanted;
+  if (known.minimum && !(number >= known.minimum)) {
+    wanted = concat("at least ", json_line(static_cast<std::int64_t>(*known.minimum)));
+  } else if (known.maximum && number > known.maximum) {
+    wanted = concat("at most ", json_line(static_cast<std::int64_t>(*known.maximum)));
+  } else if (a.field == Field::warmup_steps && number == 1 &&
+             a.subject.behaves(Behaviour::rejects_one_warmup_step)) {
+    wanted = concat("0 or above 1 in Transformers ", a.subject.release_name());
+  } else {
+    return true;
+  }
+  findings.error(Rule::out_of_range, a.entry.key, a.value.span(),
+                 concat("`", a.entry.key, "` must be ", wanted, ", not ", brief(a.value)));
+  return false;
+}
+
+void report_choice(const Argument& a, std::string_view word, Diagnostics& findings) {
+  const std::vector<std::string_view> choices = choices_of(a.field, a.subject.release());
+  const ReleaseSet elsewhere = releases_with_choice(a.field, word);
+  const Severity severity = info(a.field).choices_unenforced ? Severity::warning : Severity::error;
+  Diagnostic& finding = findings.add(
+      severity, Rule::invalid_choice, a.entry.key, a.value.span(),
+      concat(brief(word), " is not a choice for `", a.entry.key, "`",
+             elsewhere.empty() ? "" : concat(" in Transformers ", a.subject.release_name())));
+  const std::string_view meant = elsewhere.empty() ? nearest(word, choices) : "";
+  if (!meant.empty()) {
+    finding.with_help(concat("did you mean \"", meant, "\"?"));
+    if (a.value.text() == word)
+      finding.with_fix(replace_value(a.value, meant), lower(word) == meant);
+    return;
+  }
+  finding.with_help(elsewhere.empty() ? concat("the choices are ", join(choices, ", "))
+                                      : concat("it is one in ", describe(elsewhere)));
+  for (const Substitute& substitute : kSubstitutes) {
+    if (substitute.field != a.field || substitute.value != word ||
+        !among(choices, substitute.becomes))
+      continue;
+    finding.with_help(concat(finding.help, "; the nearest here is \"", substitute.becomes, "\""))
+        .with_fix(replace_value(a.value, substitute.becomes), substitute.caveat.empty());
+  }
+}
+
+bool is_a_choice(const Argument& a, Diagnostics& findings) {
+  const FieldInfo& known = info(a.field);
+  const Value& value = a.subject[a.field];
+  if (known.choices.empty() || (!value.string() && !value.list())) return true;
+  const bool several = known.takes_words || value.list();
+  const std::vector<std::string_view> words = several ? words_of(value) : std::vector{value.text()};
+  bool valid = true;
+  for (const std::string_view word : words) {
+    const bool only_alone = among({"all", "none"}, word) && words.size() > 1;
+    if (releases_with_choice(a.field, word).contains(a.subject.release()) && !only_alone) continue;
+    if (is_unknown(word) || choices_of(a.field, a.subject.release()).empty()) continue;
+    report_choice(a, word, findings);
+    valid = false;
+  }
+  return valid;
+}
+
+bool inline_json_is_read(const Argument& a, Diagnostics& findings) {
+  if ((a.types & kObjectType) == 0 || !a.value.text().starts_with('{')) return true;
+  if (a.subject[a.field].string()) {
+    findings.error(Rule::syntax_error, a.entry.key, a.value.span(),
+                   concat("the text of `", a.entry.key, "` is not valid JSON"));
+  } else if (!a.subject.behaves(Behaviour::reads_inline_json)) {
+    findings.error(
+        Rule::wrong_type, a.entry.key, a.value.span(),
+        concat("Transformers ", a.subject.release_name(), " does not read JSON in a string"));
+  }
+  return !a.subject[a.field].string();
+}
+
+bool accelerator_options_exist(const Argument& a, Diagnostics& findings) {
+  if (a.field != Field::accelerator_config || !a.value.mapping()) return true;
+  for (const Entry& entry : *a.value.mapping()) {
+    const FieldInfo* option = find_accelerator_option(entry.key);
+    const std::string key = dotted(a.entry.key, entry.key);
+    if (!option || !option->releases.contains(a.subject.release())) {
+      findings.error(option ? Rule::too_new_key : Rule::unknown_key, key, entry.key_span,
+                     concat("`accelerator_config` has no `", entry.key, "` in Transformers ",
+                            a.subject.release_name()));
+    } else if (word_as_boolean(entry.value.text()) == false) {
+      findings
+          .error(Rule::string_read_as_true, key, entry.value.span(),
+                 concat("the string ", brief(entry.value), " turns `", entry.key, "` on"))
+          .with_fix(replace_value(entry.value, false), false);
+    }
+  }
+  return true;
+}
+
+constexpr std::array<ValueRule, 5> kValueRules{type_fits, in_range, is_a_choice,
+                                               inline_json_is_read, accelerator_options_exist};
+
+}  // namespace
+
+void report_yaml_boolean(const Entry& entry, const Sources& sources, Diagnostics& findings) {
+  const Span& span = entry.value.span();
+  const std::string_view written = text_at(sources, span);
+  const std::string_view word = entry.key == "distributed_type" ? "NO" : "no";
+  const bool is_trap = among({"no", "off"}, lower(written));
+  findings
+      .error(is_trap ? Rule::yaml_boolean : Rule::wrong_type, entry.key, span,
+             is_trap ? concat("PyYAML reads a bare ", written, " as false, which `", entry.key,
+                              "` does not take")
+                     : concat("`", entry.key, "` takes a word, not a boolean"))
+      .with_help(concat("write \"", word, "\""))
+      .with_fix(replace_value(entry.value, word));
+}
+
+void check_values(Subject& subject, Diagnostics& findings) {
+  for (const Entry& entry : subject.config().entries()) {
+    const std::optional<Field> field = find_field(entry.key);
+    if (!field || !subject.written(*field) || !subject.knows(*field)) continue;
+    const Argument argument{subject, *field, entry, entry.value,
+                            era_of(*field, subject.release()).types};
+    // An old name keeps its value when it is renamed, so that is judged too.
+    const bool is_judged =
+        has(subject.release(), *field) ||
+        (entry.value.boolean() && subject[*field].string() && !info(*field).takes_words);
+    for (const ValueRule rule : is_judged ? std::span(kValueRules) : std::span<const ValueRule>()) {
+      if (rule(argument, findings)) continue;
+      subject.forget(*field);
+      break;
+    }
+  }
+}
+
+}  // namespace trainargs
