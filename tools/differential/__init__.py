@@ -1,0 +1,1 @@
+"""Differential tests: the program against the real library."""

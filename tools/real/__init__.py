@@ -1,0 +1,1 @@
+"""The real Transformers releases, for generating fixtures and for differential tests."""

@@ -1,0 +1,104 @@
+"""Builds arguments with the real Transformers. Import it in a Python of `environments`."""
+
+from __future__ import annotations
+
+import contextlib
+import copy
+import dataclasses
+import logging
+import os
+import sys
+import warnings
+from collections.abc import Iterator
+from typing import Any
+from unittest import mock
+
+import torch
+import transformers
+from transformers import training_args
+
+RELEASE = ".".join(transformers.__version__.split(".")[:2])
+CLASSES = {
+    cls.__name__: cls
+    for cls in (transformers.TrainingArguments, transformers.Seq2SeqTrainingArguments)
+}
+
+_HARDWARE_PROBES = (
+    "is_torch_bf16_available",
+    "is_torch_bf16_cpu_available",
+    "is_torch_bf16_gpu_available",
+    "is_torch_tf32_available",
+)
+# What asks whether DeepSpeed is installed. The constructor itself runs none of its code.
+_DEEPSPEED_PROBES = ("transformers.deepspeed", "transformers.integrations.deepspeed")
+
+os.environ["HF_HUB_OFFLINE"] = "1"
+warnings.simplefilter("ignore")
+logging.disable(logging.CRITICAL)
+
+
+def field_names(cls: type) -> list[str]:
+    """The arguments that the constructor takes."""
+    return [field.name for field in dataclasses.fields(cls) if field.init]
+
+
+def _partial_state(processes: int) -> Any:
+    from accelerate import PartialState
+    from accelerate.utils import DistributedType
+
+    state = object.__new__(PartialState)
+    vars(state).update(
+        _cpu=False,
+        backend="nccl" if processes > 1 else None,
+        device=torch.device("cuda", 0),
+        debug=False,
+        distributed_type=DistributedType.MULTI_GPU if processes > 1 else DistributedType.NO,
+        num_processes=processes,
+        process_index=0,
+        local_process_index=0,
+        fork_launched=False,
+    )
+    return state
+
+
+def _set_up_devices(arguments: Any, processes: int) -> Any:
+    """Leaves the machine state that the real set-up leaves in the first of `processes`."""
+    state = vars(arguments)
+    if "__cached__setup_devices" not in state:
+        state["_n_gpu"] = 1
+        if hasattr(training_args, "PartialState"):
+            state["distributed_state"] = _partial_state(processes)
+        state["__cached__setup_devices"] = torch.device("cuda", 0)
+    return state["__cached__setup_devices"]
+
+
+@contextlib.contextmanager
+def pretend_machine(processes: int = 1) -> Iterator[None]:
+    """GPUs that support every precision, with DeepSpeed. Undoes changes to the environment."""
+    base = training_args.TrainingArguments
+    devices = property(lambda arguments: _set_up_devices(arguments, processes))
+    with contextlib.ExitStack() as stack:
+        stack.enter_context(mock.patch.dict(os.environ))
+        stack.enter_context(mock.patch("socket.gethostname", lambda: "box"))
+        stack.enter_context(mock.patch.object(base, "_setup_devices", devices))
+        stack.enter_context(mock.patch.object(base, "world_size", processes))
+        for probe in _HARDWARE_PROBES:
+            stack.enter_context(mock.patch.object(training_args, probe, lambda: True, create=True))
+        for name in _DEEPSPEED_PROBES:
+            if name in sys.modules:
+                module = sys.modules[name]
+                stack.enter_context(
+                    mock.patch.object(module, "dep_version_check", lambda _: None, create=True)
+                )
+        yield
+
+
+def construct(cls: type, arguments: dict[str, Any], processes: int = 1) -> Any:
+    """`cls(**arguments)` on the pretend machine. `arguments` is left as it was."""
+    with pretend_machine(processes):
+        return cls(**copy.deepcopy(arguments))
+
+
+for _name in _DEEPSPEED_PROBES:
+    with contextlib.suppress(ImportError):
+        __import__(_name)
