@@ -1,0 +1,32 @@
+- id: trainargs-check
+  name: trainargs check
+  description: Validates Trainer arguments, FSDP configs and launch scripts. Builds trainargs once.
+  language: script
+  entry: tools/hook.sh check --hook
+  files: \.(bin|json|ya?ml|sh|sbatch)$
+  require_serial: true
+
+- id: trainargs-migrate
+  name: trainargs migrate
+  description: Writes training_args.json beside each training_args.bin. Builds trainargs once.
+  language: script
+  entry: tools/hook.sh migrate --exit-on-write
+  files: (^|/)training_args\.bin$
+  require_serial: true
+
+# The shell turns death by a signal, which pre-commit 3.0 takes for a pass, into an exit code.
+- id: trainargs-check-system
+  name: trainargs check
+  description: Validates Trainer arguments, FSDP configs and launch scripts with the trainargs on PATH.
+  language: system
+  entry: sh -c 'trainargs check --hook "$@"; exit $?' trainargs
+  files: \.(bin|json|ya?ml|sh|sbatch)$
+  require_serial: true
+
+- id: trainargs-migrate-system
+  name: trainargs migrate
+  description: Writes training_args.json beside each training_args.bin with the trainargs on PATH.
+  language: system
+  entry: sh -c 'trainargs migrate --exit-on-write "$@"; exit $?' trainargs
+  files: (^|/)training_args\.bin$
+  require_serial: true
