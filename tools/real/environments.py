@@ -30,7 +30,7 @@ RELEASES = tuple(_PACKAGES)
 
 # The libraries that subclass the arguments.
 SUBCLASSES = "subclasses"
-_PACKAGES[SUBCLASSES] = (*_PACKAGES["4.46"], "trl=0.10.1", "sentence-transformers=3.3.1")
+_PACKAGES[SUBCLASSES] = (*_PACKAGES["4.46"], "trl=0.10.1", "sentence-transformers=5.3.0")
 
 
 def python_for(release: str) -> Path:

@@ -5,9 +5,13 @@ from __future__ import annotations
 import contextlib
 import copy
 import dataclasses
+import importlib
+import importlib.metadata
+import importlib.util
 import logging
 import os
 import sys
+import types
 import warnings
 from collections.abc import Iterator
 from typing import Any
@@ -29,8 +33,6 @@ _HARDWARE_PROBES = (
     "is_torch_bf16_gpu_available",
     "is_torch_tf32_available",
 )
-# What asks whether DeepSpeed is installed. The constructor itself runs none of its code.
-_DEEPSPEED_PROBES = ("transformers.deepspeed", "transformers.integrations.deepspeed")
 
 os.environ["HF_HUB_OFFLINE"] = "1"
 warnings.simplefilter("ignore")
@@ -84,12 +86,6 @@ def pretend_machine(processes: int = 1) -> Iterator[None]:
         stack.enter_context(mock.patch.object(base, "world_size", processes))
         for probe in _HARDWARE_PROBES:
             stack.enter_context(mock.patch.object(training_args, probe, lambda: True, create=True))
-        for name in _DEEPSPEED_PROBES:
-            if name in sys.modules:
-                module = sys.modules[name]
-                stack.enter_context(
-                    mock.patch.object(module, "dep_version_check", lambda _: None, create=True)
-                )
         yield
 
 
@@ -99,6 +95,29 @@ def construct(cls: type, arguments: dict[str, Any], processes: int = 1) -> Any:
         return cls(**copy.deepcopy(arguments))
 
 
-for _name in _DEEPSPEED_PROBES:
+def _finding_deepspeed(probe: Any) -> Any:
+    return lambda name, *rest: mock.Mock() if name == "deepspeed" else probe(name, *rest)
+
+
+def _pretend_deepspeed_is_installed() -> None:
+    """The constructor runs none of DeepSpeed's code, but its integration asks for the package."""
+    try:
+        module: Any = importlib.import_module("transformers.integrations.deepspeed")
+    except ImportError:
+        module = importlib.import_module("transformers.deepspeed")
+    if importlib.util.find_spec("pkg_resources") is None:
+        # Old Accelerate imports it, for TPUs only, and today's setuptools has dropped it.
+        sys.modules["pkg_resources"] = types.ModuleType("pkg_resources")
     with contextlib.suppress(ImportError):
-        __import__(_name)
+        importlib.import_module("accelerate")  # before the probes mislead it too
+    # The module picks its base class as it loads.
+    with contextlib.ExitStack() as stack:
+        for owner, name in ((importlib.util, "find_spec"), (importlib.metadata, "metadata")):
+            stack.enter_context(
+                mock.patch.object(owner, name, _finding_deepspeed(getattr(owner, name)))
+            )
+        importlib.reload(module)
+    module.dep_version_check = lambda _: None
+
+
+_pretend_deepspeed_is_installed()
