@@ -3,6 +3,7 @@
 #include "read/encoding.h"
 #include "read/failure.h"
 #include "read/json.h"
+#include "read/limits.h"
 #include "read/torch_file.h"
 #include "read/yaml.h"
 #include "value/secrets.h"
@@ -42,7 +43,8 @@ bool is_pickle(std::string_view bytes, std::optional<Syntax> promised) {
   if (bytes.starts_with("PK\x03\x04") || bytes.starts_with('\x80')) return true;
   if (promised == Syntax::pickle) {
     // Protocols 0 and 1 have no header, and a cut zip may have only part of its own.
-    return bytes.substr(0, 1).find_first_of("c(}]LIPi") == 0;
+    return bytes.substr(0, 1).find_first_of("c(}]") == 0 || bytes.starts_with("L1") ||
+           (!bytes.empty() && "PK\x03"sv.starts_with(bytes));
   }
   return !promised && bytes.starts_with("ccopy_reg\n");
 }
@@ -90,10 +92,12 @@ Document read_any(std::string_view bytes, Source& source, std::uint8_t index,
                   Diagnostics& findings) {
   const std::optional<Syntax> promised = syntax_by_name(source.path);
   refuse_known_strangers(bytes);
+  if (bytes.size() > limits::kFileBytes) fail_limit("the size of the file", limits::kFileBytes);
   if (is_pickle(bytes, promised)) {
     PickledObject object = read_torch_file(bytes, findings);
     return {std::move(object.root), std::move(object.class_name), std::move(object.imports)};
   }
+  if (bytes.size() > limits::kTextBytes) fail_limit("the size of a text file", limits::kTextBytes);
   source.syntax = promised.value_or(Syntax::yaml);
   decode(bytes, promised, source, index);
   refuse_placeholders(source.text);

@@ -21,7 +21,18 @@ class Stream {
   using Ch = char;
   explicit Stream(std::string_view text) : text_(text) {}
   [[nodiscard]] char Peek() const { return at_ < text_.size() ? text_[at_] : '\0'; }
-  char Take() { return at_ < text_.size() ? text_[at_++] : '\0'; }
+  char Take() {
+    if (at_ == text_.size()) return '\0';
+    const char c = text_[at_++];
+    if (c == '"' && !escaped_) in_string_ = !in_string_;
+    escaped_ = c == '\\' && !escaped_;
+    // RapidJSON refuses 1e400 and overflows on a long exponent. It need only check a number's
+    // shape, so it sees one significant digit of each run.
+    if (!in_string_ && is_digit(c) && c != '0') {
+      while (is_digit(Peek())) ++at_;
+    }
+    return c;
+  }
   [[nodiscard]] std::size_t Tell() const { return at_; }
   // Only parsing in place would write.
   char* PutBegin() { return nullptr; }
@@ -31,6 +42,8 @@ class Stream {
  private:
   std::string_view text_;
   std::size_t at_ = 0;
+  bool in_string_ = false;
+  bool escaped_ = false;
 };
 
 class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> {
@@ -102,6 +115,7 @@ class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> 
   }
 
   [[noreturn]] void fail(std::size_t at, std::string_view parser_says) const {
+    if (at > 0 && text_.substr(at - 1).starts_with("None")) --at;  // it began like NaN
     const std::string_view rest = text_.substr(std::min(at, text_.size()));
     const std::string_view before = trim(text_.substr(0, at));
     std::string cause = lower(parser_says.substr(0, 1));
@@ -116,7 +130,7 @@ class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> 
       at = text_.rfind(',', at);
     } else if (rest.starts_with('\'') || rest.starts_with("\u201C")) {
       cause = "JSON strings need straight double quotes";
-    } else if (rest.starts_with("True") || rest.starts_with("False") || rest.starts_with("one")) {
+    } else if (rest.starts_with("True") || rest.starts_with("False") || rest.starts_with("None")) {
       cause = "JSON spells Python's True, False and None as true, false and null";
     }
     throw ReadFailure(Rule::syntax_error, concat("invalid JSON: ", cause), {},

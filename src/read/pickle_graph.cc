@@ -58,8 +58,13 @@ std::string Graph::name(NodeId global) const {
   if (module == "__builtin__") module = "builtins";
   if (module == "copy_reg") module = "copyreg";
   const std::string_view name = nodes_[node.arguments].text;
-  if (module.size() + name.size() <= kLongest) return concat(module, ".", name);
-  return concat(shortened(module, kLongest), ".", shortened(name, kLongest));
+  std::string whole = module.size() + name.size() <= kLongest
+                          ? concat(module, ".", name)
+                          : concat(shortened(module, kLongest), ".", shortened(name, kLongest));
+  if (find_invalid_utf8(whole) != std::string_view::npos) {
+    fail_corrupt("its pickle has a name that is not UTF-8");
+  }
+  return whole;
 }
 
 }  // namespace trainargs::pickle

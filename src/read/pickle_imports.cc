@@ -13,6 +13,10 @@ bool is_torch_dtype(std::string_view name) {
                                   name.substr(0, digit)));
 }
 
+bool is_tensor_builder(std::string_view name) {
+  return name.starts_with("torch._utils._rebuild_") || name.starts_with("torch._tensor._rebuild_");
+}
+
 bool is_expected_import(std::string_view name) {
   const std::string_view package = name.substr(0, name.find('.'));
   const std::string_view leaf = last_part(name, '.');
@@ -33,8 +37,7 @@ bool is_expected_import(std::string_view name) {
     return false;
   }
   if (!leaf.empty() && is_upper(leaf[0])) return true;  // a class
-  return is_torch_dtype(name) || name.starts_with("torch._utils._rebuild_") ||
-         package == "datetime" ||
+  return is_torch_dtype(name) || is_tensor_builder(name) || package == "datetime" ||
          (package == "numpy" &&
           among({"scalar", "dtype", "ndarray", "_reconstruct", "_frombuffer"}, leaf)) ||
          among({"torch.device", "_codecs.encode", "copyreg._reconstructor", "copyreg.__newobj__",

@@ -8,6 +8,9 @@ namespace trainargs::pickle {
 /// nothing about safety: any class can run code when it is loaded.
 [[nodiscard]] bool is_expected_import(std::string_view name);
 
+/// The functions through which torch pickles a tensor.
+[[nodiscard]] bool is_tensor_builder(std::string_view name);
+
 /// "torch.bfloat16" and the like.
 [[nodiscard]] bool is_torch_dtype(std::string_view name);
 

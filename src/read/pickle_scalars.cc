@@ -129,6 +129,8 @@ std::optional<Value> scalar_object(const Graph& graph, std::string_view name,
     return number ? std::optional(std::move(*number).as(Form::foreign)) : std::nullopt;
   }
   if (arguments.size() == 2 && name == "builtins.getattr" && last.kind == Kind::string) {
+    constexpr std::size_t kLongestName = 200;
+    if (last.text.size() > kLongestName) return std::nullopt;
     const std::string_view member = checked_text(last);
     const bool is_member = first.kind == Kind::global && upper(member) == member &&
                            is_expected_import(graph.name(arguments[0]));

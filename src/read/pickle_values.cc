@@ -23,11 +23,28 @@ bool is_config_class(std::string_view name) {
                               "Namespace", "PartialState", "Kwargs", "Dict", "dict"});
 }
 
+/// Some classes are pickled as a call to a helper, whose name would tell the user little.
+std::string class_built_by(std::string name) {
+  if (is_tensor_builder(name)) return std::string(kTensor);
+  if (name == "_codecs.encode") return "builtins.bytes";
+  if (name.starts_with("numpy.") && ends_with_any(name, {"._reconstruct", "._frombuffer"})) {
+    return "numpy.ndarray";
+  }
+  return name;
+}
+
 class Converter {
  public:
   explicit Converter(const Graph& graph) : graph_(graph) {}
 
   Value convert(NodeId id) {
+    Value value = value_of(id);
+    if (value.gap()) budget_.spend(0, value.gap()->label.size());
+    return value;
+  }
+
+ private:
+  Value value_of(NodeId id) {
     const Node& node = graph_[id];
     budget_.spend(1, node.kind == Kind::bytes ? 0 : node.text.size());
     switch (node.kind) {
@@ -51,7 +68,6 @@ class Converter {
     return value;
   }
 
- private:
   static Value global(std::string name) {
     // Transformers and TRL take a dtype by its bare name.
     if (is_torch_dtype(name)) return Value(last_part(name, '.')).as(Form::foreign);
@@ -79,7 +95,10 @@ class Converter {
         name = checked_text(key);
       } else {  // as json.dumps would
         const Value other = convert(pairs[i]);
-        if (other.list() || other.mapping() || other.gap()) return left_out("builtins.dict");
+        if (other.list() || other.mapping() || other.gap()) {
+          budget_.spend((pairs.size() - i) / 2, 0);  // listing them was work too
+          return left_out("builtins.dict");
+        }
         name = other.string() ? *other.string() : json_line(other);
         form = Form::foreign;
       }
@@ -116,7 +135,9 @@ class Converter {
     const NodeId attributes = attributes_of(node);
     const bool wanted =
         open_.size() == 1 || is_config_class(name) || is_small_record(name, attributes);
-    if (graph_[attributes].kind != Kind::dict || !wanted) return left_out(std::move(name));
+    if (graph_[attributes].kind != Kind::dict || !wanted) {
+      return left_out(class_built_by(std::move(name)));
+    }
     Value value = convert(attributes);
     if (Mapping* members = value.mapping(); members && name.ends_with(".BitsAndBytesConfig")) {
       // It keeps two constructor arguments behind properties, and would not take them back so.

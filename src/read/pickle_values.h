@@ -1,11 +1,15 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "read/pickle_graph.h"
 #include "value/value.h"
 
 namespace trainargs::pickle {
+
+/// The label of the gap that stands for a tensor.
+inline constexpr std::string_view kTensor = "torch.Tensor";
 
 /// The tree that the graph stands for. The root's attributes become a mapping; whatever JSON cannot
 /// express below it becomes a gap. Throws ReadFailure past the limits.

@@ -62,24 +62,22 @@ struct LeafCount {
   std::size_t others = 0;
 };
 
-bool is_tensor(const Value& value) {
-  return value.gap() && value.gap()->label.starts_with("torch._utils._rebuild_");
-}
+bool is_tensor(const Value& value) { return value.gap() && value.gap()->label == pickle::kTensor; }
 
 void count_leaves(const Value& value, LeafCount& count) {
   if (const Mapping* mapping = value.mapping()) {
     for (const Entry& entry : *mapping) count_leaves(entry.value, count);
-  } else if (!value.list()) {
+  } else if (const List* list = value.list()) {
+    for (const Value& item : *list) {
+      if (item.gap() || item.mapping()) count_leaves(item, count);
+    }
+  } else {
     ++(is_tensor(value) ? count.tensors : count.others);
   }
 }
 
 void refuse_weights(const PickledObject& object) {
-  if (std::ranges::none_of(object.imports, [](const std::string& name) {
-        return name.starts_with("torch._utils.");
-      })) {
-    return;
-  }
+  if (std::ranges::none_of(object.imports, pickle::is_tensor_builder)) return;
   if (object.root.find("_parameters")) fail_weights("it is a whole torch module");
   LeafCount count;
   count_leaves(object.root, count);

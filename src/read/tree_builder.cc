@@ -3,26 +3,38 @@
 #include <unordered_map>
 #include <utility>
 
+#include "value/secrets.h"
 #include "value/text.h"
 #include "value/utf8.h"
 
 namespace trainargs {
 
-void report_duplicates(Mapping& mapping, std::string_view path, Diagnostics& findings) {
-  const Mapping losers = merge_duplicates(mapping);
-  if (losers.empty()) return;
+namespace {
+
+constexpr std::size_t kLongestKey = 100;
+constexpr std::size_t kMostFindings = 1000;
+
+void report_losers(const Mapping& losers, const Mapping& mapping, std::string_view path,
+                   Diagnostics& findings) {
   std::unordered_map<std::string_view, const Value*> winners;
   for (const Entry& entry : mapping) winners.emplace(entry.key, &entry.value);
   for (const Entry& loser : losers) {
-    if (loser.key == "<<") continue;
+    if (findings.all().size() >= kMostFindings) return;
     const bool same = *winners.at(loser.key) == loser.value;
+    const std::string key = shortened(masked(loser.key), kLongestKey);
     Diagnostic& finding =
         findings.add(same ? Severity::note : Severity::warning, Rule::duplicate_key,
-                     dotted(path, loser.key), loser.key_span,
-                     concat("`", loser.key, "` is given again further on, with ",
+                     dotted(path, key), loser.key_span,
+                     concat("`", key, "` is given again further on, with ",
                             same ? "the same value" : "another value that replaces this one"));
     if (!same) finding.with_help("delete the one that you do not mean");
   }
+}
+
+}  // namespace
+
+void report_duplicates(Mapping& mapping, std::string_view path, Diagnostics& findings) {
+  report_losers(merge_duplicates(mapping), mapping, path, findings);
 }
 
 void TreeBuilder::open(Value container) {
@@ -34,15 +46,15 @@ void TreeBuilder::open(Value container) {
 Value TreeBuilder::close(std::uint32_t end) {
   Value container = std::move(open_.back().container);
   open_.pop_back();
-  if (Mapping* mapping = container.mapping(); mapping && mapping->size() > 1) {
-    constexpr std::size_t kLongestPart = 100;
+  const Mapping losers = container.mapping() ? merge_duplicates(*container.mapping()) : Mapping();
+  if (!losers.empty() && findings_.all().size() < kMostFindings) {
     std::string path;
     for (const Open& outer : open_) {
       if (outer.has_key) {
-        path = dotted(path, shortened(outer.container.mapping()->back().key, kLongestPart));
+        path = dotted(path, shortened(outer.container.mapping()->back().key, kLongestKey));
       }
     }
-    report_duplicates(*mapping, path, findings_);
+    report_losers(losers, *container.mapping(), masked(path), findings_);
   }
   Span span = container.span();
   span.end = std::max(span.begin, end);
@@ -53,6 +65,11 @@ void TreeBuilder::key(std::string name, const Span& span) {
   budget_.spend(0, name.size(), span);
   open_.back().container.mapping()->push_back({std::move(name), {}, span});
   open_.back().has_key = true;
+}
+
+void TreeBuilder::drop_key() {
+  open_.back().container.mapping()->pop_back();
+  open_.back().has_key = false;
 }
 
 void TreeBuilder::add(Value value) {

@@ -8,12 +8,15 @@
 #include <algorithm>
 #include <sstream>
 #include <unordered_map>
+#include <utility>
 
 #include "read/limits.h"
 #include "read/numbers.h"
 #include "read/tree_builder.h"
 #include "read/yaml_scalar.h"
+#include "value/json_text.h"
 #include "value/text.h"
+#include "value/utf8.h"
 
 namespace trainargs {
 namespace {
@@ -32,24 +35,44 @@ std::size_t height(const Value& value) {
   return below + 1;
 }
 
-/// Applies `<<`: the mapping's own keys win over merged ones, and earlier merged ones over later.
-void apply_merge_key(Mapping& mapping) {
-  const auto merge = std::ranges::find(mapping, "<<", &Entry::key);
-  if (merge == mapping.end()) return;
-  List bases =
-      merge->value.list() ? std::move(*merge->value.list()) : List{std::move(merge->value)};
-  const Span where = merge->key_span;
-  mapping.erase(merge);
+/// Applies `<<`: the mapping's own keys win over merged ones, and later bases over earlier.
+void merge_bases(std::vector<Mapping>& bases, Mapping& mapping) {
+  if (bases.empty()) return;
   Mapping merged;
-  for (auto base = bases.rbegin(); base != bases.rend(); ++base) {
-    if (!base->mapping()) {
-      throw ReadFailure(Rule::syntax_error, "invalid YAML: `<<` takes only mappings", {}, where);
-    }
-    std::ranges::move(*base->mapping(), std::back_inserter(merged));
-  }
+  for (Mapping& base : bases) std::ranges::move(base, std::back_inserter(merged));
   std::ranges::move(mapping, std::back_inserter(merged));
   merge_duplicates(merged);
   mapping = std::move(merged);
+}
+
+/// yaml-cpp turns the escapes \N and \_ into single bytes of Latin-1.
+std::string as_utf8(std::string_view text) {
+  std::string out;
+  while (!text.empty()) {
+    const CodePoint point = first_code_point(text);
+    append_utf8(out, point.valid ? point.value : static_cast<unsigned char>(text[0]));
+    text.remove_prefix(point.size);
+  }
+  return out;
+}
+
+/// yaml.dump writes an enum member, a path or a device as a call, with a list of arguments.
+Value called_object(std::string_view name, const List& arguments) {
+  const std::string_view leaf = last_part(name, '.');
+  if (name.starts_with("pathlib.")) {
+    std::string path;
+    for (const Value& part : arguments) {
+      if (!path.empty() && !path.ends_with('/')) path += '/';
+      path += part.text();
+    }
+    return path.empty() ? "." : path;
+  }
+  if (name == "torch.device" && arguments.size() == 2) {
+    return concat(arguments[0].text(), ":", json_line(arguments[1]));
+  }
+  const bool is_class = name == "torch.device" || (!leaf.empty() && is_upper(leaf[0]));
+  if (is_class && arguments.size() == 1 && !arguments[0].list()) return arguments[0];
+  return Gap{Gap::Kind::object, std::string(name)};
 }
 
 Value tagged_scalar(std::string_view tag, const std::string& text) {
@@ -98,15 +121,18 @@ class Handler : public YAML::EventHandler {
     const Anchored& anchored = found->second;
     tree_.budget().spend(anchored.values, anchored.text_bytes, span);
     require_depth(tree_.depth() + height(anchored.value) - 1, span);
-    tree_.add(Value(anchored.value).at(span));
+    add(Value(anchored.value).at(span));
   }
 
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
-                const std::string& text) override {
+                const std::string& parsed) override {
+    const std::string text = as_utf8(parsed);
     Span span = scalar_span(skip_properties(mark), text);
     if (tree_.wants_key()) {
-      if (span.form == Form::quoted)
+      if (span.form == Form::quoted) {
         span = span_of(span.begin + 1, span.end - 1, source_, span.form);
+      }
+      starts_.back().merging = tag == "?" && text == "<<";
       tree_.key(text, span);
       if (anchor != YAML::NullAnchor) anchors_[anchor] = {Value(text).at(span), 1, text.size()};
       return;
@@ -135,6 +161,8 @@ class Handler : public YAML::EventHandler {
     std::size_t values;
     std::size_t text_bytes;
     bool bracketed = false;
+    bool merging = false;  // the next value belongs to a `<<`
+    std::vector<Mapping> bases{};
   };
   struct Anchored {
     Value value;
@@ -196,8 +224,10 @@ class Handler : public YAML::EventHandler {
                         "a config is a single document",
                         span_of(offset(mark), offset(mark) + 1, source_));
     }
-    if (tree_.wants_key())
-      fail("a key must be plain text (is this an unfilled template?)", offset(mark));
+    if (tree_.wants_key()) {
+      fail("a key must be plain text (is this an unclosed bracket, or an unfilled template?)",
+           offset(mark));
+    }
   }
 
   Start mark_start(YAML::anchor_t anchor, const std::string& tag) {
@@ -215,7 +245,7 @@ class Handler : public YAML::EventHandler {
   }
 
   void close() {
-    const Start start = std::move(starts_.back());
+    Start start = std::move(starts_.back());
     starts_.pop_back();
     const std::size_t next = text_.find_first_not_of(" \t\r\n,", end_);
     const bool closed =
@@ -223,11 +253,13 @@ class Handler : public YAML::EventHandler {
     if (start.bracketed && closed) end_ = next + 1;
     Value value = tree_.close(static_cast<std::uint32_t>(end_));
     if (start.bracketed && !closed) value = std::move(value).as(Form::block);
-    if (value.mapping()) apply_merge_key(*value.mapping());
+    if (value.mapping()) merge_bases(start.bases, *value.mapping());
     if (start.tag.starts_with(kObjectTag)) {
       if (tree_.depth() == 0) class_name_ = last_part(start.tag, ':');
-      // yaml.dump writes an enum member as a call with its value.
-      if (value.list() && value.list()->size() == 1) value = Value(value.list()->front());
+      if (const List* arguments = value.list()) {
+        const Span span = value.span();
+        value = called_object(last_part(start.tag, ':'), *arguments).at(span).as(Form::block);
+      }
     }
     finish(std::move(value), start);
   }
@@ -239,7 +271,22 @@ class Handler : public YAML::EventHandler {
       tree_.budget().spend(values, text_bytes, value.span());  // for the copy
       anchors_[start.anchor] = {value, values, text_bytes};
     }
-    tree_.add(std::move(value));
+    add(std::move(value));
+  }
+
+  void add(Value value) {
+    if (starts_.empty() || !std::exchange(starts_.back().merging, false)) {
+      tree_.add(std::move(value));
+      return;
+    }
+    tree_.drop_key();
+    const std::size_t at = value.span().begin;
+    List bases = value.list() ? std::move(*value.list()) : List{std::move(value)};
+    // Within one list, the earlier mapping wins.
+    for (auto base = bases.rbegin(); base != bases.rend(); ++base) {
+      if (!base->mapping()) fail("`<<` takes only mappings", at);
+      starts_.back().bases.push_back(std::move(*base->mapping()));
+    }
   }
 
   std::string_view text_;
@@ -252,42 +299,60 @@ class Handler : public YAML::EventHandler {
   int documents_ = 0;
 };
 
-std::string cause_of(const YAML::Exception& error, std::string_view line) {
-  if (line.substr(0, line.find_first_not_of(" \t")).find('\t') != std::string_view::npos) {
-    return "a tab indents this line, and YAML takes only spaces";
-  }
+std::string cause_of(const YAML::Exception& error) {
   if (error.msg == YAML::ErrorMsg::MAP_VALUE) {
     return "a `:` stands where no key can end (check the indent and the colon of the line above, "
-           "or "
-           "quote the value)";
+           "or quote the value)";
   }
   if (error.msg == YAML::ErrorMsg::END_OF_MAP) {
     return "this line does not continue the mapping above it (check its indent and quotes)";
   }
-  return error.msg;
+  return printable(error.msg);
+}
+
+[[noreturn]] void fail_parse(const YAML::Exception& error, std::string_view text,
+                             std::uint8_t source) {
+  std::size_t at = std::min(static_cast<std::size_t>(std::max(error.mark.pos, 0)), text.size());
+  std::string cause = cause_of(error);
+  const std::size_t line = at == 0 ? 0 : text.rfind('\n', at - 1) + 1;
+  const std::size_t indent = text.find_first_not_of(' ', line);
+  if (indent != std::string_view::npos && text[indent] == '\t') {
+    cause = "a tab indents this line, and YAML takes only spaces";
+    at = indent;
+  }
+  throw ReadFailure(Rule::syntax_error, concat("invalid YAML: ", cause), {},
+                    span_of(at, at + 1, source));
+}
+
+/// PyYAML refuses these; yaml-cpp would take U+0004 for the end of the text.
+void refuse_control_characters(std::string_view text, std::uint8_t source) {
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const auto byte = static_cast<unsigned char>(text[at]);
+    if ((byte < ' ' || byte == 0x7F) && !contains(kSpace, text.substr(at, 1))) {
+      throw ReadFailure(Rule::syntax_error, "invalid YAML: a control character stands in the text",
+                        "delete it", span_of(at, at + 1, source));
+    }
+  }
 }
 
 }  // namespace
 
 YamlDocument read_yaml(std::string_view text, std::uint8_t source, Diagnostics& findings) {
   if (text.size() > limits::kYamlBytes) fail_limit("the size of the YAML text", limits::kYamlBytes);
+  refuse_control_characters(text, source);
   std::string copy(text);
   // PyYAML ends a line at a lone CR; yaml-cpp does not.
   for (std::size_t at = copy.find('\r'); at != std::string::npos; at = copy.find('\r', at + 1)) {
     if (copy.compare(at, 2, "\r\n") != 0) copy[at] = '\n';
   }
-  std::istringstream stream(copy);
+  // With a mark of our own, yaml-cpp neither guesses at the encoding nor skips a second one.
+  std::istringstream stream(concat("\xEF\xBB\xBF", copy));
   Handler handler(copy, source, findings);
   try {
     YAML::Parser parser(stream);
     if (parser.HandleNextDocument(handler)) parser.HandleNextDocument(handler);
   } catch (const YAML::Exception& error) {
-    const std::size_t at =
-        std::min(static_cast<std::size_t>(std::max(error.mark.pos, 0)), text.size());
-    const std::size_t line = at == 0 ? 0 : text.rfind('\n', at - 1) + 1;
-    throw ReadFailure(Rule::syntax_error,
-                      concat("invalid YAML: ", cause_of(error, text.substr(line))), {},
-                      span_of(at, at + 1, source));
+    fail_parse(error, copy, source);
   }
   return handler.take();
 }

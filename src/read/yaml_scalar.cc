@@ -42,6 +42,7 @@ std::optional<Value> number(std::string_view text) {
     const std::optional<double> real = parse_float(concat(sign, body));
     return real ? std::optional(Value(*real)) : std::nullopt;
   }
+  if (body.find_first_of("+-") != std::string::npos) return std::nullopt;
   if (body.starts_with("0x")) return parse_integer(concat(sign, body.substr(2)), 16);
   if (body.starts_with("0b")) return parse_integer(concat(sign, body.substr(2)), 2);
   if (body.starts_with('0')) return parse_integer(concat(sign, body), 8);

@@ -1,1 +1,10 @@
-test_sources += files()
+test_sources += files(
+  'bad_input_test.cc',
+  'encoding_test.cc',
+  'json_test.cc',
+  'limits_test.cc',
+  'pickle_test.cc',
+  'reading.cc',
+  'secrets_test.cc',
+  'yaml_test.cc',
+)

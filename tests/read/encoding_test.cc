@@ -1,0 +1,42 @@
+#include "read/encoding.h"
+
+#include "reading.h"
+
+namespace trainargs {
+namespace {
+
+using namespace std::string_view_literals;
+
+TEST_CASE("text reads in each Unicode encoding, and is saved again as it was") {
+  const std::string text = "{\"a\": \"\u00e9\U0001f917\",\r\n \"b\": 12}\r\n";
+  for (const Encoding encoding :
+       {Encoding{1, false, false}, Encoding{1, false, true}, Encoding{2, false, true},
+        Encoding{2, true, true}, Encoding{2, false, false}, Encoding{2, true, false},
+        Encoding{4, false, true}, Encoding{4, true, true}}) {
+    const std::string bytes = encode_text(text, encoding);
+    for (const std::string_view name : {"a.json", "a.yaml", "a.bin"}) {
+      const Reading file(name, bytes);
+      CHECK(file.at("a") == "\u00e9\U0001f917");
+      CHECK(file.source_of("b") == "12");
+      CHECK(encode_text(file.sources[0].text, file.sources[0].encoding) == bytes);
+    }
+  }
+}
+
+TEST_CASE("UTF-16 as Windows writes it") {
+  CHECK(Reading("a.json", "\xFF\xFE\"\0\x3E\xD8\x17\xDD\"\0"sv).root() == "\U0001f917");
+  Reading("a.json", "\xFF\xFE{\0}"sv).check_refused(Rule::truncated_file, "inside a character");
+  Reading("a.json", "\xFF\xFE\x3E\xD8\"\0"sv).check_refused(Rule::corrupt_file, "UTF-16");
+}
+
+TEST_CASE("positions count characters, and each kind of line end once") {
+  Locator locator("a\r\nb\rc\n\u00e9\u00e9x");
+  CHECK(locator.locate(3).line == 2);
+  CHECK(locator.locate(5).line == 3);
+  CHECK(locator.locate(11).line == 4);
+  CHECK(locator.locate(11).column == 3);
+  CHECK(locator.locate(0).line == 1);
+}
+
+}  // namespace
+}  // namespace trainargs
