@@ -45,7 +45,8 @@ std::string decode_wide(std::string_view bytes, const Encoding& encoding) {
   std::string text;
   while (!bytes.empty()) {
     char32_t point = take();
-    if ((point & ~kSurrogateMask) == kHighSurrogate && !bytes.empty()) {
+    if ((point & ~kSurrogateMask) == kHighSurrogate) {
+      if (bytes.empty()) fail_truncated("it ends inside a character");
       const char32_t low = take();
       if ((low & ~kSurrogateMask) != kLowSurrogate) fail_corrupt("it is not valid UTF-16");
       point = kFirstPaired + ((point & kSurrogateMask) << 10U) + (low & kSurrogateMask);

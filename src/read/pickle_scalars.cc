@@ -49,8 +49,8 @@ std::optional<Value> numpy_scalar(const Graph& graph, NodeId dtype, NodeId data)
   std::optional<std::string> bytes = short_bytes(graph, data);
   if (!bytes || bytes->empty() || bytes->size() > 8 || code.size() != 2) return std::nullopt;
   std::uint64_t bits = 0;
-  for (auto byte = bytes->rbegin(); byte != bytes->rend(); ++byte) {
-    bits = (bits << 8U) | static_cast<unsigned char>(*byte);
+  for (std::size_t i = bytes->size(); i-- > 0;) {
+    bits = (bits << 8U) | static_cast<unsigned char>((*bytes)[i]);
   }
   if (code == "b1") return Value(bits != 0);
   if (code == "f8") return Value(std::bit_cast<double>(bits));
@@ -97,9 +97,9 @@ Value big_integer_value(std::string_view bytes) {
   std::string digits;
   do {
     unsigned rest = 0;
-    for (auto digit = magnitude.rbegin(); digit != magnitude.rend(); ++digit) {
-      rest = rest * 256 + *digit;
-      *digit = rest / 10;
+    for (std::size_t i = magnitude.size(); i-- > 0;) {
+      rest = rest * 256 + magnitude[i];
+      magnitude[i] = rest / 10;
       rest %= 10;
     }
     digits += static_cast<char>('0' + rest);

@@ -32,7 +32,7 @@ std::size_t height(const Value& value) {
   } else if (const Mapping* mapping = value.mapping()) {
     for (const Entry& entry : *mapping) below = std::max(below, height(entry.value));
   }
-  return below + 1;
+  return value.list() || value.mapping() ? below + 1 : 0;
 }
 
 /// Applies `<<`: the mapping's own keys win over merged ones, and later bases over earlier.
@@ -120,7 +120,7 @@ class Handler : public YAML::EventHandler {
     if (found == anchors_.end()) fail("an alias refers to a value that contains it", begin);
     const Anchored& anchored = found->second;
     tree_.budget().spend(anchored.values, anchored.text_bytes, span);
-    require_depth(tree_.depth() + height(anchored.value) - 1, span);
+    require_depth(tree_.depth() + height(anchored.value), span);
     add(Value(anchored.value).at(span));
   }
 
@@ -283,9 +283,10 @@ class Handler : public YAML::EventHandler {
     const std::size_t at = value.span().begin;
     List bases = value.list() ? std::move(*value.list()) : List{std::move(value)};
     // Within one list, the earlier mapping wins.
-    for (auto base = bases.rbegin(); base != bases.rend(); ++base) {
-      if (!base->mapping()) fail("`<<` takes only mappings", at);
-      starts_.back().bases.push_back(std::move(*base->mapping()));
+    std::ranges::reverse(bases);
+    for (Value& base : bases) {
+      if (!base.mapping()) fail("`<<` takes only mappings", at);
+      starts_.back().bases.push_back(std::move(*base.mapping()));
     }
   }
 

@@ -24,7 +24,10 @@ CodePoint first_code_point(std::string_view text) {
     point = (point << 6U) | (static_cast<unsigned char>(byte) & 0x3FU);
   }
   constexpr std::array<char32_t, 5> kSmallest{0, 0, 0x80, 0x800, 0x10000};
-  return point < kSmallest.at(size) || point > 0x10FFFFU ? stray : CodePoint{point, size, true};
+  // Python keeps the stray bytes of a path as low surrogates; high ones have no such use.
+  const bool is_high_surrogate = point >= 0xD800U && point < 0xDC00U;
+  if (point < kSmallest.at(size) || point > 0x10FFFFU || is_high_surrogate) return stray;
+  return {point, size, true};
 }
 
 void append_utf8(std::string& out, char32_t point) {

@@ -29,6 +29,16 @@ TEST_CASE("UTF-16 as Windows writes it") {
   Reading("a.json", "\xFF\xFE\x3E\xD8\"\0"sv).check_refused(Rule::corrupt_file, "UTF-16");
 }
 
+TEST_CASE("no reader lets through a surrogate that would not read back as JSON") {
+  Reading("a.yaml", "\xFE\xFF\0a\xDB\x20"sv).check_refused(Rule::truncated_file);
+  Reading("a.yaml", "a\xED\xA0\x80").check_refused(Rule::syntax_error, "UTF-8");
+  Reading("a.bin", pickled_member(pickled("\xED\xA0\x80"))).check_refused(Rule::corrupt_file);
+  Reading("a.bin", pickled_member("V\\ud800\n")).check_refused(Rule::corrupt_file);
+  const Reading path("a.bin", pickled_member("Vcaf\\udce9\n"));
+  CHECK(path.line("x") == R"("caf\udce9")");
+  CHECK(json(path.line()) == path.root());
+}
+
 TEST_CASE("positions count characters, and each kind of line end once") {
   Locator locator("a\r\nb\rc\n\u00e9\u00e9x");
   CHECK(locator.locate(3).line == 2);

@@ -32,7 +32,8 @@ TEST_CASE("nesting is read up to the limit and no further") {
 
 TEST_CASE("an alias adds its depth to that of its place") {
   const std::string inside = concat(repeated("[", 40), "*a", repeated("]", 40));
-  check_over("a.yaml", concat("a: &a ", nested(40), "\nb: ", inside), "depth");
+  check_over("a.yaml", concat("a: &a ", nested(24), "\nb: ", inside), "depth");
+  CHECK(Reading("a.yaml", concat("a: &a ", nested(23), "\nb: ", inside)).document);
 }
 
 TEST_CASE("YAML aliases count each time that they are used") {
