@@ -8,6 +8,10 @@
 #include "value/json_text.h"
 #include "value/secrets.h"
 
+#ifndef TRAINARGS_FUZZED_NAME
+#define TRAINARGS_FUZZED_NAME "input"  // the content decides
+#endif
+
 namespace trainargs {
 namespace {
 

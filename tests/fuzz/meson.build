@@ -1,0 +1,8 @@
+# tools/fuzz sets the compiler and its flags.
+foreach name : ['pickle', 'json', 'yaml', 'shell']
+  executable('fuzz-' + name, 'fuzz_reader.cc',
+    cpp_args: '-DTRAINARGS_FUZZED_NAME="input.' + (name == 'shell' ? 'sh' : name) + '"',
+    link_args: '-fsanitize=fuzzer',
+    link_with: [stages[-2], stages[-1]],
+    dependencies: common)
+endforeach
