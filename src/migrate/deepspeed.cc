@@ -1,0 +1,70 @@
+// A snapshot has only the path of its DeepSpeed config in `deepspeed`, and that is usually gone.
+#include <cmath>
+
+#include "migrate/draft.h"
+#include "value/text.h"
+
+namespace trainargs {
+namespace {
+
+constexpr std::string_view kParent = "deepspeed";
+
+/// The Trainer computes these from the number of devices, and refuses any other value.
+constexpr std::array<std::string_view, 3> kFilledIn{
+    "train_batch_size", "scheduler.params.total_num_steps", "scheduler.params.warmup_num_steps"};
+
+void set_path(Value& root, std::string_view path, const Value& value) {
+  const std::size_t dot = path.find('.');
+  for (Entry& entry : *root.mapping()) {
+    if (entry.key != path.substr(0, dot)) continue;
+    if (dot == std::string_view::npos) {
+      entry.value = value;
+    } else {
+      set_path(entry.value, path.substr(dot + 1), value);
+    }
+  }
+}
+
+void report_launcher(Draft& draft) {
+  const std::string& type = draft.result.machine.distributed_type;
+  const Value* plugin = draft.config.root.find("deepspeed_plugin");
+  const bool deepspeed =
+      (type == "DEEPSPEED" || (plugin && !plugin->is_null())) && !draft[Field::deepspeed].truthy();
+  if (!deepspeed && (type != "FSDP" || draft[Field::fsdp].truthy())) return;
+  draft.findings
+      .warning(Rule::launcher_setting, deepspeed ? "deepspeed" : "fsdp", {},
+               concat("the run used ", deepspeed ? "DeepSpeed" : "FSDP",
+                      ", which came from the launcher: no argument holds its settings"))
+      .with_help(
+          deepspeed
+              ? "launch with the same Accelerate config"
+              : "launch with the same Accelerate config, or merge it in with `--fsdp-config`");
+}
+
+}  // namespace
+
+void inline_deepspeed(Draft& draft) {
+  if (!draft.is_snapshot()) return;
+  if (!draft.config.fsdp_file) report_launcher(draft);
+  const Value* stored = draft.config.root.find_path("hf_deepspeed_config.config");
+  if (!draft[Field::deepspeed].string() || draft.slots[Field::deepspeed].fixed || !stored ||
+      !stored->mapping() || has_gap(*stored)) {
+    return;
+  }
+  Value config = *stored;
+  const Value* automatic = draft.result.pool.keep("auto");
+  for (const std::string_view path : kFilledIn) {
+    const Value* filled = stored->find_path(path);
+    if (!filled || !filled->number()) continue;
+    set_path(config, path, *automatic);
+    draft.record({kParent, path, Action::converted, filled, automatic});
+  }
+  if (const Value* interval = stored->find("steps_per_print");
+      interval && std::isinf(interval->number().value_or(0))) {
+    erase_member(*config.mapping(), "steps_per_print");
+    draft.record({kParent, "steps_per_print", Action::runtime, interval});
+  }
+  draft.set(Field::deepspeed, std::move(config));
+}
+
+}  // namespace trainargs

@@ -1,0 +1,52 @@
+#include "migrate/draft.h"
+
+#include <algorithm>
+
+#include "value/text.h"
+
+namespace trainargs {
+
+bool Draft::keeps(std::string_view key) const {
+  return std::ranges::find(options.keep, key) != options.keep.end();
+}
+bool Draft::drops(std::string_view key) const {
+  return std::ranges::find(options.drop, key) != options.drop.end();
+}
+
+Span Draft::span(Field field) const {
+  return slots[field].input && !slots[field].fixed ? slots[field].input->value.span()
+                                                   : wanted[field]->span();
+}
+
+std::string Draft::target_name() const { return concat("Transformers ", name_of(target)); }
+
+void Draft::set(Field field, Value value) {
+  const Span place = value.span().known ? value.span() : span(field);
+  wanted[field] = result.pool.keep(std::move(value).at(place));
+  slots[field].spelled = nullptr;
+}
+
+void Draft::clear(Field field, std::optional<Action> action) {
+  wanted[field] = &target_default(field);
+  slots[field].spelled = nullptr;
+  slots[field].stated = false;
+  if (action) slots[field].action = action;
+}
+
+void Draft::move(Field from, Field to, Value value, Action action) {
+  if (!slots[to].fixed && !slots[to].dropped) {
+    set(to, std::move(value).at(span(from)));
+    slots[to].stated = slots[to].stated || slots[from].stated;
+  }
+  slots[from].moved_to = to;
+  clear(from, action);
+}
+
+void Draft::cannot_carry(std::string_view key, const Span& span, std::string message,
+                         std::string_view help) {
+  findings.error(Rule::cannot_carry, key, span, std::move(message))
+      .with_help(concat(help, help.empty() ? "" : "; ", "`--drop ", key,
+                        "` leaves it out, and `--to` picks another release"));
+}
+
+}  // namespace trainargs

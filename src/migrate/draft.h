@@ -1,0 +1,90 @@
+// The work in progress that the stages of a migration hand on.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "migrate/migration.h"
+#include "run/subclass.h"
+
+namespace trainargs {
+
+struct Slot {
+  const Entry* input = nullptr;
+  const Value* spelled = nullptr;  // how the author wrote it, while that still holds
+  bool stated = false;             // to be written even if it is the default
+  bool fixed = false;              // by --set, so no step changes it
+  bool dropped = false;            // by --drop
+  bool written = false;
+  std::optional<Action> action;  // for the input key, where a step has decided it
+  std::optional<Field> moved_to;
+};
+
+struct Draft {
+  Draft(const Config& input, const MigrateOptions& given, Migration& migration)
+      : config(input), options(given), result(migration), findings(migration.findings) {}
+
+  const Config& config;
+  const MigrateOptions& options;
+  Migration& result;
+  Diagnostics& findings;
+
+  Release source;
+  Release target;
+  ReleaseSet targets;    // the output must be right for all of these
+  bool assumed = false;  // the source is a guess, so its defaults do not bind
+  bool moving = false;   // the target is another release than the source
+  bool seq2seq = false;
+  bool unknown_class = false;
+  std::optional<SubclassFit> subclass;
+
+  Settings wanted;  // what the target's constructor should end with
+  PerField<Slot> slots;
+  Mapping own;  // keys of a recipe or a subclass, to be written after the fields
+
+  [[nodiscard]] const Value& operator[](Field field) const { return *wanted[field]; }
+  [[nodiscard]] const Value& target_default(Field field) const {
+    return *default_settings(target)[field];
+  }
+  [[nodiscard]] bool is_snapshot() const { return config.is_snapshot; }
+  [[nodiscard]] bool keeps(std::string_view key) const;
+  [[nodiscard]] bool drops(std::string_view key) const;
+  [[nodiscard]] Span span(Field field) const;
+  [[nodiscard]] std::string target_name() const;
+
+  /// Gives the field a new value, which keeps the old one's position.
+  void set(Field field, Value value);
+  /// The field goes back to the target's default, and its input key gets `action`.
+  void clear(Field field, std::optional<Action> action = std::nullopt);
+  /// `to` takes over from `from`, with this value.
+  void move(Field from, Field to, Value value, Action action);
+
+  void record(Change change) { result.changes.push_back(change); }
+  [[nodiscard]] std::string_view keep_text(std::string text) {
+    return result.pool.keep(std::move(text))->text();
+  }
+
+  /// An error that says how to choose.
+  void cannot_carry(std::string_view key, const Span& span, std::string message,
+                    std::string_view help);
+};
+
+// The stages, in their order:
+void choose_releases(Draft& draft, const std::optional<Sibling>& sibling);
+void take_in(Draft& draft);
+void inline_deepspeed(Draft& draft);
+void carry_fsdp(Draft& draft);
+void apply_steps(Draft& draft);
+void fit_to_target(Draft& draft);
+void select_keys(Draft& draft);
+void assemble(Draft& draft);
+void validate(Draft& draft, const Sources& sources);
+
+/// For a key that is no field of the class: writes it after the fields, or reports why not.
+void take_own_key(Draft& draft, const Entry& entry);
+
+/// The value without what JSON cannot hold, each omission reported; null if nothing is left.
+[[nodiscard]] const Value* expressible(Draft& draft, const Entry& entry);
+
+}  // namespace trainargs

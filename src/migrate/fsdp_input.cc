@@ -1,0 +1,177 @@
+#include "migrate/fsdp_input.h"
+
+#include <algorithm>
+
+#include "run/prefixes.h"
+#include "value/text.h"
+
+namespace trainargs {
+namespace {
+
+constexpr std::string_view kBlock = "fsdp_config";
+
+/// fsdp_min_num_params and fsdp_transformer_layer_cls_to_wrap were arguments before they were keys.
+void fold_old_fields(Draft& draft, Mapping& block, bool stored) {
+  for (const auto& [field, key] :
+       {std::pair{Field::fsdp_min_num_params, FsdpKey::min_num_params},
+        {Field::fsdp_transformer_layer_cls_to_wrap, FsdpKey::transformer_layer_cls_to_wrap}}) {
+    const Value& old = draft[field];
+    if (!old.truthy() || (stored && has(draft.source, Field::fsdp_config))) {
+      draft.clear(field, old.truthy() ? std::optional(Action::derived) : std::nullopt);
+      continue;
+    }
+    const auto present = std::ranges::find_if(block, [&, wanted = key](const Entry& entry) {
+      return find_fsdp_key(entry.key) == wanted;
+    });
+    Value value = old;
+    if (present != block.end() && key == FsdpKey::min_num_params) {
+      if (present->value.number() > old.number()) value = present->value;
+    } else if (present != block.end()) {
+      List classes = present->value.list() ? *present->value.list() : List{present->value};
+      classes.push_back(old);
+      value = std::move(classes);
+    }
+    const Release release = std::max(draft.source, releases_reading(key).first());
+    set_member(block, present == block.end() ? trainer_spelling(key, release) : present->key,
+               std::move(value));
+    draft.slots[field].moved_to = Field::fsdp_config;
+    draft.slots[Field::fsdp_config].stated =
+        draft.slots[Field::fsdp_config].stated || draft.slots[field].stated;
+    draft.clear(field, Action::converted);
+  }
+}
+
+void apply_edits(const Draft& draft, Mapping& block, bool prefixed) {
+  const auto erase = [&](std::string_view name) {
+    std::erase_if(block, [&](const Entry& entry) {
+      return without_prefix(entry.key) == without_prefix(name);
+    });
+  };
+  for (const std::string& name : draft.options.drop) {
+    if (name.starts_with("fsdp_config.")) erase(last_part(name, '.'));
+  }
+  for (const Entry& given : draft.options.set) {
+    if (!given.key.starts_with("fsdp_config.")) continue;
+    const std::string_view name = last_part(given.key, '.');
+    const auto present = std::ranges::find_if(block, [&](const Entry& entry) {
+      return without_prefix(entry.key) == without_prefix(name);
+    });
+    set_member(block,
+               present != block.end() ? present->key : concat(prefixed ? kFsdpPrefix : "", name),
+               given.value);
+  }
+}
+
+void report_clashes(Draft& draft, const Mapping& block, std::string_view parent) {
+  for (const Twins& twins : strip_prefixes(block).twins) {
+    if (!twins.agree) report_clash(twins, parent, draft.findings);
+  }
+}
+
+/// Most snapshots: FSDP is off, and the config has only what the constructor filled in.
+bool clear_if_idle(Draft& draft) {
+  const Value& block = draft[Field::fsdp_config];
+  const bool filled = draft.is_snapshot() && block.mapping() &&
+                      !behaves(draft.source, Behaviour::fsdp_is_a_switch) &&
+                      std::ranges::all_of(*block.mapping(), is_filled_in);
+  const bool edited = std::ranges::any_of(
+      draft.options.set, [](const Entry& given) { return given.key.starts_with("fsdp"); });
+  if (draft[Field::fsdp].truthy() || !(block.is_null() || filled) || edited ||
+      draft.config.fsdp_file || draft[Field::fsdp_min_num_params].truthy() ||
+      draft[Field::fsdp_transformer_layer_cls_to_wrap].truthy()) {
+    return false;
+  }
+  if (filled) {
+    for (const Entry& entry : *block.mapping())
+      draft.record({kBlock, entry.key, Action::derived, &entry.value});
+    draft.clear(Field::fsdp_config, Action::derived);
+  }
+  if (draft.moving || !has(draft.target, Field::fsdp)) draft.clear(Field::fsdp);
+  return true;
+}
+
+/// The whole launch config or axolotl config that the settings come from, if they do.
+const Value* framework_root(const Config& config, FsdpReader& reader) {
+  const Value* root = nullptr;
+  if (config.dialect == Dialect::accelerate || config.dialect == Dialect::axolotl)
+    root = &config.root;
+  if (config.fsdp_file && config.fsdp_file->root.find(kBlock)) root = &config.fsdp_file->root;
+  if (!root) return nullptr;
+  const bool launcher = root->find("distributed_type") || root->find("compute_environment");
+  if (!launcher && !root->find("base_model")) return nullptr;
+  reader = launcher ? FsdpReader::accelerate : FsdpReader::axolotl;
+  return root;
+}
+
+const Value* trainer_block(Draft& draft, FsdpInput& input) {
+  const Config& config = draft.config;
+  if (config.fsdp_file) {
+    input.from_file = true;
+    // A file given with --fsdp-config may be a recipe that has both `fsdp` and `fsdp_config`.
+    const Value* words = config.fsdp_file->root.find("fsdp");
+    if (words && !draft[Field::fsdp].truthy()) draft.set(Field::fsdp, *words);
+    const Value* inner = config.fsdp_file->root.find(kBlock);
+    return inner ? inner : &config.fsdp_file->root;
+  }
+  if (config.dialect == Dialect::fsdp) {
+    input.from_file = true;
+    input.parent = {};
+    return &config.root;
+  }
+  input.is_stored = draft.is_snapshot() && !draft.slots[Field::fsdp_config].fixed;
+  return &draft[Field::fsdp_config];
+}
+
+}  // namespace
+
+bool is_filled_in(const Entry& entry) {
+  return !entry.value.truthy() && !entry.value.is_null() &&
+         among(
+             {"min_num_params", "fsdp_min_num_params", "xla", "xla_fsdp_v2", "xla_fsdp_grad_ckpt"},
+             entry.key);
+}
+
+std::optional<FsdpInput> gather_fsdp(Draft& draft) {
+  static const Mapping kEmpty;
+  if (draft.config.dialect == Dialect::arguments && clear_if_idle(draft)) return std::nullopt;
+  FsdpInput input;
+  input.parent = kBlock;
+  const Value* root = framework_root(draft.config, input.reader);
+  const Value* block = root ? root->find(kBlock) : trainer_block(draft, input);
+  // A path inside a snapshot, or a wrong type, is left for validation.
+  if (!root && !block->mapping() && !block->is_null()) return std::nullopt;
+  input.original = block && block->mapping() ? block->mapping() : &kEmpty;
+
+  Mapping edited = *input.original;
+  std::erase_if(edited, [](const Entry& entry) { return has_gap(entry.value); });
+  fold_old_fields(draft, edited, input.is_stored);
+  apply_edits(draft, edited, input.reader == FsdpReader::accelerate);
+  if (!input.is_stored) report_clashes(draft, edited, input.parent);
+  if (root) {
+    Mapping whole = *root->mapping();
+    set_member(whole, kBlock, std::move(edited));
+    const Value& kept = *draft.result.pool.keep(std::move(whole));
+    input.block = kept.find(kBlock)->mapping();
+    input.run = framework_fsdp(kept, input.reader);
+    if (!input.run.enabled()) {
+      draft.findings.error(Rule::fsdp_not_enabled, {}, {},
+                           "this config does not turn FSDP on, so there is nothing to convert");
+    }
+    return input;
+  }
+  input.block = draft.result.pool.keep(std::move(edited))->mapping();
+  const bool own_release = !draft.assumed && !(draft.is_snapshot() && !input.is_stored);
+  // The old top-level fields are read as the first release with the key would read it.
+  const Release release = std::max(draft.source, info(Field::fsdp_config).releases.first());
+  input.run = trainer_fsdp(
+      draft[Field::fsdp], *input.block,
+      {draft.slots[Field::fsdp].fixed && draft[Field::fsdp].boolean() ? draft.target : release,
+       input.from_file, own_release ? std::nullopt : std::optional(draft.target)});
+  if (release != draft.source && own_release) {
+    input.run.set(FsdpKey::backward_prefetch,
+                  trainer_default(FsdpKey::backward_prefetch, draft.source));
+  }
+  return input;
+}
+
+}  // namespace trainargs

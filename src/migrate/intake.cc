@@ -1,0 +1,149 @@
+// Sorts the input's keys into the draft, each value in its canonical spelling.
+#include <algorithm>
+
+#include "migrate/draft.h"
+#include "run/detect.h"
+#include "run/spelling.h"
+#include "value/json_text.h"
+#include "value/text.h"
+
+namespace trainargs {
+namespace {
+
+bool is_field_here(const Draft& draft, Field field, ReleaseSet fitting) {
+  const FieldInfo& known = info(field);
+  if (std::ranges::find(draft.options.extra_fields, known.name) != draft.options.extra_fields.end())
+    return false;
+  if (draft.is_snapshot())
+    return !(known.releases & fitting).empty() && (draft.seq2seq || !known.seq2seq_only);
+  return has(draft.target, field) || !among(kSharedNames, known.name) ||
+         std::ranges::all_of(draft.config.entries(),
+                             [](const Entry& entry) { return find_field(entry.key).has_value(); });
+}
+
+void put(Draft& draft, Field field, const Value* value, Release release, bool stored) {
+  ValuePool& pool = draft.result.pool;
+  const Value* spelled = pool.keep_or(repaired(field, *value, release, stored), value);
+  draft.wanted[field] = pool.keep_or(canonical(field, *spelled, release), spelled);
+  // A list of words is taken by some releases only.
+  if (!draft.is_snapshot() && !(info(field).takes_words && !spelled->string()))
+    draft.slots[field].spelled = spelled;
+}
+
+void take_field(Draft& draft, Field field, const Entry& entry) {
+  Slot& slot = draft.slots[field];
+  // Most attributes of a snapshot are plain defaults.
+  if (draft.is_snapshot() && entry.value == draft[field] &&
+      entry.value.span().form != Form::enum_name && field != Field::local_rank) {
+    slot.input = &entry;
+    return;
+  }
+  const Value* value = expressible(draft, entry);
+  if (!value) return;
+  slot.input = &entry;
+  if (field == Field::local_rank && draft.is_snapshot() && !draft.keeps(entry.key)) {
+    slot.action = Action::runtime;
+    return;
+  }
+  if (is_unknown(*value) && (era_of(field, draft.target).types & kStringType) == 0) {
+    slot.action = Action::unsupported;
+    if (draft.drops(entry.key) || find_entry(draft.options.set, entry.key)) return;
+    draft.findings
+        .warning(Rule::unknown_value, entry.key, value->span(),
+                 concat("`", entry.key, "` is left out: ", brief(*value),
+                        " is filled in only when the job runs"))
+        .with_help(concat("give it with `--set ", entry.key, "=VALUE`"));
+    return;
+  }
+  slot.stated = !draft.is_snapshot() && !draft.options.minimal;
+  put(draft, field, value, draft.assumed ? draft.target : draft.source, draft.is_snapshot());
+}
+
+void take_arguments(Draft& draft) {
+  const bool both = draft.is_snapshot() && draft.options.from;
+  const ReleaseSet fitting =
+      both ? draft.result.sources | detect_releases(draft.config) : draft.result.sources;
+  for (const Entry& entry : draft.config.entries()) {
+    const std::optional<Field> field = find_field(entry.key);
+    if (field && is_field_here(draft, *field, fitting)) {
+      take_field(draft, *field, entry);
+    } else {
+      take_own_key(draft, entry);
+    }
+  }
+}
+
+/// Of a launch config or an axolotl config, only the FSDP settings are converted.
+void take_framework_config(Draft& draft) {
+  const bool launcher = draft.config.dialect == Dialect::accelerate;
+  std::size_t left = 0;
+  for (const Entry& entry : draft.config.entries()) {
+    if (entry.key == "fsdp_config" || (!launcher && entry.key == "fsdp")) {
+      draft.slots[entry.key == "fsdp" ? Field::fsdp : Field::fsdp_config].input = &entry;
+    } else if (!launcher && entry.key == "output_dir") {
+      take_field(draft, Field::output_dir, entry);
+    } else if (entry.key != (launcher ? "distributed_type" : "fsdp_version")) {
+      const Action action = launcher ? Action::runtime : Action::unsupported;
+      draft.record({{}, entry.key, entry.value.gap() ? Action::secret : action, &entry.value});
+      ++left;
+    }
+  }
+  const Value* precision = draft.config.root.find("mixed_precision");
+  if (launcher && precision && among({"bf16", "fp16"}, precision->text())) {
+    draft.findings
+        .note(Rule::launcher_setting, "mixed_precision", precision->span(),
+              "mixed precision stays with the launcher")
+        .with_help(concat("`--set ", precision->text(), "=true` makes it an argument"));
+  } else if (!launcher && left > 0) {
+    draft.findings.note(Rule::unsupported_value, {}, {},
+                        concat("only the FSDP settings are converted; ",
+                               count_of(left, "other key"), " of axolotl's own stay behind"));
+  }
+}
+
+void apply_edits(Draft& draft) {
+  for (const Entry& given : draft.options.set) {
+    if (const std::optional<Field> field = find_field(given.key)) {
+      put(draft, *field, &given.value, draft.target, false);
+      draft.slots[*field].stated = draft.slots[*field].fixed = true;
+      draft.slots[*field].action.reset();
+    } else if (!given.key.starts_with("fsdp_config.") && !draft.config.root.find(given.key)) {
+      draft.own.push_back(given);
+      draft.record({{}, given.key, Action::added, nullptr, &given.value});
+    }
+  }
+  for (const std::string& name : draft.options.keep) {
+    if (const std::optional<Field> field = find_field(name)) draft.slots[*field].stated = true;
+  }
+  for (const std::string& name : draft.options.drop) {
+    const std::optional<Field> field = find_field(name);
+    if (!field) continue;
+    draft.clear(*field, Action::unsupported);
+    draft.slots[*field].dropped = true;
+  }
+}
+
+void report_hidden_flags(Draft& draft) {
+  if (!draft.config.is_partial) return;
+  draft.findings.warning(Rule::unknown_value, {}, draft.config.command->span,
+                         "the command may get further arguments from an expansion or a file; they "
+                         "are not in the output");
+}
+
+}  // namespace
+
+void take_in(Draft& draft) {
+  draft.wanted = default_settings(draft.assumed ? draft.target : draft.source);
+  if (draft.config.dialect == Dialect::arguments) {
+    take_arguments(draft);
+  } else if (draft.config.dialect != Dialect::fsdp) {
+    draft.wanted = default_settings(draft.target);
+    take_framework_config(draft);
+  } else {
+    draft.wanted = default_settings(draft.target);
+  }
+  apply_edits(draft);
+  report_hidden_flags(draft);
+}
+
+}  // namespace trainargs

@@ -1,0 +1,15 @@
+sources = files(
+  'assemble.cc',
+  'deepspeed.cc',
+  'draft.cc',
+  'fit.cc',
+  'fsdp_input.cc',
+  'fsdp_output.cc',
+  'intake.cc',
+  'migration.cc',
+  'own_keys.cc',
+  'releases.cc',
+  'select.cc',
+  'steps.cc',
+  'validate.cc',
+)

@@ -1,0 +1,129 @@
+// Keys that are no field of TrainingArguments, and values that JSON cannot hold.
+#include <algorithm>
+
+#include "migrate/draft.h"
+#include "run/detect.h"
+#include "value/json_text.h"
+#include "value/text.h"
+
+namespace trainargs {
+namespace {
+
+const Gap& first_gap(const Value& value) {
+  if (const List* list = value.list()) return first_gap(*std::ranges::find_if(*list, has_gap));
+  if (const Mapping* mapping = value.mapping()) {
+    return first_gap(std::ranges::find_if(*mapping, has_gap, &Entry::value)->value);
+  }
+  return *value.gap();
+}
+
+void report_gap(Draft& draft, std::string_view parent, const Entry& entry) {
+  const Gap& gap = first_gap(entry.value);
+  const std::string key = dotted(parent, entry.key);
+  if (gap.kind == Gap::Kind::secret || gap.kind == Gap::Kind::placeholder) {
+    draft.record({parent, entry.key, Action::secret});
+    return;
+  }
+  draft.record({parent, entry.key, Action::unsupported, &entry.value});
+  if (draft.drops(key) || find_entry(draft.options.set, key)) return;
+  if (gap.kind == Gap::Kind::expansion) {
+    draft.findings
+        .warning(Rule::unknown_value, key, entry.value.span(),
+                 concat("`", key, "` is left out: its value, ", gap.label,
+                        ", is only known when the script runs"))
+        .with_help(concat("give it with `--set ", key, "=VALUE`"));
+  } else {
+    draft.findings.warning(Rule::unsupported_value, key, entry.value.span(),
+                           concat("`", key, "` is left out: JSON cannot express ", gap.label));
+  }
+}
+
+/// A list with a hole would be another list, so it goes whole.
+std::optional<Value> pruned(Draft& draft, std::string_view parent, const Entry& entry) {
+  if (!has_gap(entry.value)) return entry.value;
+  if (!entry.value.mapping()) {
+    report_gap(draft, parent, entry);
+    return std::nullopt;
+  }
+  const std::string_view path = draft.keep_text(dotted(parent, entry.key));
+  Mapping members;
+  for (const Entry& member : *entry.value.mapping()) {
+    if (std::optional<Value> value = pruned(draft, path, member)) {
+      members.push_back({member.key, std::move(*value), member.key_span});
+    }
+  }
+  return Value(std::move(members)).at(entry.value.span());
+}
+
+bool is_newer_than_catalog(const Draft& draft) {
+  return draft.result.sources.contains(kLatest) && !draft.options.from;
+}
+
+/// Whether the class's constructor would refuse the attribute.
+bool was_hung_on(const Draft& draft, std::string_view key) {
+  if (!draft.is_snapshot() || draft.unknown_class) return false;
+  if (!draft.subclass)
+    return !is_newer_than_catalog(draft) || find_field(key) || key.starts_with('_');
+  return !draft.subclass->declares(key, true) && !draft.subclass->includes_newest();
+}
+
+/// GRPO's constructor fills in each of two fields from the other, and refuses to be given both.
+bool follows_from_another(const Draft& draft, std::string_view key) {
+  return draft.is_snapshot() && std::ranges::any_of(kSubclassDerived, [&](std::string_view pair) {
+           const Value* other = draft.config.root.find(last_part(pair, ':'));
+           return pair.substr(0, pair.find(':')) == key && other && !other->is_null();
+         });
+}
+
+}  // namespace
+
+const Value* expressible(Draft& draft, const Entry& entry) {
+  if (!has_gap(entry.value)) return &entry.value;
+  return draft.result.pool.keep_or(pruned(draft, {}, entry), nullptr);
+}
+
+void take_own_key(Draft& draft, const Entry& entry) {
+  const bool forced = draft.keeps(entry.key);
+  const auto leave_out = [&](Action action) {
+    draft.record({{}, entry.key, action, &entry.value});
+  };
+  if (!forced && is_machine_state(entry.key, draft.config)) return leave_out(Action::runtime);
+  if (draft.drops(entry.key)) return leave_out(Action::unsupported);
+  const Entry* given = find_entry(draft.options.set, entry.key);
+  const Value* value = given ? &given->value : expressible(draft, entry);
+  if (!value) return;
+  if (value->span().form == Form::enum_name) {
+    // Its class is not ours to look into, and members are nearly always named after their values.
+    value = draft.result.pool.keep(lower(value->text()));
+  }
+  if (!forced && !given && !draft.options.resolve) {
+    if (was_hung_on(draft, entry.key)) {
+      draft.findings
+          .warning(Rule::unsupported_value, entry.key, entry.key_span,
+                   concat("`", entry.key, "` (", brief(*value),
+                          ") is left out: a script attached it, and the class does not take it"))
+          .with_help(concat("`--keep ", entry.key, "` writes it anyway"));
+      return leave_out(Action::unsupported);
+    }
+    if (follows_from_another(draft, entry.key)) return leave_out(Action::derived);
+    if (draft.subclass && draft.subclass->fits() && !draft.options.full &&
+        draft.subclass->declares(entry.key, true) &&
+        draft.subclass->is_default(entry.key, *value, true, draft.moving)) {
+      return leave_out(Action::same_as_default);
+    }
+  }
+  if (is_stock_class(draft.config.class_name) && is_newer_than_catalog(draft) && !forced &&
+      !given) {
+    draft.findings
+        .warning(Rule::unknown_release, entry.key, entry.key_span,
+                 concat("`", entry.key, "` is kept, as it may be a field of a release after ",
+                        name_of(kLatest)))
+        .with_help(concat("if a script attached it, use `--drop ", entry.key, "`"));
+  }
+  draft.own.push_back({entry.key, *value, entry.key_span});
+  const bool converted = value != &entry.value || value->span().form == Form::foreign ||
+                         value->span().form == Form::object;
+  draft.record({{}, entry.key, converted ? Action::converted : Action::kept, &entry.value, value});
+}
+
+}  // namespace trainargs

@@ -1,0 +1,103 @@
+// The source, the target and the class of a migration.
+#include <algorithm>
+
+#include "migrate/draft.h"
+#include "run/detect.h"
+#include "value/text.h"
+
+namespace trainargs {
+namespace {
+
+void detect_source(Draft& draft, const std::optional<Sibling>& sibling) {
+  Migration& result = draft.result;
+  result.sources = detect_releases(draft.config);
+  result.evidence = "fields";
+  if (const std::optional<Release> from = draft.options.from) {
+    if (!result.sources.contains(*from)) {
+      draft.findings.warning(Rule::assumed_source, {}, {},
+                             concat("--from says ", name_of(*from),
+                                    ", but the fields are those of ", describe(result.sources)));
+    }
+  } else if (sibling && result.sources.contains(sibling->release)) {
+    // A sibling may be from another run, so it only chooses among the releases that fit.
+    result.sources = ReleaseSet::of(sibling->release);
+    result.evidence = concat("fields and ", sibling->file_name);
+  }
+}
+
+void assume(Draft& draft) {
+  const Config& config = draft.config;
+  const Release target = draft.options.to.value_or(kLatest);
+  draft.assumed = !draft.options.from;
+  draft.result.evidence = "assumed";
+  Mapping arguments = config.dialect == Dialect::arguments ? config.entries() : Mapping();
+  if (const Entry* fsdp = find_entry(draft.options.set, "fsdp"))
+    set_member(arguments, "fsdp", fsdp->value);
+  const Value* block =
+      config.dialect == Dialect::fsdp ? &config.root : config.root.find("fsdp_config");
+  if (config.fsdp_file) block = &config.fsdp_file->root;
+  if (config.dialect == Dialect::fsdp) set_member(arguments, "fsdp_config", Mapping());
+  draft.result.sources = ReleaseSet::of(assume_source(arguments, block, target));
+}
+
+void classify(Draft& draft) {
+  const Config& config = draft.config;
+  draft.seq2seq = config.root.find("predict_with_generate") &&
+                  (!config.is_snapshot || config.root.find("sortish_sampler")) &&
+                  config.class_name != "transformers.training_args.TrainingArguments";
+  if (!config.is_snapshot || is_stock_class(config.class_name)) return;
+  if (const SubclassInfo* known = find_subclass(config.class_name))
+    draft.subclass.emplace(*known, config.entries());
+  if (draft.subclass && draft.subclass->fits()) {
+    draft.result.subclass_versions = draft.subclass->describe();
+    if (draft.moving) {
+      draft.findings.note(
+          Rule::subclass_fields, {}, {},
+          concat("only the fields of Transformers were moved; those of the subclass are as in ",
+                 draft.result.subclass_versions));
+    }
+    return;
+  }
+  // A dump names no class, and is of a subclass if it has keys of its own.
+  draft.unknown_class =
+      !config.class_name.empty() || std::ranges::any_of(config.entries(), [&](const Entry& entry) {
+        return !find_field(entry.key) && !is_machine_state(entry.key, config);
+      });
+  if (!draft.unknown_class) return;
+  draft.findings.note(
+      Rule::unknown_class, {}, {},
+      concat(
+          "the defaults of ", config.class_name.empty() ? "this subclass" : config.class_name,
+          " are not known: its own fields are kept, and so are those that subclasses often change",
+          draft.moving ? "; only the fields of Transformers were moved" : ""));
+}
+
+}  // namespace
+
+void choose_releases(Draft& draft, const std::optional<Sibling>& sibling) {
+  Migration& result = draft.result;
+  const MigrateOptions& options = draft.options;
+  if (draft.is_snapshot()) {
+    detect_source(draft, sibling);
+  } else {
+    assume(draft);
+  }
+  if (options.from) {
+    result.sources = ReleaseSet::of(*options.from);
+    result.evidence = "--from";
+  }
+  draft.target = options.to.value_or(draft.is_snapshot() ? result.sources.last() : kLatest);
+  draft.source = closest(result.sources, draft.target);
+  draft.moving = draft.source != draft.target;
+  draft.targets =
+      options.to || !draft.is_snapshot() ? ReleaseSet::of(draft.target) : result.sources;
+  result.target = draft.target;
+  if (options.to && !kReleases[draft.target.index].source_was_read) {
+    draft.findings.note(Rule::unknown_release, {}, {},
+                        concat("the catalog was not read from ", draft.target_name(),
+                               "; the release before it stands in"));
+  }
+  classify(draft);
+}
+
+}  // namespace trainargs

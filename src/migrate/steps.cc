@@ -1,0 +1,206 @@
+// The declared steps of schemas/fates.json: forwards each folds an old field into its successor,
+// and backwards it unfolds the successor again.
+#include <algorithm>
+
+#include "migrate/draft.h"
+#include "value/json_text.h"
+#include "value/text.h"
+
+namespace trainargs {
+namespace {
+
+std::string_view folder_name(const Value& path) {
+  const std::vector<std::string_view> parts = split(path.text(), "/\\");
+  return parts.empty() ? "" : parts.back();
+}
+
+void fold_rename(Draft& draft, const Fate& fate) {
+  const Value& old = draft[fate.field];
+  const bool counts = old.truthy() && old.text() != "auto";
+  // A value that changes nothing is still its author's, unless the successor is there too.
+  const bool stands_alone = draft.slots[fate.field].stated && !draft.slots[fate.successor].input &&
+                            (old.boolean() || old.string());
+  if (counts || stands_alone) draft.move(fate.field, fate.successor, old, Action::renamed);
+}
+
+void fold_member(Draft& draft, const Fate& fate) {
+  const Value& old = draft[fate.field];
+  const FieldInfo& option = *find_accelerator_option(name_of(fate.field));
+  if (old.is_null() || old == parse_constant(option.eras.back().default_json)) return;
+  if (draft[fate.successor].string()) {
+    draft.cannot_carry(
+        name_of(fate.field), draft.span(fate.field),
+        concat("`", name_of(fate.field), "` belongs in the file that `accelerator_config` names"),
+        "put it there");
+    return;
+  }
+  Mapping options = draft[fate.successor].mapping() ? *draft[fate.successor].mapping() : Mapping();
+  set_member(options, option.name, old);
+  draft.move(fate.field, fate.successor, std::move(options), Action::converted);
+}
+
+void fold_hub_repository(Draft& draft, const Fate& fate) {
+  const std::string_view owner = draft[Field::push_to_hub_organization].text();
+  const std::string_view folder = folder_name(draft[Field::output_dir]);
+  std::string_view name = draft[Field::push_to_hub_model_id].text();
+  if (owner.empty() && name == folder && draft.is_snapshot())
+    draft.clear(Field::push_to_hub_model_id, Action::derived);
+  if (!draft[fate.field].truthy()) return;
+  if (name.empty()) name = folder;
+  const Value repository = owner.empty() ? std::string(name) : concat(owner, "/", name);
+  for (const Field part : {Field::push_to_hub_model_id, Field::push_to_hub_organization}) {
+    if (draft[part].truthy()) draft.move(part, fate.successor, repository, Action::converted);
+  }
+}
+
+void fold_warmup(Draft& draft) {
+  const Value& ratio = draft[Field::warmup_ratio];
+  const double steps = draft[Field::warmup_steps].number().value_or(0);
+  if (behaves(draft.source, Behaviour::warmup_steps_take_a_ratio) &&
+      has(draft.source, Field::warmup_ratio)) {
+    if (!ratio.is_null())
+      draft.move(Field::warmup_ratio, Field::warmup_steps, ratio, Action::converted);
+  } else if (draft.slots[Field::warmup_steps].fixed || steps > 0) {
+    if (ratio.truthy()) {
+      draft.findings.note(Rule::ignored_key, "warmup_ratio", draft.span(Field::warmup_ratio),
+                          "`warmup_ratio` is left out: `warmup_steps` overrides it");
+      draft.clear(Field::warmup_ratio, Action::unsupported);
+    }
+    if (steps > 0 && steps < 1 && !draft.assumed && !draft.slots[Field::warmup_steps].fixed) {
+      draft.findings.warning(
+          Rule::replaced_value, "warmup_steps", draft.span(Field::warmup_steps),
+          "`warmup_steps` below 1 was a single step, and would now be a ratio: 1 is written");
+      draft.set(Field::warmup_steps, 1);
+    }
+  } else if (ratio.number() == 1 && draft[Field::max_steps].number() > 0) {
+    draft.move(Field::warmup_ratio, Field::warmup_steps, draft[Field::max_steps],
+               Action::converted);
+  } else if (ratio.number() >= 1) {
+    draft.cannot_carry("warmup_ratio", draft.span(Field::warmup_ratio),
+                       concat("in ", draft.target_name(), " a warm-up of ", brief(ratio),
+                              " is a number of steps, not the whole run"),
+                       "choose `--set warmup_steps=N` with the run's number of steps");
+    draft.clear(Field::warmup_ratio, Action::unsupported);
+  } else if (ratio.truthy() ||
+             (draft.slots[Field::warmup_ratio].stated && !draft.slots[Field::warmup_steps].input)) {
+    draft.move(Field::warmup_ratio, Field::warmup_steps, ratio, Action::converted);
+  }
+}
+
+void fold(Draft& draft, const Fate& fate) {
+  const Value& successor = draft[fate.successor];
+  const bool on = draft[fate.field].truthy();
+  switch (fate.step) {
+    case StepKind::rename: return fold_rename(draft, fate);
+    case StepKind::member: return fold_member(draft, fate);
+    case StepKind::hub_repository: return fold_hub_repository(draft, fate);
+    case StepKind::warmup: return fold_warmup(draft);
+    case StepKind::on_off:
+      if (on) draft.move(fate.field, fate.successor, fate.value, Action::converted);
+      return;
+    case StepKind::list_item:
+      if (on) {
+        List items = successor.list() ? *successor.list() : List();
+        if (std::ranges::count(items, Value(fate.value)) == 0) items.emplace_back(fate.value);
+        draft.move(fate.field, fate.successor, std::move(items), Action::converted);
+      }
+      return;
+    case StepKind::word:
+      if (on && behaves(draft.target, Behaviour::debug_is_words)) {
+        draft.move(fate.field, fate.successor, trim(concat(successor.text(), " ", fate.value)),
+                   Action::converted);
+      }
+      return;
+    default: return;
+  }
+}
+
+void unfold_member(Draft& draft, const Fate& fate) {
+  const Value* member = draft[fate.successor].find(name_of(fate.field));
+  if (!member) return;
+  Mapping rest = *draft[fate.successor].mapping();
+  erase_member(rest, name_of(fate.field));
+  draft.move(fate.successor, fate.field, *member, Action::converted);
+  if (!rest.empty()) draft.set(fate.successor, std::move(rest));
+}
+
+void unfold(Draft& draft, const Fate& fate) {
+  const Value& value = draft[fate.successor];
+  const bool is_set = draft.slots[fate.successor].input || draft.slots[fate.successor].stated ||
+                      draft.slots[fate.field].moved_to == fate.successor;
+  switch (fate.step) {
+    case StepKind::rename:
+      if (is_set) draft.move(fate.successor, fate.field, value, Action::renamed);
+      return;
+    case StepKind::member: return unfold_member(draft, fate);
+    case StepKind::on_off:
+      if (value.text() == fate.value)
+        draft.move(fate.successor, fate.field, true, Action::converted);
+      return;
+    case StepKind::list_item:
+      if (value.list() && std::ranges::count(*value.list(), Value(fate.value)) > 0) {
+        List rest = *value.list();
+        std::erase(rest, Value(fate.value));
+        draft.move(fate.successor, fate.field, true, Action::converted);
+        if (!rest.empty()) draft.set(fate.successor, std::move(rest));
+      }
+      return;
+    case StepKind::hub_repository:
+      if (const std::size_t slash = value.text().find('/'); value.truthy()) {
+        if (slash != std::string_view::npos)
+          draft.set(Field::push_to_hub_organization, value.text().substr(0, slash));
+        draft.move(fate.successor, Field::push_to_hub_model_id, last_part(value.text(), '/'),
+                   Action::converted);
+      }
+      return;
+    default: return;
+  }
+}
+
+void unfold_warmup(Draft& draft) {
+  const Value& steps = draft[Field::warmup_steps];
+  if (!steps.real() || *steps.real() < 0 || !(*steps.real() < 1e15)) return;
+  if (*steps.real() > 0 && *steps.real() < 1) {
+    draft.move(Field::warmup_steps, Field::warmup_ratio, steps, Action::converted);
+  } else {
+    draft.set(Field::warmup_steps, static_cast<std::int64_t>(*steps.real()));
+  }
+}
+
+}  // namespace
+
+void apply_steps(Draft& draft) {
+  const Release later = std::max(draft.source, draft.target);
+  for (const Fate& fate : kFates) {
+    if (fate.step == StepKind::none || fate.step == StepKind::fsdp) continue;
+    Slot& slot = draft.slots[fate.field];
+    if (!has_taken_over(fate, later) &&
+        !(fate.applies.contains(later) && draft.slots[fate.successor].input))
+      continue;
+    if (draft.is_snapshot() && has_taken_over(fate, draft.source) && !slot.fixed) {
+      // The constructor has done the folding, and the Trainer went by the successor.
+      if (draft[fate.field] != *default_settings(draft.source)[fate.field])
+        slot.action = Action::derived;
+    } else {
+      fold(draft, fate);
+    }
+    const bool stays =
+        fate.step == StepKind::word && !behaves(draft.target, Behaviour::debug_is_words);
+    if (!stays && !draft.keeps(name_of(fate.field))) draft.clear(fate.field);
+  }
+  if (!draft.moving && !draft.assumed) return;
+  for (std::size_t index = kFates.size(); index-- > 0;) {
+    const Fate& fate = kFates[index];
+    if (fate.step == StepKind::warmup) {
+      const bool was_ratio =
+          draft.assumed || behaves(draft.source, Behaviour::warmup_steps_take_a_ratio);
+      if (was_ratio && !behaves(draft.target, Behaviour::warmup_steps_take_a_ratio))
+        unfold_warmup(draft);
+    } else if (draft.target < info(fate.successor).releases.first() &&
+               (has(draft.target, fate.field) || fate.field == Field::evaluation_strategy)) {
+      unfold(draft, fate);
+    }
+  }
+}
+
+}  // namespace trainargs

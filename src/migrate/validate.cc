@@ -1,0 +1,120 @@
+// Valid or not written: the output is held against `check` and the published schema.
+#include <algorithm>
+
+#include "catalog/validator.h"
+#include "check/check.h"
+#include "migrate/draft.h"
+#include "run/spelling.h"
+#include "value/json_text.h"
+#include "value/text.h"
+
+namespace trainargs {
+namespace {
+
+std::string_view top_key(std::string_view dotted_key) {
+  return dotted_key.substr(0, dotted_key.find('.'));
+}
+
+/// Findings after which the key itself cannot be written.
+bool condemns_key(Rule rule) {
+  return rule == Rule::wrong_type || rule == Rule::invalid_choice || rule == Rule::out_of_range ||
+         rule == Rule::removed_key || rule == Rule::too_new_key || rule == Rule::unknown_key;
+}
+
+void leave_out(Draft& draft, std::string_view key) {
+  Mapping* mapping = draft.result.output.mapping();
+  const std::string_view top = top_key(key);
+  const std::string_view leaf = top == key ? key : key.substr(top.size() + 1);
+  if (top != key) {
+    const auto parent = std::ranges::find(*mapping, top, &Entry::key);
+    mapping = parent == mapping->end() ? nullptr : parent->value.mapping();
+  }
+  if (!mapping) return;
+  erase_member(*mapping, leaf);
+  for (Change& change : draft.result.changes) {
+    if ((change.to.empty() ? dotted(change.parent, change.key) : std::string(change.to)) != key)
+      continue;
+    change = {change.parent, change.key, Action::unsupported, change.before};
+  }
+}
+
+void check_schema(const Draft& draft, const std::vector<std::string>& own, Diagnostics& findings) {
+  for (const Entry& entry : *draft.result.output.mapping()) {
+    const std::optional<Field> field = find_field(entry.key);
+    if (!field || !has(draft.target, *field) || is_unknown(entry.value) ||
+        std::ranges::count(own, entry.key) > 0)
+      continue;
+    const std::string keyword = broken_keyword(*field, entry.value, draft.target);
+    // The rules say it better.
+    if (keyword.empty() || std::ranges::any_of(findings.all(), [&](const Diagnostic& found) {
+          return top_key(found.key) == entry.key &&
+                 (condemns_key(found.rule) || found.severity == Severity::error);
+        })) {
+      continue;
+    }
+    findings.error(Rule::wrong_type, entry.key, entry.value.span(),
+                   concat("`", entry.key, "` (", brief(entry.value), ") breaks the \"", keyword,
+                          "\" of the schema for ", draft.target_name()));
+  }
+}
+
+void note_rejection_by_latest(Draft& draft, const std::vector<std::string>& own) {
+  std::vector<std::string_view> keys;
+  for (const Entry& entry : *draft.result.output.mapping()) {
+    const std::optional<Field> field = find_field(entry.key);
+    if (!field || std::ranges::count(own, entry.key) > 0) continue;
+    const ReleaseSet with_choice = releases_with_choice(*field, entry.value.text());
+    const bool needs_fsdp1 = field == Field::fsdp && (contains(entry.value.text(), "hybrid") ||
+                                                      contains(entry.value.text(), "no_shard"));
+    if (!has(kLatest, *field) || (!with_choice.empty() && !with_choice.contains(kLatest)) ||
+        needs_fsdp1)
+      keys.push_back(entry.key);
+  }
+  if (keys.empty()) return;
+  draft.findings
+      .note(Rule::rejected_by_latest, {}, {},
+            concat("Transformers ", name_of(kLatest), " would reject `", join(keys, "`, `"), "`"))
+      .with_help("`--to latest` writes the same run for it");
+}
+
+}  // namespace
+
+void validate(Draft& draft, const Sources& sources) {
+  std::vector<std::string> own = draft.options.extra_fields;
+  std::size_t own_count = 0;
+  for (const Entry& entry : *draft.result.output.mapping()) {
+    const std::optional<Field> field = find_field(entry.key);
+    if (field && (draft.slots[*field].written || draft.slots[*field].fixed)) continue;
+    ++own_count;
+    // In a written config, a key of its own may be a slip.
+    if (field || (draft.is_snapshot() && draft.config.root.find(entry.key)))
+      own.push_back(entry.key);
+  }
+  Config output{.dialect = Dialect::arguments,
+                .syntax = Syntax::json,
+                .root = std::move(draft.result.output)};
+  output.is_snapshot = draft.is_snapshot();
+  Diagnostics findings = judge(output, sources, {draft.target, false, own});
+  draft.result.output = std::move(output.root);
+  check_schema(draft, own, findings);
+
+  for (Diagnostic& finding : findings.all()) {
+    if (draft.findings.mentions(finding.rule, finding.key)) continue;
+    finding.fix.clear();
+    if (draft.options.best_effort && finding.severity == Severity::error &&
+        condemns_key(finding.rule)) {
+      leave_out(draft, finding.key);
+    }
+    draft.findings.all().push_back(std::move(finding));
+  }
+  if (!draft.options.to && draft.target != kLatest) note_rejection_by_latest(draft, own);
+  if (own_count > 0 && !draft.is_snapshot()) {
+    draft.findings
+        .note(Rule::extra_keys, {}, {},
+              concat("TrainingArguments does not take ", count_of(own_count, "key"),
+                     " of the output"))
+        .with_help("parse it with your own classes too, or pass allow_extra_keys=True");
+  }
+}
+
+}  // namespace trainargs
