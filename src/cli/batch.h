@@ -1,0 +1,19 @@
+// Works on many files at once, and hands the results on in the order of the files.
+#pragma once
+
+#include <functional>
+
+#include "cli/arguments.h"
+#include "cli/walk.h"
+
+namespace trainargs {
+
+/// What is left to do for a file once it is that file's turn: printing and counting. Only one runs
+/// at a time.
+using Delivery = std::function<void()>;
+
+/// `work` runs on any thread. Shows a progress bar if standard error is a terminal.
+void run_batch(Walk& walk, const Arguments& arguments, Console& console,
+               const std::function<Delivery(const Found&)>& work);
+
+}  // namespace trainargs

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "cli/arguments.h"
+#include "cli/stream.h"
+
+namespace trainargs {
+
+// Each returns the exit code, or throws UsageError.
+ExitCode run_migrate(const Arguments& arguments, Console& console);
+ExitCode run_check(const Arguments& arguments, Console& console);
+ExitCode run_show(const Arguments& arguments, Console& console);
+ExitCode run_diff(const Arguments& arguments, Console& console);
+ExitCode run_explain(const Arguments& arguments, Console& console);
+ExitCode run_schema(const Arguments& arguments, Console& console);
+
+}  // namespace trainargs

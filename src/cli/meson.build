@@ -1,0 +1,17 @@
+sources = files(
+  'arguments.cc',
+  'batch.cc',
+  'check_command.cc',
+  'check_file.cc',
+  'diff_command.cc',
+  'disk.cc',
+  'explain_command.cc',
+  'load.cc',
+  'migrate_command.cc',
+  'output_place.cc',
+  'project.cc',
+  'schema_command.cc',
+  'show_command.cc',
+  'stream.cc',
+  'walk.cc',
+)

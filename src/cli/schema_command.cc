@@ -1,0 +1,17 @@
+#include "catalog/schema.h"
+#include "cli/commands.h"
+#include "value/json_text.h"
+
+namespace trainargs {
+
+ExitCode run_schema(const Arguments& arguments, Console& console) {
+  const std::string_view kind =
+      arguments.paths.empty() ? kSchemaKinds[0] : std::string_view(arguments.paths[0]);
+  if (arguments.paths.size() > 1 || !among(kSchemaKinds, kind)) {
+    throw UsageError(concat("schema takes one of ", join(kSchemaKinds, ", ")));
+  }
+  console.out << json_document(schema_document(kind, arguments.migrate.to.value_or(kLatest)));
+  return kSuccess;
+}
+
+}  // namespace trainargs

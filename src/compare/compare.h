@@ -1,0 +1,41 @@
+// Compares runs by meaning: each is carried to one release, as `migrate` would carry it.
+#pragma once
+
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "catalog/releases.h"
+#include "run/config.h"
+
+namespace trainargs {
+
+struct Run {
+  Mapping settings;  // flat, with dotted keys
+  bool is_snapshot = false;
+  /// For a snapshot, the keys that its class fills in; for a written config, those that it states.
+  std::set<std::string, std::less<>> marked{};
+};
+
+struct Difference {
+  std::string key;
+  std::vector<const Value*> values;  // one for each run; null where it has none
+};
+
+/// The newest release that any of the configs needs.
+[[nodiscard]] Release common_release(std::span<const Config* const> configs);
+
+/// With `all`, machine state and time stamps are settings too.
+[[nodiscard]] Run resolve_run(const Config& config, const Sources& sources, Release release,
+                              bool all);
+
+/// The settings that are not the same in all runs. The result points into them.
+[[nodiscard]] std::vector<Difference> differences(std::span<const Run> runs);
+
+/// What a JSON file changes in the snapshot that it was made from, for whichever release it was
+/// made; empty if it means the same run.
+[[nodiscard]] std::vector<std::string> edited_keys(const Input& snapshot, const Input& json);
+
+}  // namespace trainargs

@@ -1,0 +1,107 @@
+#include "report/explain.h"
+
+#include "catalog/fields.h"
+#include "catalog/fsdp_keys.h"
+#include "catalog/rules.h"
+#include "value/text.h"
+
+namespace trainargs {
+namespace {
+
+std::string line(std::string_view label, std::string_view text) {
+  constexpr std::size_t kWidth = 12;
+  return concat("  ", label, std::string(kWidth - label.size(), ' '), text, "\n");
+}
+
+/// Values with their releases, the releases left out where there is but one value.
+std::string history(const std::vector<std::pair<std::string, ReleaseSet>>& eras) {
+  std::vector<std::pair<std::string, ReleaseSet>> merged;
+  for (const auto& [text, releases] : eras) {
+    if (merged.empty() || merged.back().first != text) merged.emplace_back(text, ReleaseSet());
+    merged.back().second = merged.back().second | releases;
+  }
+  std::vector<std::string> parts;
+  parts.reserve(merged.size());
+  for (const auto& [text, releases] : merged)
+    parts.push_back(merged.size() == 1 ? text : concat(text, " (", describe(releases), ")"));
+  return join(parts, "; ");
+}
+
+std::string fate_text(const Fate& fate) {
+  if (fate.kind == FateKind::renamed) return concat("renamed to ", name_of(fate.successor));
+  if (fate.kind == FateKind::converted) return concat("converted to ", name_of(fate.successor));
+  return concat(
+      fate.kind == FateKind::no_effect ? "no effect on the model: " : "cannot be carried: ",
+      fate.help);
+}
+
+std::string explain_field(Field field) {
+  const FieldInfo& known = info(field);
+  std::vector<std::pair<std::string, ReleaseSet>> types;
+  std::vector<std::pair<std::string, ReleaseSet>> defaults;
+  for (const FieldEra& era : known.eras) {
+    types.emplace_back(describe(era.types), era.releases);
+    defaults.emplace_back(era.default_kind == DefaultKind::required
+                              ? "required"
+                              : concat(era.default_json, era.default_kind == DefaultKind::machine
+                                                             ? ", depending on what is installed"
+                                                             : ""),
+                          era.releases);
+  }
+  std::string out =
+      concat(known.name, " (argument", known.seq2seq_only ? " of Seq2SeqTrainingArguments" : "",
+             ")\n\n", known.about, "\n\n", line("releases", describe(known.releases)),
+             line("type", history(types)), line("default", history(defaults)));
+  for (const Choice& choice : known.choices) {
+    out += line(&choice == known.choices.data() ? "choices" : "",
+                choice.releases == known.releases
+                    ? std::string(choice.value)
+                    : concat(choice.value, " (", describe(choice.releases), ")"));
+  }
+  if (const Fate* fate = fate_of(field)) out += line("fate", fate_text(*fate));
+  for (const Fate& fate : kFates) {
+    if (fate.successor == field && fate.field != field)
+      out += line("replaces", name_of(fate.field));
+  }
+  return out;
+}
+
+std::string explain_fsdp_key(const FsdpKeyInfo& key) {
+  std::vector<std::string> spellings;
+  std::vector<std::pair<std::string, ReleaseSet>> defaults;
+  for (const Spelling& spelled : key.trainer)
+    spellings.push_back(concat(spelled.text, " (", describe(spelled.releases), ")"));
+  for (const Spelling& spelled : key.defaults_json)
+    defaults.emplace_back(spelled.text, spelled.releases);
+  std::string out = concat(
+      key.name, " (FSDP setting)\n\n", key.about, "\n\n",
+      line("Trainer", spellings.empty() ? "not read" : join(spellings, "; ")),
+      line("Accelerate", key.accelerate.empty() ? "not read" : concat(kFsdpPrefix, key.accelerate)),
+      line("axolotl", key.axolotl.empty() ? "not read" : key.axolotl));
+  if (!spellings.empty()) out += line("default", history(defaults));
+  if (!key.choices.empty()) out += line("choices", join(key.choices, ", "));
+  if (key.fsdp1_only) out += line("FSDP2", "no effect");
+  return out;
+}
+
+}  // namespace
+
+std::string explain(std::string_view name) {
+  std::vector<std::string> parts;
+  if (const std::optional<Rule> rule = find_rule(name))
+    parts.push_back(concat(name, " (rule)\n\n", info(*rule).text, "\n"));
+  if (const std::optional<Field> field = find_field(name)) parts.push_back(explain_field(*field));
+  if (const std::optional<FsdpKey> key = find_fsdp_key(last_part(name, '.')))
+    parts.push_back(explain_fsdp_key(info(*key)));
+  return join(parts, "\n");
+}
+
+std::vector<std::string_view> explainable_names() {
+  std::vector<std::string_view> names;
+  for (const RuleInfo& rule : kRules) names.push_back(rule.name);
+  for (const FieldInfo& field : kFields) names.push_back(field.name);
+  for (const FsdpKeyInfo& key : kFsdpKeys) names.push_back(key.name);
+  return names;
+}
+
+}  // namespace trainargs

@@ -1,0 +1,50 @@
+// Diagnostics in each output format. Whatever came from a file is escaped for that format.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "report/style.h"
+#include "value/diagnostic.h"
+#include "value/source.h"
+
+namespace trainargs {
+
+/// Writes the findings of one input.
+class FindingWriter {
+ public:
+  FindingWriter(const Sources& sources, const Diagnostics& findings);
+
+  /// Place, message, excerpt and help, for those at least as grave as `least`.
+  void text(std::string& out, const Style& style, Severity least = Severity::note);
+  void github(std::string& out);
+  void markdown(std::string& out);
+  /// A JSON list.
+  void json(std::string& out);
+  /// SARIF results, with commas between.
+  void sarif(std::string& out);
+
+ private:
+  [[nodiscard]] const std::string& path(const Diagnostic& finding) const;
+  [[nodiscard]] std::optional<Position> position(const Diagnostic& finding);
+  [[nodiscard]] std::string place(const Diagnostic& finding);
+  void excerpt(std::string& out, const Diagnostic& finding, const Style& style);
+
+  const Sources& sources_;
+  const Diagnostics& findings_;
+  std::vector<Locator> locators_;
+  std::vector<std::string> masked_;  // each filled when first needed
+};
+
+/// The source's text with stars over every secret; as long as the text itself.
+[[nodiscard]] std::string masked_source(const Source& source, std::uint8_t index,
+                                        const Diagnostics& findings);
+
+/// Text that Markdown shows as it is, in a table too.
+[[nodiscard]] std::string markdown_text(std::string_view text);
+
+/// What goes before and after the results of a SARIF log.
+[[nodiscard]] std::string sarif_head(std::string_view version);
+inline constexpr std::string_view kSarifTail = "]}]}\n";
+
+}  // namespace trainargs
