@@ -14,6 +14,25 @@ std::string_view wanted_by(FlagKind kind) {
   return kind == FlagKind::number ? "a number" : "True or False";
 }
 
+/// The word that argparse refuses as no choice, where the rules for values would let it pass.
+const Word* refused_choice(const Subject& subject, const Flag& flag, Field field) {
+  const FieldInfo& known = info(field);
+  const FlagKind kind = era_of(field, subject.release()).flag;
+  const std::vector<std::string_view> choices = choices_of(field, subject.release());
+  const bool overridden = subject.written(field)->value.span().begin > flag.name_span.begin &&
+                          subject.written(field)->value.text() != flag.words[0].text;
+  const bool each_is_tested =
+      known.takes_words ? kind == FlagKind::list
+                        : known.choices_unenforced || (overridden && kind == FlagKind::text);
+  if (choices.empty() || field == Field::report_to) return nullptr;
+  for (const Word& word : flag.words) {
+    const bool is_switch = known.takes_words && among({"true", "false"}, lower(word.text));
+    if (word.is_known() && (is_switch || each_is_tested) && !among(choices, word.text))
+      return &word;
+  }
+  return nullptr;
+}
+
 /// The finding for a flag that this release's parser would stop at, if it would.
 Diagnostic* refusal(const Subject& subject, const Flag& flag, const FlagMeaning& meaning,
                     Diagnostics& findings) {
@@ -44,6 +63,12 @@ Diagnostic* refusal(const Subject& subject, const Flag& flag, const FlagMeaning&
                                               subject.release_name(), ", and this is a second"))
                 ->with_help(
                     "quote the words together, or look for a missing `--` or a space after `\\`");
+  }
+  if (const Word* word = refused_choice(subject, flag, field)) {
+    return &refuse(word->span, concat("does not take ", brief(word->text)))
+                ->with_help(concat("the choices are ",
+                                   join(choices_of(field, subject.release()), ", "),
+                                   may_stand_bare ? "; or give the flag alone" : ""));
   }
   const Word& word = flag.words[0];
   if (!word.is_known() || parse_flag_word(word.text, era.flag)) return nullptr;

@@ -54,6 +54,19 @@ void conflicting_accumulation(const Subject& s, Diagnostics& findings) {
       .with_help("keep one of them");
 }
 
+void deepspeed_needs_zero(const Subject& s, Diagnostics& findings) {
+  if (!s.is_on(Field::deepspeed) || !s[Field::deepspeed].mapping() ||
+      s[Field::deepspeed].find("zero_optimization") ||
+      !s.behaves(Behaviour::stores_deepspeed_plugin)) {
+    return;
+  }
+  findings
+      .error(Rule::deepspeed_mismatch, "deepspeed", s.span(Field::deepspeed),
+             concat("Transformers ", s.release_name(),
+                    " refuses a DeepSpeed config without `zero_optimization`"))
+      .with_help(R"(to shard nothing, add "zero_optimization": {"stage": 0})");
+}
+
 void deepspeed_mismatch(const Subject& s, Diagnostics& findings) {
   if (!s[Field::deepspeed].mapping()) return;
   const auto compare = [&](std::string_view path, Field field, const Value& wanted) {
@@ -89,8 +102,8 @@ void deepspeed_mismatch(const Subject& s, Diagnostics& findings) {
 }  // namespace
 
 void check_resources(const Subject& subject, Diagnostics& findings) {
-  for (const auto rule :
-       {conflicting_precision, needs_workers, conflicting_accumulation, deepspeed_mismatch}) {
+  for (const auto rule : {conflicting_precision, needs_workers, conflicting_accumulation,
+                          deepspeed_needs_zero, deepspeed_mismatch}) {
     rule(subject, findings);
   }
 }

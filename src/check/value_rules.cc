@@ -1,4 +1,5 @@
 // The type, range and choices of single arguments.
+#include <algorithm>
 #include <cmath>
 
 #include "check/rules.h"
@@ -63,6 +64,18 @@ bool text_for_a_number(const Argument& a, const Value& number, Diagnostics& find
   return true;
 }
 
+/// An interval counts only while its strategy is "steps".
+bool is_idle_interval(const Argument& a) {
+  const Subject& s = a.subject;
+  const auto idle = [&](Field strategy) {
+    return s.knows(strategy) && s[strategy].text() != "steps";
+  };
+  const bool evaluation_idle = idle(Field::eval_strategy) && idle(Field::evaluation_strategy);
+  if (a.field == Field::eval_steps) return evaluation_idle;
+  if (a.field == Field::save_steps) return idle(Field::save_strategy);
+  return a.field == Field::logging_steps && idle(Field::logging_strategy) && evaluation_idle;
+}
+
 bool float_for_an_integer(const Argument& a, Diagnostics& findings) {
   const Value& whole = a.subject[a.field];
   const bool refused = (a.field == Field::warmup_steps &&
@@ -70,13 +83,60 @@ bool float_for_an_integer(const Argument& a, Diagnostics& findings) {
                        (a.field == Field::torch_empty_cache_steps &&
                         a.subject.behaves(Behaviour::rejects_float_cache_steps));
   // torch refuses a float for a size or a seed. Counts of steps are only compared.
-  const bool is_size = info(a.field).minimum && !a.entry.key.ends_with("_steps");
+  const bool is_size = (info(a.field).minimum && !a.entry.key.ends_with("_steps")) ||
+                       among({"max_steps", "save_total_limit", "data_seed"}, a.entry.key);
   const bool meant_as_ratio = !whole.integer() && std::abs(*a.value.real()) < 1;
-  const bool fails = refused || is_size || meant_as_ratio;
+  const bool fails = refused || is_size || (meant_as_ratio && !is_idle_interval(a));
   Diagnostic& finding = wrong_type(a, fails ? Severity::error : Severity::warning, findings);
   if (whole.integer()) finding.with_fix(replace_value(a.value, whole));
   if (meant_as_ratio && a.field == Field::warmup_steps) finding.with_help("use `warmup_ratio`");
   return !fails;
+}
+
+/// The constructor searches these for words, which fails on an "off" that it has not made a list.
+bool off_is_read(const Argument& a, Diagnostics& findings) {
+  const Value& value = a.value;
+  if (a.field != Field::fsdp && a.field != Field::sharded_ddp) return true;
+  if (value.truthy() || value.string() || value.list()) return true;
+  const Release release = a.subject.release();
+  const FieldEra& era = era_of(a.field, release);
+  // The release that made null the default forgot false; later ones take anything that is false.
+  const bool forgot_false =
+      release == era.releases.first() && !a.subject.behaves(Behaviour::fsdp_is_a_switch);
+  const bool read =
+      era.default_json == "null" ? value.is_null() || !forgot_false : value.boolean() != nullptr;
+  if (read || era.default_json == "false") return true;
+  findings
+      .error(Rule::wrong_type, a.entry.key, value.span(),
+             concat("Transformers ", a.subject.release_name(), " crashes if `", a.entry.key,
+                    "` is ", brief(value)))
+      .with_help("write \"\", or leave it out")
+      .with_fix(replace_value(value, ""));
+  return false;
+}
+
+/// Declared optional, yet the constructor or the Trainer's start-up fails on null.
+bool null_is_read(const Argument& a, Diagnostics& findings) {
+  constexpr std::array kFailOnNull{Field::tp_size, Field::ddp_timeout, Field::log_level,
+                                   Field::log_level_replica, Field::dataloader_drop_last};
+  if (!a.value.is_null() || std::ranges::find(kFailOnNull, a.field) == kFailOnNull.end()) {
+    return true;
+  }
+  findings
+      .error(Rule::wrong_type, a.entry.key, a.value.span(),
+             concat("the Trainer crashes if `", a.entry.key, "` is null"))
+      .with_help("leave it out to get the default")
+      .with_fix(remove_entry(a.entry));
+  return false;
+}
+
+bool path_is_no_switch(const Argument& a, Diagnostics& findings) {
+  if (a.field != Field::deepspeed || !among({"true", "false"}, lower(a.value.text()))) return true;
+  findings
+      .error(Rule::wrong_type, a.entry.key, a.value.span(),
+             concat("`deepspeed` takes a config, and would open ", brief(a.value), " as a file"))
+      .with_help("name a JSON file, or leave it out to train without DeepSpeed");
+  return false;
 }
 
 bool type_fits(const Argument& a, Diagnostics& findings) {
@@ -98,7 +158,10 @@ bool type_fits(const Argument& a, Diagnostics& findings) {
     }
   }
   if (a.field == Field::deepspeed && !value.truthy()) return true;
-  wrong_type(a, Severity::error, findings);
+  // These are only ever compared with a word.
+  const bool harmless =
+      value.is_null() && (info(a.field).choices_unenforced || a.field == Field::fp16_opt_level);
+  wrong_type(a, harmless ? Severity::warning : Severity::error, findings);
   return false;
 }
 
@@ -179,8 +242,9 @@ bool inline_json_is_read(const Argument& a, Diagnostics& findings) {
 }
 
 bool accelerator_options_exist(const Argument& a, Diagnostics& findings) {
-  if (a.field != Field::accelerator_config || !a.value.mapping()) return true;
-  for (const Entry& entry : *a.value.mapping()) {
+  const Value& options = a.value.mapping() ? a.value : a.subject[a.field];
+  if (a.field != Field::accelerator_config || !options.mapping()) return true;
+  for (const Entry& entry : *options.mapping()) {
     const FieldInfo* option = find_accelerator_option(entry.key);
     const std::string key = dotted(a.entry.key, entry.key);
     if (!option || !option->releases.contains(a.subject.release())) {
@@ -197,8 +261,9 @@ bool accelerator_options_exist(const Argument& a, Diagnostics& findings) {
   return true;
 }
 
-constexpr std::array<ValueRule, 5> kValueRules{type_fits, in_range, is_a_choice,
-                                               inline_json_is_read, accelerator_options_exist};
+constexpr std::array<ValueRule, 8> kValueRules{
+    off_is_read, null_is_read, path_is_no_switch,   type_fits,
+    in_range,    is_a_choice,  inline_json_is_read, accelerator_options_exist};
 
 }  // namespace
 

@@ -53,9 +53,10 @@ Word after_equals(const Word& word) {
 }
 
 /// The index of the launcher, which wrappers such as srun or nohup may precede.
-std::optional<std::size_t> find_launcher(const Command& command) {
-  if (among({"echo", "printf", "pip", "conda", "which", "git"}, command[0].text))
+std::optional<std::size_t> find_launcher(std::span<const Word> command) {
+  if (command.empty() || among({"echo", "printf", "pip", "which", "git"}, command[0].text)) {
     return std::nullopt;
+  }
   const auto script = std::ranges::find_if(command, is_python_file);
   auto launcher = std::find_if(command.begin(), script, is_launcher);
   if (launcher == script && script != command.end()) {  // $PYTHON train.py
@@ -64,6 +65,18 @@ std::optional<std::size_t> find_launcher(const Command& command) {
   }
   if (launcher == script) return std::nullopt;
   return static_cast<std::size_t>(launcher - command.begin());
+}
+
+/// A job submitter passes on a whole command: `python submit.py --gpus 8 -- torchrun train.py`.
+std::span<const Word> innermost(std::span<const Word> command) {
+  constexpr std::size_t kWordsBeforeLauncher = 16;  // keeps the search linear
+  for (std::size_t at = command.size(); at-- > 0;) {
+    if (!among({"--", "&&"}, command[at].text)) continue;
+    const std::span<const Word> rest = command.subspan(at + 1);
+    if (find_launcher(rest.first(std::min(rest.size(), kWordsBeforeLauncher)))) return rest;
+    if (command[at].text == "&&") command = command.first(at);
+  }
+  return command;
 }
 
 }  // namespace
@@ -84,7 +97,8 @@ CommandLine group_flags(std::span<const Word> words) {
   return line;
 }
 
-std::optional<CommandLine> launched_script(const Command& command) {
+std::optional<CommandLine> launched_script(const Command& whole) {
+  const std::span<const Word> command = innermost(whole);
   const std::optional<std::size_t> launcher = find_launcher(command);
   if (!launcher) return std::nullopt;
   const auto python_file = static_cast<std::size_t>(
@@ -111,7 +125,7 @@ std::optional<CommandLine> launched_script(const Command& command) {
     if (more_flags || word.text == "launch" || is_launcher_module(word.text)) {
       if (!is_python_file(word)) continue;
     }
-    CommandLine line = group_flags(std::span(command).subspan(at + 1));
+    CommandLine line = group_flags(command.subspan(at + 1));
     line.script = word.text;
     line.launch_config = launch_config;
     line.span = command[*launcher].span;

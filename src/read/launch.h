@@ -30,6 +30,6 @@ struct CommandLine {
 [[nodiscard]] CommandLine group_flags(std::span<const Word> words);
 
 /// The script's own command line, if the command runs torchrun, python, deepspeed or accelerate.
-[[nodiscard]] std::optional<CommandLine> launched_script(const Command& command);
+[[nodiscard]] std::optional<CommandLine> launched_script(const Command& whole);
 
 }  // namespace trainargs

@@ -121,11 +121,21 @@ class Parser {
       }
     } else if (among({"for", "read", "unset", "getopts"}, words[0].text)) {
       for (const Word& word : words) variables_.forget(word.text);
-    } else if (const std::optional<Word> inner = inner_script(words)) {
-      parse(*inner, depth + 1);
-    } else {
+    } else if (const std::optional<Word> inner = inner_script(words);
+               !inner || !parse_inner(*inner, depth + 1)) {
       commands_.push_back(std::move(words));
     }
+  }
+
+  /// Inner text that does not parse is no fault of the script: a wrapper may join more words to it.
+  bool parse_inner(const Word& text, std::size_t depth) {
+    try {
+      parse(text, depth);
+    } catch (const ReadFailure& failure) {
+      if (failure.finding().rule != Rule::syntax_error) throw;
+      return false;
+    }
+    return true;
   }
 
   /// The text that `eval` or `bash -c` would run.

@@ -145,7 +145,11 @@ Config read_command_line(CommandLine command, const Sources& sources, Diagnostic
     config.is_partial = config.is_partial || hides_flags(flag) || flag.name == "config";
   }
   withhold_secrets(config.root, findings);
-  report_duplicates(entries, {}, findings);
+  Diagnostics repeats;
+  report_duplicates(entries, {}, repeats);
+  // A script's own flag may be one that collects its values.
+  std::erase_if(repeats.all(), [](const Diagnostic& found) { return !find_field(found.key); });
+  findings.append(repeats);
   config.command = std::move(command);
   return config;
 }

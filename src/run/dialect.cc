@@ -38,6 +38,12 @@ bool is_deepspeed_config(const Value& root) {
          (fp16 && fp16->find("enabled")) || (bf16 && bf16->find("enabled"));
 }
 
+bool is_launch_config(const Value& root) {
+  // One that has lost both of its marks must still not have its prefixes stripped.
+  return root.find("distributed_type") || root.find("compute_environment") ||
+         (root.find("fsdp_config") && root.find("num_machines") && root.find("machine_rank"));
+}
+
 bool is_arguments(const Value& root) {
   const Value* fsdp = root.find("fsdp");
   if ((fsdp && fsdp->mapping()) || is_deepspeed_config(root)) return false;
@@ -59,7 +65,7 @@ Dialect dialect_of(const Config& config, std::string_view path) {
   if (!root.mapping()) return Dialect::foreign;
   if (config.is_snapshot) return Dialect::arguments;
   if (config.syntax == Syntax::pickle) return Dialect::plain;
-  if (root.find("distributed_type") || root.find("compute_environment")) return Dialect::accelerate;
+  if (is_launch_config(root)) return Dialect::accelerate;
   const std::string_view name = last_part(path, '/');
   // Other recipes have a base_model too, but then they use the Trainer's own batch size.
   if (root.find("base_model") && !root.find("per_device_train_batch_size") &&

@@ -1,0 +1,101 @@
+"""The part of `check` that runs inside one real release."""
+
+from __future__ import annotations
+
+import json
+import os
+import random
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from tools.differential.check_cases import draw
+from tools.differential.check_runner import FAULT
+from tools.real.library import CLASSES, RELEASE, construct
+
+# What the constructor lets through and the Trainer, Accelerate or torch refuses afterwards.
+_FAILS_LATER = {
+    "conflicting-precision",
+    "conflicting-sharding",
+    "double-checkpointing",
+    "fsdp-version",
+    "missing-metric",
+    "needs-workers",
+    "save-only-model",
+    "batch-size-search",
+}
+_JUNK_RULES = {
+    "wrong-type",
+    "out-of-range",
+    "invalid-choice",
+    "invalid-steps",
+    "string-read-as-true",
+}
+# Which files and packages are there is a fact of the machine that runs the job.
+_MACHINE = re.compile("FileNotFoundError|path to an existing|is not installed|to be installed")
+
+
+def excuse(finding: dict[str, Any], spoiled: str | None) -> str | None:
+    """Why this may be an error though the constructor takes the arguments."""
+    rule, key = finding["rule"], finding.get("key", "")
+    if rule in _FAILS_LATER:
+        return f"fails after the constructor: {rule}"
+    if rule == "wrong-type" and key.endswith("_steps") and "not a float (0." in finding["message"]:
+        return "misread: a ratio, in a release that takes it for a count"
+    if rule == "wrong-type" and 'not a string ("{' in finding["message"]:
+        return "misread: JSON in a string, in a release that leaves it a string"
+    if rule == "prefix-clash" or (rule, key) == ("invalid-choice", "fsdp_config.auto_wrap_policy"):
+        return f"misread: an FSDP setting that is lost in silence: {rule}"
+    if "crashes on `backward_prefetch`" in finding["message"]:
+        return f"fails after the constructor: {rule}"
+    if key == spoiled and rule in _JUNK_RULES:
+        return f"a junk value that the constructor does not look at: {rule}"
+    return None
+
+
+def outcome_of(refusal: str | None, errors: list[dict[str, Any]], spoiled: str | None) -> str:
+    if refusal and _MACHINE.search(refusal):
+        return "not judged: a file or a package is not there"
+    if refusal:
+        return "both refuse" if errors else f"{FAULT}: only the library refuses"
+    excuses = [excuse(finding, spoiled) for finding in errors]
+    if None in excuses:
+        return f"{FAULT}: only trainargs refuses"
+    return min(filter(None, excuses), default="both accept")
+
+
+def refusal_of(arguments: dict[str, Any]) -> str | None:
+    try:
+        construct(CLASSES["Seq2SeqTrainingArguments"], arguments)
+    except Exception as error:
+        return f"{type(error).__name__}: {error}"[:160]
+    return None
+
+
+def errors_by_input(program: str, *arguments: str) -> dict[str, list[dict[str, Any]]]:
+    command = [program, "check", "--to", RELEASE, "--format", "json", *arguments]
+    report = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=False).stdout)
+    return {
+        file["input"]: [found for found in file["diagnostics"] if found["severity"] == "error"]
+        for file in report["files"]
+    }
+
+
+def compare(program: str, rng: random.Random, count: int) -> None:
+    cases = {f"training_args_{index}.json": draw(rng) for index in range(count)}
+    for name, (arguments, _) in cases.items():
+        Path(name).write_text(json.dumps(arguments))
+    found = errors_by_input(program, *cases)
+    for name, (arguments, spoiled) in cases.items():
+        refusal, errors = refusal_of(arguments), found.get(name, [])
+        said = refusal or [finding["message"] for finding in errors]
+        print(json.dumps([outcome_of(refusal, errors, spoiled), f"{said} in {arguments}"]))
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        compare(sys.argv[1], random.Random(f"{sys.argv[2]} {RELEASE}"), int(sys.argv[3]))
