@@ -33,7 +33,7 @@ struct Tally {
 
 std::string render(const CheckedFile& file, const Style& style) {
   std::string out;
-  FindingWriter writer(file.sources, file.findings);
+  FindingWriter writer(file.shown(), file.findings);
   if (style.format == Format::json) {
     out = concat("  {\"input\": ", json_line(file.sources[0].path), ", \"status\": \"",
                  file.findings.has_errors() ? "failed" : "passed",
@@ -112,7 +112,7 @@ ExitCode run_check(const Arguments& arguments, Console& console) {
     std::string text = arguments.diff ? checked->patch : render(*checked, style);
     std::string failure;
     if (arguments.diff && checked->patch.empty())
-      FindingWriter(checked->sources, checked->findings).text(failure, {}, Severity::error);
+      FindingWriter(checked->shown(), checked->findings).text(failure, {}, Severity::error);
     checked->sources.clear();
     return [&, text = std::move(text), failure = std::move(failure), file = std::move(*checked)] {
       tally.add(file);

@@ -13,6 +13,7 @@
 #include "report/findings.h"
 #include "report/text_diff.h"
 #include "run/dialect.h"
+#include "value/secrets.h"
 
 namespace trainargs {
 namespace {
@@ -96,6 +97,12 @@ void FileChecker::filter(CheckedFile& checked) const {
   if (checked.findings.all().empty()) return;
   std::vector<Rule> ignored = projects_.of(checked.sources[0].path).ignored;
   ignored.insert(ignored.end(), arguments_.ignored.begin(), arguments_.ignored.end());
+  if (std::ranges::count(checked.findings.all(), Rule::secret_in_file, &Diagnostic::rule) > 0) {
+    checked.masked = checked.sources;
+    for (std::uint8_t index = 0; Source & source : checked.masked) {
+      source.text = masked_source(source, index++, checked.findings);
+    }
+  }
   suppress(checked.findings, ignored, checked.sources);
   for (Diagnostic& finding : checked.findings.all()) {
     // A linked file is fixed when it is checked itself.
@@ -134,8 +141,7 @@ CheckedFile FileChecker::check_pickle(const Found& found, const Input& input) co
 CheckedFile FileChecker::fixed(const Found& found, CheckedFile checked) const {
   constexpr int kMostPasses = 20;
   const Source original = checked.sources[0];
-  const std::string original_shown =
-      arguments_.diff ? masked_source(original, 0, checked.findings) : "";
+  const std::string original_shown = arguments_.diff ? masked(checked.shown()[0].text) : "";
   CheckedFile current = checked;
   std::size_t count = 0;
   for (int pass = 0; pass < kMostPasses; ++pass) {
@@ -150,7 +156,7 @@ CheckedFile FileChecker::fixed(const Found& found, CheckedFile checked) const {
   const Source& after = current.sources[0];
   if (arguments_.diff) {
     checked.patch = unified_diff(original.path, {original.text, original_shown},
-                                 {after.text, masked_source(after, 0, current.findings)});
+                                 {after.text, masked(current.shown()[0].text)});
     checked.fixed = count;
     return checked;
   }

@@ -24,6 +24,15 @@ bool is_comparable(Input& input, const Arguments& arguments, Console& console) {
   return !input.findings.has_errors();
 }
 
+std::vector<Run> resolve_runs(const std::deque<Input>& inputs, Release release, bool all) {
+  std::vector<Run> runs;
+  for (const Input& input : inputs) {
+    for (const Config& config : input.configs)
+      runs.push_back(resolve_run(config, input.sources, release, all));
+  }
+  return runs;
+}
+
 }  // namespace
 
 ExitCode run_diff(const Arguments& arguments, Console& console) {
@@ -52,22 +61,27 @@ ExitCode run_diff(const Arguments& arguments, Console& console) {
   if (arguments.training_words) take(read_command_words(*arguments.training_words));
 
   std::vector<const Config*> configs;
+  std::vector<std::string> labels;
   for (const Input& input : inputs) {
-    for (const Config& config : input.configs) configs.push_back(&config);
+    for (std::size_t i = 0; i < input.configs.size(); ++i) {
+      configs.push_back(&input.configs[i]);
+      labels.push_back(concat(input.sources[0].path,
+                              input.configs.size() > 1 ? concat("#", std::to_string(i + 1)) : ""));
+    }
   }
   if (configs.size() < 2) {
     if (!failed) console.err << "trainargs: error: fewer than two runs were found\n";
     return kFailure;
   }
-  const Release release = arguments.migrate.to.value_or(common_release(configs));
-  std::vector<std::string> labels;
+  // A written config names no release, so it gets the reading that is nearest to the others.
+  const std::optional<Release> given = arguments.migrate.to;
+  Release release;
   std::vector<Run> runs;
-  for (const Input& input : inputs) {
-    for (std::size_t i = 0; i < input.configs.size(); ++i) {
-      labels.push_back(concat(input.sources[0].path,
-                              input.configs.size() > 1 ? concat("#", std::to_string(i + 1)) : ""));
-      runs.push_back(resolve_run(input.configs[i], input.sources, release, arguments.all));
-    }
+  for (const Release candidate : given ? ReleaseSet::of(*given) : common_releases(configs)) {
+    std::vector<Run> resolved = resolve_runs(inputs, candidate, arguments.all);
+    if (!runs.empty() && differences(resolved).size() >= differences(runs).size()) continue;
+    runs = std::move(resolved);
+    release = candidate;
   }
   const std::vector<Difference> rows = differences(runs);
   if (!arguments.style.quiet)

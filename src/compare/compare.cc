@@ -60,19 +60,22 @@ bool leaves_to_class(const Run& written, const Run& snapshot, std::string_view k
 
 }  // namespace
 
-Release common_release(std::span<const Config* const> configs) {
+ReleaseSet common_releases(std::span<const Config* const> configs) {
   std::optional<Release> newest;
   for (const Config* config : configs) {
     if (config->is_snapshot)
       newest = std::max(newest.value_or(Release()), detect_releases(*config).last());
   }
-  if (!newest) return kLatest;
+  Release needed = newest.value_or(kLatest);
+  ReleaseSet also;
   for (const Config* config : configs) {
     if (config->is_snapshot || config->dialect != Dialect::arguments) continue;
-    newest = std::max(*newest,
-                      assume_source(config->entries(), config->root.find("fsdp_config"), *newest));
+    const Value* fsdp_config = config->root.find("fsdp_config");
+    needed = std::max(needed, assume_source(config->entries(), fsdp_config, needed));
+    if (assume_source(config->entries(), fsdp_config, kLatest) == kLatest)
+      also = ReleaseSet::of(kLatest);
   }
-  return *newest;
+  return ReleaseSet::of(needed) | also;
 }
 
 Run resolve_run(const Config& config, const Sources& sources, Release release, bool all) {

@@ -24,8 +24,9 @@ struct Difference {
   std::vector<const Value*> values;  // one for each run; null where it has none
 };
 
-/// The newest release that any of the configs needs.
-[[nodiscard]] Release common_release(std::span<const Config* const> configs);
+/// Where the configs could meet: the newest release that any of them needs, and the latest too if
+/// a written config among them may be meant for that.
+[[nodiscard]] ReleaseSet common_releases(std::span<const Config* const> configs);
 
 /// With `all`, machine state and time stamps are settings too.
 [[nodiscard]] Run resolve_run(const Config& config, const Sources& sources, Release release,

@@ -1,3 +1,1 @@
-sources = files(
-  'compare.cc',
-)
+sources = files('compare.cc', )

@@ -45,13 +45,20 @@ Facts facts_of(const Migration& migration) {
 
 bool is_unlisted(const Change& change) { return std::ranges::count(kUnlisted, change.action) > 0; }
 
-/// Kept keys first; within each action, the order of the input.
+/// Kept keys first; within each action, nested keys last.
 std::vector<const Change*> listed_changes(const Migration& migration, bool all) {
+  const bool has_fsdp_keys =
+      std::ranges::count(migration.changes, "fsdp_config", &Change::parent) > 0;
   std::vector<const Change*> listed;
   for (const Change& change : migration.changes) {
-    if (all || !is_unlisted(change)) listed.push_back(&change);
+    // The FSDP config is shown key by key.
+    const bool is_spelled_out =
+        has_fsdp_keys && change.key == "fsdp_config" && change.parent.empty();
+    if (all || (!is_unlisted(change) && !is_spelled_out)) listed.push_back(&change);
   }
-  std::ranges::stable_sort(listed, {}, &Change::action);
+  std::ranges::stable_sort(listed, {}, [](const Change* change) {
+    return std::pair(change->action, !change->parent.empty());
+  });
   return listed;
 }
 

@@ -1,1 +1,9 @@
-test_sources += files()
+test_sources += files(
+  'batch_test.cc',
+  'diff_test.cc',
+  'docs_test.cc',
+  'format_test.cc',
+  'schema_test.cc',
+  'usage_test.cc',
+  'write_test.cc',
+)
