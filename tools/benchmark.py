@@ -241,6 +241,8 @@ def main() -> None:
         subprocess.run([ROOT / "tools" / "build.sh", "build"], check=True)
     program = (options.program or ROOT / "build" / "trainargs").resolve()
 
+    # Python would otherwise compile torch afresh at each start, which flatters us.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     with tempfile.TemporaryDirectory(prefix="trainargs-benchmark-", dir=options.folder) as name:
         benchmark = Benchmark(program, Path(name), options.files, options.runs)
         print(hardware(Path(name)), end="\n\n")
