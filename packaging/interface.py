@@ -23,11 +23,13 @@ class Command(NamedTuple):
 
 
 TO = Option("--to", "RELEASE", "the release of Transformers to target, or latest")
+FROM = Option("--from", "RELEASE", "the release that the input was made for")
 COMMON = [
     Option("--color", "auto|always|never", "when to use colour"),
-    Option("-q --quiet", "", "print less"),
-    Option("-v --verbose", "", "print more"),
+    Option("-q --quiet", "", "print only errors"),
+    Option("-v --verbose", "", "print everything"),
     Option("-h --help", "", "show the options"),
+    Option("--version", "", "show the version"),
 ]
 BATCH = [
     Option("-j --jobs", "N", "number of threads"),
@@ -43,7 +45,7 @@ COMMANDS = [
         "write training_args.json and report what happened to each key",
         [
             TO,
-            Option("--from", "RELEASE", "the release that the input was made for"),
+            FROM,
             Option("--fsdp-config", "FILE", "merge in this FSDP config"),
             Option("--fsdp-version", "1|2", "move the run to this generation of FSDP"),
             Option("--set", "FIELD=VALUE", "give a field a value"),
@@ -83,6 +85,8 @@ COMMANDS = [
         "FILE",
         "print what was set",
         [
+            TO,
+            FROM,
             Option("--all", "", "print every attribute"),
             Option("--format", "text|json", "format of the output"),
         ],
@@ -92,8 +96,10 @@ COMMANDS = [
         "A B...",
         "print what differs between runs",
         [
-            Option("--all", "", "compare machine state too"),
+            TO,
+            Option("--all", "", "compare machine state and time stamps too"),
             Option("--format", "text|json", "format of the output"),
+            *BATCH,
         ],
     ),
     Command("explain", "NAME", "describe a rule, a field or an FSDP key", []),
