@@ -105,6 +105,18 @@ Document read_any(std::string_view bytes, Source& source, std::uint8_t index,
   return read_text(source, index, findings);
 }
 
+/// Text pasted from a web page breaks in ways that a parser's own message does not name.
+void explain_pasted_text(Diagnostic& finding, std::string_view text) {
+  if (finding.rule != Rule::syntax_error || !finding.help.empty()) return;
+  const Position where = Locator(text).locate(finding.span.begin);
+  const std::string_view line = text.substr(where.line_begin, where.line_end - where.line_begin);
+  if (trim(line).starts_with("```")) {
+    finding.with_help("this line is a Markdown code fence: delete it");
+  } else if (contains(line, "\u00A0") || contains(text.substr(0, where.line_begin), ":\u00A0")) {
+    finding.with_help("a no-break space (U+00A0) is on or above this line: use a plain space");
+  }
+}
+
 }  // namespace
 
 std::optional<Syntax> syntax_by_name(std::string_view path) {
@@ -127,6 +139,7 @@ std::optional<Document> read_document(std::string_view path, std::string_view by
   } catch (const ReadFailure& failure) {
     findings.all().push_back(failure.finding());
     findings.all().back().span.source = index;
+    explain_pasted_text(findings.all().back(), sources.back().text);
     return std::nullopt;
   }
 }

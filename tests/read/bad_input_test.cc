@@ -28,6 +28,13 @@ TEST_CASE("what a failed download leaves is not taken for a pickle") {
   bin(std::string(100, '\0')).check_refused(Rule::corrupt_file, "not a torch file");
 }
 
+TEST_CASE("text pasted from a web page gets its cause") {
+  Reading("a.json", "```json\n{}\n```\n").check_refused(Rule::syntax_error, "code fence");
+  Reading("a.yaml", "```yaml\na: 1\n```\n").check_refused(Rule::syntax_error, "code fence");
+  Reading("a.json", "{\n\u00A0\"a\": 1}").check_refused(Rule::syntax_error, "no-break space");
+  Reading("a.yaml", "a:\u00A0x\nb: 2\n").check_refused(Rule::syntax_error, "no-break space");
+}
+
 TEST_CASE("weights are called weights") {
   bin(reader_fixture("weights.bin")).check_refused(Rule::model_weights, "2 tensors");
   bin(reader_fixture("tensor_list.bin")).check_refused(Rule::model_weights, "2 tensors");
