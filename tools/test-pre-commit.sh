@@ -31,6 +31,7 @@ repos:
     rev: $(git -C "$scratch/hooks" rev-parse HEAD)
     hooks:
       - id: trainargs-migrate$1
+        args: [--to, "4.57"]
       - id: trainargs-check$1
         args: [--to, "4.57"]
 END
