@@ -131,7 +131,9 @@ bool null_is_read(const Argument& a, Diagnostics& findings) {
 }
 
 bool path_is_no_switch(const Argument& a, Diagnostics& findings) {
-  if (a.field != Field::deepspeed || !among({"true", "false"}, lower(a.value.text()))) return true;
+  if (a.field != Field::deepspeed) return true;
+  if (!among({"true", "false"}, lower(a.value.text())) && !parse_number(a.value.text()))
+    return true;
   findings
       .error(Rule::wrong_type, a.entry.key, a.value.span(),
              concat("`deepspeed` takes a config, and would open ", brief(a.value), " as a file"))
@@ -148,6 +150,11 @@ bool type_fits(const Argument& a, Diagnostics& findings) {
   }
   if (value.boolean() && a.subject[a.field].text() == "no") {
     report_yaml_boolean(a.entry, a.subject.sources(), findings);
+    return true;
+  }
+  if (is_switch && !value.truthy() &&
+      !info(a.field).takes_words) {  // empty, which Python takes for false
+    wrong_type(a, Severity::warning, findings).with_fix(replace_value(value, false));
     return true;
   }
   if (is_switch && value.string()) return text_for_a_switch(a, findings);

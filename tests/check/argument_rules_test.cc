@@ -10,6 +10,7 @@ TEST_CASE("types") {
       {"4.49", "seed: '1'", "error wrong-type seed"},
       {"4.49", "label_names: labels", "error wrong-type label_names"},
       {"4.49", "bf16: 'true'", "warning wrong-type bf16"},
+      {"4.49", "bf16: ''", "warning wrong-type bf16"},
       {"4.49", "bf16: 'false'", "error string-read-as-true bf16"},
       {"4.49", "seed: '${SEED}'", ""},
       {"4.49", "deepspeed: 'false'", "error wrong-type deepspeed"},

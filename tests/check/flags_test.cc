@@ -21,6 +21,7 @@ TEST_CASE("what argparse refuses") {
       {"4.49", "--seed 1 2", "error invalid-flag seed"},
       {"4.49", "--bf16 on", "error invalid-flag bf16"},
       {"4.49", "--tf32", "error invalid-flag tf32"},
+      {"4.49", "--deepspeed 3", "error wrong-type deepspeed"},
       {"4.49", "--no_bf16", "error invalid-flag bf16"},
       {"4.45", "--max-steps 5", "error invalid-flag max_steps"},
       {"4.46", "--max-steps 5", ""},

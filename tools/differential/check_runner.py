@@ -33,7 +33,7 @@ def run(worker: str, description: str | None, cases: int) -> int:
         for outcome, detail in map(json.loads, lines.splitlines()):
             outcomes[outcome] += 1
             if options.verbose or outcome.startswith(FAULT):
-                print(f"{release}: {outcome}: {detail}", flush=True)
+                print(f"{release}: {outcome}: {' '.join(detail.splitlines())}", flush=True)
     for outcome, count in sorted(outcomes.items()):
         print(f"{count:6}  {outcome}")
     print(f"{sum(outcomes.values()):6}  cases in {len(options.releases)} releases")

@@ -11,6 +11,7 @@ import shlex
 import subprocess
 import sys
 import tempfile
+from pathlib import Path
 from typing import Any
 
 from transformers import HfArgumentParser
@@ -21,15 +22,28 @@ from tools.differential.flags_cases import draw
 from tools.real.library import CLASSES, RELEASE, construct, field_names, pretend_machine
 
 _CLASS = CLASSES["Seq2SeqTrainingArguments"]
-_PARSER = HfArgumentParser(_CLASS)
+# The constructor copies these into their successors, which is where `migrate` writes them.
+_FOLDED = {
+    "adafactor",
+    "dispatch_batches",
+    "evaluation_strategy",
+    "fp16_backend",
+    "fsdp_min_num_params",
+    "fsdp_transformer_layer_cls_to_wrap",
+    "include_inputs_for_metrics",
+    "no_cuda",
+    "split_batches",
+    "torchdynamo",
+}
 
 
 def parse(words: list[str]) -> Any:
     """The arguments, or as a string the reason that there are none."""
+    parser = HfArgumentParser(_CLASS)  # a new one, since the constructor appends to its defaults
     said = io.StringIO()
     try:
         with pretend_machine(), contextlib.redirect_stderr(said):
-            return _PARSER.parse_args_into_dataclasses(words, look_for_args_file=False)[0]
+            return parser.parse_args_into_dataclasses(words, look_for_args_file=False)[0]
     except SystemExit:
         return said.getvalue().splitlines()[-1][:160]
     except Exception as error:
@@ -38,39 +52,50 @@ def parse(words: list[str]) -> Any:
 
 def settings_of(arguments: Any) -> dict[str, Any]:
     settings = {name: getattr(arguments, name) for name in field_names(_CLASS)}
+    settings = {
+        name: str(value) if isinstance(value, Path) else value
+        for name, value in settings.items()
+        if name not in _FOLDED
+    }
+    settings["include_for_metrics"] = set(settings.get("include_for_metrics", ()))
+    if settings.get("warmup_ratio") in (None, settings["warmup_steps"]):
+        settings.pop("warmup_ratio", None)
     if "runs" in (settings.get("logging_dir") or ""):
         del settings["logging_dir"]  # it holds the time
     return settings
 
 
-def difference(program: str, words: list[str], parsed: Any) -> str | None:
-    """How the arguments that `migrate` writes differ from those that the real parser made."""
+def migrated(program: str, words: list[str], parsed: Any) -> tuple[str, str]:
+    """Holds the arguments that `migrate` writes against those that the real parser made."""
     command = [program, "migrate", "--from", RELEASE, "--to", RELEASE, "-o", "-", "--", *words]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode != 0:
-        return f"migrate failed: {done.stderr[:300]!r}"
+        return f"{FAULT}: migrate fails", done.stderr[:300]
     try:
         ours = settings_of(construct(_CLASS, json.loads(done.stdout)))
     except Exception as error:
-        return f"the constructor refuses the output: {error}"
-    differing = [
-        f"{name} is {ours.get(name)!r}, not {value!r}"
-        for name, value in settings_of(parsed).items()
-        if ours.get(name) != value
-    ]
-    return "; ".join(differing) or None
+        return f"{FAULT}: the constructor refuses the output", str(error)
+    real = settings_of(parsed)
+    names = [name for name in {**real, **ours} if ours.get(name) != real.get(name)]
+    said = "; ".join(f"{name} is {ours.get(name)!r}, not {real.get(name)!r}" for name in names)
+    if not names:
+        return "both accept, with the same settings", said
+    if set(names) <= {"fsdp", "fsdp_config"}:
+        return "both accept, and migrate respells the FSDP settings", said
+    if names == ["debug"] and " " in real["debug"]:
+        return "both accept, and the library garbles --tpu_metrics_debug", said
+    return f"{FAULT}: other settings", said
 
 
 def compare(program: str, words: list[str], spoiled: str | None) -> tuple[str, str]:
     parsed = parse(words)
     refusal = parsed if isinstance(parsed, str) else None
     errors = [error for file in errors_by_input(program, "--", *words).values() for error in file]
-    outcome = outcome_of(refusal, errors, spoiled)
-    said = refusal or str([finding["message"] for finding in errors])
-    if not refusal and not errors:
-        differs = difference(program, words, parsed)
-        outcome = f"{FAULT}: other settings" if differs else "both accept, with the same settings"
-        said = differs or ""
+    if refusal or errors:
+        outcome = outcome_of(refusal, errors, spoiled)
+        said = refusal or str([finding["message"] for finding in errors])
+    else:
+        outcome, said = migrated(program, words, parsed)
     return outcome, f"{said} in {shlex.join(words)}"
 
 
