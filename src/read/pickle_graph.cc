@@ -1,5 +1,7 @@
 #include "read/pickle_graph.h"
 
+#include <algorithm>
+
 #include "read/failure.h"
 #include "read/limits.h"
 #include "value/text.h"
@@ -37,7 +39,12 @@ void Graph::append(NodeId container, NodeId item) {
 std::string_view Graph::keep(std::string text) { return kept_.emplace_back(std::move(text)); }
 
 std::vector<NodeId> Graph::items(NodeId container) const {
+  const Node& node = nodes_[container];
   std::vector<NodeId> all;
+  // Items are nearly always linked in one go, and then this is their number.
+  constexpr std::uint32_t kMostReserved = 1024;
+  if (node.first_item != 0)
+    all.reserve(std::min(node.last_item - node.first_item + 1, kMostReserved));
   append_items(container, all, limits::kPickleObjects);
   return all;
 }

@@ -91,7 +91,7 @@ class Machine {
   Machine(std::string_view bytes, Graph& graph) : bytes_(bytes), graph_(graph) {
     constexpr std::size_t kTypical = 320;
     stack_.reserve(kTypical);
-    memo_.reserve(kTypical);
+    memo_.resize(kTypical, kAbsent);
   }
 
   NodeId run() {
@@ -373,7 +373,7 @@ class Machine {
   bool remember(std::uint64_t index) {
     if (index >= limits::kPickleObjects)
       fail_limit("a memo index of the pickle", limits::kPickleObjects);
-    if (index >= memo_.size()) memo_.resize(index + 1, kAbsent);
+    if (index >= memo_.size()) memo_.resize(std::bit_ceil(index + 1), kAbsent);
     if (memo_[index] == kAbsent) ++memo_count_;
     memo_[index] = top();
     return true;

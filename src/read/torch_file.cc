@@ -89,8 +89,8 @@ void refuse_weights(const PickledObject& object) {
 }  // namespace
 
 PickledObject read_torch_file(std::string_view bytes, Diagnostics& findings) {
-  std::string extracted;
-  if (bytes.starts_with('P')) bytes = extracted = extract_torch_pickle(bytes);
+  std::string inflated;
+  if (bytes.starts_with('P')) bytes = extract_torch_pickle(bytes, inflated);
   Graph graph;
   const NodeId root = load_object(bytes, graph);
   PickledObject object{{}, pickle::class_of(graph, root), imports_of(graph, findings)};

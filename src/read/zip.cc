@@ -55,8 +55,8 @@ struct Closer {
   void operator()(void* archive) const { unzClose(archive); }
 };
 
-/// Makes the pickle the archive's current entry, and returns its size.
-std::size_t find_pickle(unzFile archive) {
+/// Makes the pickle the archive's current entry.
+unz_file_info64 find_pickle(unzFile archive) {
   int status = UNZ_OK;
   for (std::size_t seen = 0; status == UNZ_OK; status = unzGoToNextFile(archive)) {
     if (++seen > limits::kZipEntries) fail_limit("the number of zip entries", limits::kZipEntries);
@@ -65,7 +65,7 @@ std::size_t find_pickle(unzFile archive) {
     status = unzGetCurrentFileInfo64(archive, &info, name.data(), name.size() - 1, nullptr, 0,
                                      nullptr, 0);
     if (status != UNZ_OK) break;
-    if (last_part(name.data(), '/') == "data.pkl") return info.uncompressed_size;
+    if (last_part(name.data(), '/') == "data.pkl") return info;
   }
   if (status != UNZ_END_OF_LIST_OF_FILE) fail_corrupt("its zip directory is damaged");
   throw ReadFailure(Rule::corrupt_file,
@@ -75,7 +75,7 @@ std::size_t find_pickle(unzFile archive) {
 
 }  // namespace
 
-std::string extract_torch_pickle(std::string_view archive) {
+std::string_view extract_torch_pickle(std::string_view archive, std::string& inflated) {
   // minizip would open an archive whose end record lacks its last bytes.
   constexpr std::size_t kEndRecord = 22;
   const std::size_t end_record = archive.rfind("PK\x05\x06");
@@ -86,13 +86,23 @@ std::string extract_torch_pickle(std::string_view archive) {
   zlib_filefunc64_def functions = memory_functions(cursor);
   const std::unique_ptr<void, Closer> zip(unzOpen2_64("", &functions));
   if (!zip) fail_corrupt("its zip directory is damaged");
-  const std::size_t size = find_pickle(zip.get());
+  const unz_file_info64 entry = find_pickle(zip.get());
+  const std::size_t size = entry.uncompressed_size;
   if (size > limits::kFileBytes) fail_limit("the size of the inflated pickle", limits::kFileBytes);
-  if (unzOpenCurrentFile(zip.get()) != UNZ_OK)
+  if (unzOpenCurrentFile(zip.get()) != UNZ_OK) {
     fail_corrupt("the zip header of data.pkl is damaged");
-  std::string pickle(size, '\0');
-  const int count = unzReadCurrentFile(zip.get(), pickle.data(), static_cast<unsigned>(size));
-  if (count != static_cast<int>(size) || unzCloseCurrentFile(zip.get()) != UNZ_OK) {
+  }
+  std::string_view pickle;
+  if (entry.compression_method == 0) {  // as torch writes it; minizip would copy it byte by byte
+    const std::size_t begin = unzGetCurrentFileZStreamPos64(zip.get());
+    pickle = archive.substr(std::min(begin, archive.size()), size);
+  } else {
+    inflated.resize(size);
+    const int count = unzReadCurrentFile(zip.get(), inflated.data(), static_cast<unsigned>(size));
+    pickle = std::string_view(inflated).substr(0, static_cast<std::size_t>(std::max(count, 0)));
+  }
+  if (pickle.size() != size ||
+      crc32_z(0, reinterpret_cast<const Bytef*>(pickle.data()), size) != entry.crc) {
     fail_corrupt("data.pkl does not match its checksum");
   }
   return pickle;

@@ -22,7 +22,8 @@ struct Range {
 Range find_token(std::string_view text, std::size_t from) {
   constexpr std::size_t kShortestBody = 24;
   if (text.size() < kShortestBody) return {};
-  for (std::size_t at = text.find('_', from); at != kNone; at = text.find('_', at + 1)) {
+  const std::string_view starts = text.substr(0, text.size() - kShortestBody);
+  for (std::size_t at = starts.find('_', from); at != kNone; at = starts.find('_', at + 1)) {
     for (const std::string_view prefix : {"hf", "api_org"}) {
       if (!text.substr(0, at).ends_with(prefix)) continue;
       std::size_t end = at + 1;
@@ -199,7 +200,10 @@ bool is_secret_key(std::string_view key) {
       "hub_token",   "hf_token",  "auth_token", "access_token", "api_token", "huggingface_token",
       "wandb_token", "wandb_key", "api_key",    "apikey",       "secret",    "secret_key",
       "access_key",  "password"};
-  if (key.empty() || !contains("nytdNYTD", key.substr(key.size() - 1))) return false;
+  // Most keys are told from all of these by their last letters.
+  if (key.size() < 3 || !among({"ken", "key", "ret", "ord"}, lower(key.substr(key.size() - 3)))) {
+    return false;
+  }
   const std::string name = lower(key);
   return name == "token" || std::ranges::any_of(kEndings, [&](std::string_view ending) {
            return name.ends_with(ending);

@@ -101,6 +101,12 @@ std::size_t edit_distance(std::string_view left, std::string_view right) {
 
 namespace {
 
+std::string folded(std::string_view name) {
+  std::string plain = lower(name);
+  std::ranges::replace(plain, '-', '_');
+  return plain;
+}
+
 /// The set of a name's characters, modulo 64. One edit changes at most two of its members.
 std::uint64_t letters_of(std::string_view name) {
   std::uint64_t letters = 0;
@@ -113,15 +119,14 @@ std::uint64_t letters_of(std::string_view name) {
 std::string_view nearest(std::string_view typed, std::span<const std::string_view> names) {
   constexpr std::size_t kLongName = 12;
   constexpr std::size_t kShortName = 4;
-  std::string plain = lower(typed);
-  std::ranges::replace(plain, '-', '_');
+  const std::string plain = folded(typed);
   const std::uint64_t letters = letters_of(plain);
   std::size_t allowed =
       plain.size() >= kLongName ? 2 : static_cast<std::size_t>(plain.size() > kShortName);
   std::string_view best;
   for (const std::string_view name : names) {
     if (name.size() > plain.size() + allowed || plain.size() > name.size() + allowed) continue;
-    const std::string candidate = lower(name);
+    const std::string candidate = folded(name);
     const std::uint64_t other = letters_of(candidate);
     if (std::max(std::popcount(letters & ~other), std::popcount(other & ~letters)) >
         static_cast<int>(allowed)) {

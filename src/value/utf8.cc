@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cstdint>
+#include <cstring>
 
 namespace trainargs {
 namespace {
@@ -41,10 +43,13 @@ void append_utf8(std::string& out, char32_t point) {
 }
 
 std::size_t find_invalid_utf8(std::string_view text) {
-  unsigned char all_bits = 0;
-  for (const char c : text) all_bits |= static_cast<unsigned char>(c);
-  if (all_bits < 0x80U) return std::string_view::npos;
-  for (std::size_t at = 0; at < text.size();) {
+  std::size_t at = 0;
+  for (std::uint64_t word = 0; at + sizeof word <= text.size(); at += sizeof word) {
+    std::memcpy(&word, text.data() + at, sizeof word);
+    if ((word & 0x8080808080808080U) != 0) break;
+  }
+  while (at < text.size() && static_cast<unsigned char>(text[at]) < 0x80U) ++at;
+  while (at < text.size()) {
     const CodePoint point = first_code_point(text.substr(at));
     if (!point.valid) return at;
     at += point.size;
