@@ -132,6 +132,10 @@ class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> 
       cause = "JSON strings need straight double quotes";
     } else if (rest.starts_with("True") || rest.starts_with("False") || rest.starts_with("None")) {
       cause = "JSON spells Python's True, False and None as true, false and null";
+    } else if (const std::size_t word = token_begin();
+               word <= at && !rest.empty() && is_letter(text_[word])) {
+      cause = "a bare word stands here, and JSON has keys and strings only in double quotes";
+      at = word;
     }
     throw ReadFailure(Rule::syntax_error, concat("invalid JSON: ", cause), {},
                       everywhere_ ? *everywhere_ : span_of(at, at + 1, source_));

@@ -302,13 +302,37 @@ class Handler : public YAML::EventHandler {
 
 std::string cause_of(const YAML::Exception& error) {
   if (error.msg == YAML::ErrorMsg::MAP_VALUE) {
-    return "a `:` stands where no key can end (check the indent and the colon of the line above, "
-           "or quote the value)";
+    return "a `:` stands where no key can end (check this line's indent, or quote the value)";
   }
   if (error.msg == YAML::ErrorMsg::END_OF_MAP) {
     return "this line does not continue the mapping above it (check its indent and quotes)";
   }
   return printable(error.msg);
+}
+
+/// A line without a colon runs on into the next key, so yaml-cpp stumbles only there.
+void blame_keyless_line(std::string_view text, std::size_t line, std::uint8_t source) {
+  bool heads_a_list = false;
+  while (line > 0) {
+    const std::size_t end = line - 1;
+    line = end == 0 ? 0 : text.rfind('\n', end - 1) + 1;
+    const std::string_view words = trim(text.substr(line, end - line));
+    if (contains(words, ":") && !words.starts_with('#')) return;
+    heads_a_list = heads_a_list || words.starts_with("- ");
+    if (words.empty() || words.starts_with('#') || words.starts_with('-')) continue;
+    const auto begin = static_cast<std::size_t>(words.data() - text.data());
+    std::string cause = "this line is no `key: value`";
+    std::string help = "give it a colon and a value, or delete it";
+    if (heads_a_list) {
+      cause = "this key has a list below it, but no colon";
+      help = "add the colon";
+    } else if (contains(words, " ")) {
+      cause = "this line is loose text";
+      help = "if it is a comment, start it with `#`";
+    }
+    throw ReadFailure(Rule::syntax_error, concat("invalid YAML: ", cause), help,
+                      span_of(begin, begin + words.size(), source));
+  }
 }
 
 [[noreturn]] void fail_parse(const YAML::Exception& error, std::string_view text,
@@ -320,6 +344,8 @@ std::string cause_of(const YAML::Exception& error) {
   if (indent != std::string_view::npos && text[indent] == '\t') {
     cause = "a tab indents this line, and YAML takes only spaces";
     at = indent;
+  } else if (error.msg == YAML::ErrorMsg::MAP_VALUE) {
+    blame_keyless_line(text, line, source);
   }
   throw ReadFailure(Rule::syntax_error, concat("invalid YAML: ", cause), {},
                     span_of(at, at + 1, source));

@@ -65,6 +65,31 @@ TEST_CASE("a finding has its place, an excerpt, carets and help") {
         "1 file checked: 1 error, 0 warnings\n");
 }
 
+TEST_CASE("a syntax error points at its cause, not at where the parser gave up") {
+  const Sandbox box;
+  for (const auto& [name, text, start] : std::initializer_list<std::array<std::string_view, 3>>{
+           {"a.yaml", "seed: 1\nreport_to\n- mlflow\nbf16: true\n",
+            "a.yaml:2:1: error[syntax-error]: invalid YAML: this key has a list"},
+           {"b.yaml", "seed: 1\n\nTODO\nbf16: true\n",
+            "b.yaml:3:1: error[syntax-error]: invalid YAML: this line is no"},
+           {"c.yaml", "Some words\nbf16: true\n",
+            "c.yaml:1:1: error[syntax-error]: invalid YAML: this line is loose"},
+           {"d.json", "{\"a\": 1, fsdp: 2}",
+            "d.json:1:10: error[syntax-error]: invalid JSON: a bare word"}}) {
+    box.write(name, text);
+    const std::string printed = box.run(concat("check ", name)).out;
+    CHECK_MESSAGE(printed.starts_with(start), printed);
+  }
+}
+
+TEST_CASE("a search reports a linked file's warnings once") {
+  const Sandbox box;
+  box.write("fsdp_config.json", R"({"fsdp_min_num_params": 1})");
+  box.write("train.sh", "torchrun t.py --fsdp True --fsdp_config fsdp_config.json\n");
+  CHECK(contains(box.run("check").out, " 1 warning;"));
+  CHECK(contains(box.run("check train.sh").out, "fsdp_config.json:1:3: warning[fsdp-prefix]"));
+}
+
 TEST_CASE("colour is for terminals, unless NO_COLOR or --color says otherwise") {
   const Sandbox box;
   box.write("fsdp.json", R"({"xla": "false"})");
