@@ -43,12 +43,17 @@ CheckedFile check_trainer_state(const Found& found, Input input) {
   return checked;
 }
 
-/// For a file that nobody pointed at: whether it is ours to speak of.
-bool is_ours(const Input& input) {
+/// A file that parses and is not ours passes even if it was named, so that `check *.yaml` works.
+bool is_ours(const Input& input, bool pointed_at) {
   const Source& source = input.sources[0];
-  if (input.readable) return !input.configs.empty() && input.configs[0].dialect != Dialect::foreign;
+  if (input.readable) {
+    return !input.configs.empty() &&
+           (input.configs[0].dialect != Dialect::foreign || source.syntax == Syntax::pickle ||
+            (!input.configs[0].root.mapping() && is_named_as_ours(source.path)));
+  }
   const Diagnostic& cause = input.findings.all().back();
-  if (cause.message == kSeveralDocuments) return false;
+  if (cause.message == kSeveralDocuments) return pointed_at && is_named_as_ours(source.path);
+  if (pointed_at) return true;
   if (source.syntax == Syntax::shell)
     return contains(source.text, "--per_device_train_batch_size") &&
            cause.rule == Rule::syntax_error;
@@ -119,7 +124,7 @@ CheckedFile FileChecker::check_text(Input input) const {
 }
 
 /// A pickle is judged by the JSON that it would become.
-CheckedFile FileChecker::check_pickle(const Found& found, const Input& input) const {
+CheckedFile FileChecker::check_by_migrating(const Found& found, const Input& input) const {
   CheckedFile checked{input.sources, input.findings};
   const Config& config = input.configs[0];
   const CheckOptions wanted = options_for(found.path);
@@ -182,30 +187,24 @@ std::optional<CheckedFile> FileChecker::check_path(const Found& found) const {
     return checked;
   }
   std::optional<Input> input = pointed_at ? load(found) : load_candidate(found);
-  if (!input) return std::nullopt;
-  // A named file that parses and is not ours passes too, so that `check *.yaml` works.
-  if (!found.failure && !is_ours(*input) &&
-      (!pointed_at || input->readable ||
-       input->findings.all().back().message == kSeveralDocuments)) {
-    const bool is_odd =
-        input->readable && pointed_at && !input->configs.empty() &&
-        !input->configs[0].root.mapping() &&
-        (is_named_as_ours(found.path) || input->sources[0].syntax == Syntax::pickle);
-    if (!is_odd) return std::nullopt;
-    input->findings.error(Rule::not_training_arguments, {}, {},
-                          concat("the file holds ", kind_name(input->configs[0].root),
-                                 ", not a mapping of arguments"));
-    input->configs.clear();
-  }
+  if (!input || !(found.failure || is_ours(*input, pointed_at))) return std::nullopt;
   if (!input->readable && !pointed_at && input->findings.all().back().rule == Rule::lfs_pointer) {
     input->findings.all().back().severity = Severity::warning;
   }
   const bool is_pickle =
       syntax_by_name(found.path) == Syntax::pickle || input->sources[0].syntax == Syntax::pickle;
-  if (is_pickle && !input->configs.empty()) return check_pickle(found, *input);
+  // What `migrate` says of a file that holds no arguments serves here too.
+  if (!input->configs.empty() && (is_pickle || input->configs[0].dialect == Dialect::foreign)) {
+    return check_by_migrating(found, *input);
+  }
   CheckedFile checked = check_text(std::move(*input));
-  return (arguments_.fix && found.path != "-") || arguments_.diff ? fixed(found, std::move(checked))
-                                                                  : std::move(checked);
+  if ((arguments_.fix && found.path != "-") || arguments_.diff)
+    checked = fixed(found, std::move(checked));
+  // In a search, a linked file's own warnings come when it has its turn.
+  std::erase_if(checked.findings.all(), [&](const Diagnostic& finding) {
+    return !found.named && finding.span.source != 0 && finding.severity != Severity::error;
+  });
+  return checked;
 }
 
 CheckedFile FileChecker::check_words(const std::vector<std::string>& words) const {

@@ -35,7 +35,7 @@ class FileChecker {
  private:
   [[nodiscard]] CheckOptions options_for(const std::string& path) const;
   [[nodiscard]] CheckedFile check_text(Input input) const;
-  [[nodiscard]] CheckedFile check_pickle(const Found& found, const Input& input) const;
+  [[nodiscard]] CheckedFile check_by_migrating(const Found& found, const Input& input) const;
   [[nodiscard]] CheckedFile fixed(const Found& found, CheckedFile checked) const;
   void filter(CheckedFile& checked) const;
 

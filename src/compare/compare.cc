@@ -52,10 +52,12 @@ bool is_hidden(const Entry& entry, const Value& arguments) {
 
 std::string_view top_key(std::string_view key) { return key.substr(0, key.find('.')); }
 
-/// A written config leaves to the class what the snapshot's class filled in.
-bool leaves_to_class(const Run& written, const Run& snapshot, std::string_view key) {
-  return !written.is_snapshot && snapshot.is_snapshot && snapshot.marked.contains(top_key(key)) &&
-         !written.marked.contains(top_key(key));
+/// Whether one run has its class's default, and the other says nothing: it is a written config, or
+/// of a version of the class that lacks the field.
+bool leaves_to_class(const Run& other, const Run& snapshot, std::string_view key) {
+  const std::string_view top = top_key(key);
+  if (!snapshot.is_snapshot || !snapshot.left_to_class.contains(top)) return false;
+  return !other.stated.contains(top) && !(other.is_snapshot && find_field(top));
 }
 
 }  // namespace
@@ -79,15 +81,16 @@ ReleaseSet common_releases(std::span<const Config* const> configs) {
 }
 
 Run resolve_run(const Config& config, const Sources& sources, Release release, bool all) {
-  Run run{{}, config.is_snapshot};
+  Run run{.settings = {}, .is_snapshot = config.is_snapshot};
   MigrateOptions options{.to = release, .best_effort = true};
   const Migration minimal = migrate(config, sources, options);
   for (const Entry& entry : config.is_snapshot ? config.entries() : *minimal.output.mapping()) {
-    const bool is_own_or_overridden = !is_stock_class(config.class_name) || !find_field(entry.key);
-    const bool left_out = std::ranges::any_of(minimal.changes, [&](const Change& change) {
-      return change.key == entry.key && change.parent.empty() && !change.after;
-    });
-    if (!config.is_snapshot || (left_out && is_own_or_overridden)) run.marked.insert(entry.key);
+    run.stated.insert(entry.key);
+  }
+  for (const Change& change : minimal.changes) {
+    const bool is_own_or_overridden = !is_stock_class(config.class_name) || !find_field(change.key);
+    if (change.parent.empty() && !change.after && is_own_or_overridden)
+      run.left_to_class.emplace(change.key);
   }
   options.resolve = true;
   const Migration resolved = migrate(config, sources, options);

@@ -15,8 +15,8 @@ namespace trainargs {
 struct Run {
   Mapping settings;  // flat, with dotted keys
   bool is_snapshot = false;
-  /// For a snapshot, the keys that its class fills in; for a written config, those that it states.
-  std::set<std::string, std::less<>> marked{};
+  std::set<std::string, std::less<>> stated{};
+  std::set<std::string, std::less<>> left_to_class{};  // keys that `migrate` would leave out
 };
 
 struct Difference {
