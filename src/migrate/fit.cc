@@ -125,7 +125,14 @@ void fit_type(Draft& draft, Field field) {
     draft.set(field, value.truthy());
   } else if (!value.truthy() && !fallback.truthy() && !value.number() &&
              !draft.slots[field].stated &&
-             (value.mapping() || fallback.mapping() || (value.is_null() && !fallback.is_null()))) {
+             (value.is_null() ||
+              (value.mapping() && value == *default_settings(draft.source)[field]))) {
+    if (field == Field::hub_private_repo && value != fallback) {
+      draft.findings.note(Rule::changed_default, name_of(field), draft.span(field),
+                          concat(draft.target_name(),
+                                 " makes a new Hub repository public, "
+                                 "whatever the organisation's default"));
+    }
     draft.wanted[field] = &fallback;  // another spelling of "not set"
   } else if (value.real() && (types & kNumberType) == 0 && name_of(field).ends_with("_steps") &&
              *value.real() > 0 && *value.real() < 1 &&
@@ -147,7 +154,10 @@ void fit_type(Draft& draft, Field field) {
 void retire(Draft& draft, Field field) {
   const Value& value = draft[field];
   const Value& neutral = draft.target_default(field);
-  if (&value == &neutral || value == neutral || (!value.truthy() && !neutral.truthy()) ||
+  // Where null stands for "not set", false and 0 are settings.
+  const bool is_setting = neutral.is_null() && (value.boolean() || value.number());
+  if (&value == &neutral || value == neutral ||
+      (!value.truthy() && !neutral.truthy() && !is_setting) ||
       (field == Field::include_num_input_tokens_seen && value.text() == "no")) {
     draft.clear(field);
     return;
@@ -194,6 +204,12 @@ void fit_to_target(Draft& draft) {
     const Slot& slot = draft.slots[field];
     if (slot.fixed || field == Field::fsdp || field == Field::fsdp_config) continue;
     if (draft.wanted[field] == defaults[field] && !slot.stated) continue;
+    // A first default that names something, such as a Space, was not how the source behaved.
+    if (!has(draft.source, field) && !info(field).affects_model && draft[field].string() &&
+        draft.wanted[field] == default_settings(draft.source)[field] && !slot.stated) {
+      draft.wanted[field] = defaults[field];
+      continue;
+    }
     if (converts && !info(field).choices.empty()) fit_choices(draft, field);
     if (!has(draft.target, field)) {
       retire(draft, field);

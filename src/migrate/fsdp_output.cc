@@ -42,6 +42,7 @@ class Writer {
     }
     write_switch();
     if (run_.enabled() || (!input_.is_stored && !config_.empty())) reconcile();
+    if (input_.is_stored && run_.enabled() && !verbatim()) prune();
     finish();
   }
 
@@ -86,6 +87,8 @@ class Writer {
       refuse(FsdpKey::version,
              concat("the Trainer of ", draft_.target_name(), " cannot turn FSDP2 on"),
              "`--fsdp-version 1` writes the nearest FSDP1 run, and `--to` picks a later release");
+      run_.set(FsdpKey::version, 1, run_.origin(FsdpKey::version));
+      version_changed_ = true;
     } else if (run_.is_fsdp2() && run_.has_fsdp1_strategy() &&
                (version_changed_ || run_.enabled())) {
       refuse(FsdpKey::sharding_strategy,
@@ -96,6 +99,10 @@ class Writer {
     } else if (run_.enabled() && !releases_with_choice(Field::fsdp, strategy).contains(target_)) {
       refuse(FsdpKey::sharding_strategy, concat(draft_.target_name(), " has no \"", strategy, "\""),
              "choose another with `--set fsdp=...`, or a later release with `--to`");
+      // What --best-effort writes; it also spares the reader a second error for the same word.
+      run_.set(FsdpKey::sharding_strategy,
+               strategy == "hybrid_shard" ? "FULL_SHARD" : "SHARD_GRAD_OP",
+               run_.origin(FsdpKey::sharding_strategy));
     }
     if (version_changed_ && run_.is_fsdp2() &&
         run_[FsdpKey::state_dict_type].text() == "LOCAL_STATE_DICT") {
@@ -225,8 +232,24 @@ class Writer {
     put(entry, spelled(key), value_for(key, &entry.value));
   }
 
+  /// Whether `check` would fail the output for a key that the run merely ignored.
+  [[nodiscard]] bool contradicts_the_rest(const Entry& entry, FsdpKey key) const {
+    Diagnostics findings;
+    for (const Entry& other : *input_.block) {
+      if (&other == &entry || is_filled_in(other)) continue;
+      if (without_prefix(other.key) == without_prefix(entry.key) && other.value != entry.value)
+        return true;
+      if (without_prefix(other.key) == "version") {
+        check_against_version({entry, path(entry), input_.reader, target_}, key,
+                              fsdp_meaning(FsdpKey::version, other.value) == Value(2), findings);
+      }
+    }
+    return findings.has_errors();
+  }
+
   void translate_ignored(const Entry& entry, std::optional<FsdpKey> key) {
-    if (verbatim()) return put(entry, entry.key, entry.value);
+    if (verbatim() && !(key && contradicts_the_rest(entry, *key)))
+      return put(entry, entry.key, entry.value);
     const std::string_view bare = without_prefix(entry.key);
     const auto stays_ignored = [&](std::string_view name) {
       return !key || !trainer_reads(*key, name, target_, false);
@@ -281,7 +304,9 @@ class Writer {
     if (!words.empty() && input_.reader == FsdpReader::trainer && !version_changed_ &&
         !behaves(draft_.source, Behaviour::fsdp_is_a_switch) &&
         !has_origin(FsdpKey::sharding_strategy) && !run_.is_fsdp2() &&
-        among(words, "auto_wrap") == (run_[FsdpKey::auto_wrap_policy].text() != "NO_WRAP")) {
+        run_[FsdpKey::sharding_strategy] == input_.run[FsdpKey::sharding_strategy] &&
+        ((!draft_.moving && !draft_.assumed) ||
+         among(words, "auto_wrap") == (run_[FsdpKey::auto_wrap_policy].text() != "NO_WRAP"))) {
       return draft_.set(Field::fsdp, join(words, " "));
     }
     draft_.set(Field::fsdp,
@@ -330,6 +355,35 @@ class Writer {
                 concat("the config names no version, so it is taken for FSDP1; ",
                        draft_.target_name(), " would default to FSDP2"))
           .with_help("`--fsdp-version 2` upgrades it");
+    }
+  }
+
+  /// Takes out each key of a snapshot without which the target does the same.
+  void prune() {
+    const FsdpRun whole = trainer_fsdp(draft_[Field::fsdp], config_, {speller_});
+    for (std::size_t index = config_.size(); index-- > 0;) {
+      const std::string name = config_[index].key;
+      const std::string key = dotted(kBlock, name);
+      Mapping rest = config_;
+      erase_member(rest, name);
+      const FsdpRun without = trainer_fsdp(draft_[Field::fsdp], rest, {speller_});
+      const std::optional<FsdpKey> known = find_fsdp_key(name);
+      if (!known || !fsdp_meaning(*known, config_[index].value) ||
+          find_entry(draft_.options.set, key) ||
+          std::ranges::any_of(kAllFsdpKeys, [&](FsdpKey other) {
+            return whole.uses(other) && whole[other] != without[other];
+          })) {
+        continue;
+      }
+      config_ = std::move(rest);
+      std::vector<Change>& changes = draft_.result.changes;
+      for (Change& change : changes) {
+        if (change.parent == kBlock && (change.to.empty() ? change.key == name : change.to == key))
+          change = {change.parent, change.key, Action::same_as_default, change.before};
+      }
+      std::erase_if(changes, [](const Change& change) {
+        return change.action == Action::same_as_default && !change.before;
+      });
     }
   }
 

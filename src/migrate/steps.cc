@@ -1,6 +1,7 @@
 // The declared steps of schemas/fates.json: forwards each folds an old field into its successor,
 // and backwards it unfolds the successor again.
 #include <algorithm>
+#include <cmath>
 
 #include "migrate/draft.h"
 #include "value/json_text.h"
@@ -9,9 +10,18 @@
 namespace trainargs {
 namespace {
 
+constexpr double kLargestExact = 1e15;
+
 std::string_view folder_name(const Value& path) {
   const std::vector<std::string_view> parts = split(path.text(), "/\\");
   return parts.empty() ? "" : parts.back();
+}
+
+/// An old field that the author did not write must not overwrite its successor with a default.
+bool has_own_value(const Draft& draft, Field field) {
+  const Value* value = draft.wanted[field];
+  return draft.slots[field].stated ||
+         (value != default_settings(draft.source)[field] && value != &draft.target_default(field));
 }
 
 void fold_rename(Draft& draft, const Fate& fate) {
@@ -53,6 +63,57 @@ void fold_hub_repository(Draft& draft, const Fate& fate) {
   }
 }
 
+void drop_overridden_ratio(Draft& draft) {
+  if (!draft[Field::warmup_ratio].truthy()) return;
+  draft.findings.note(Rule::ignored_key, "warmup_ratio", draft.span(Field::warmup_ratio),
+                      "`warmup_ratio` is left out: `warmup_steps` overrides it");
+  draft.clear(Field::warmup_ratio, Action::unsupported);
+}
+
+/// Before warmup_steps took a ratio, a fraction was a number of steps like any other.
+void settle_warmup_steps(Draft& draft) {
+  const Value& steps = draft[Field::warmup_steps];
+  if (draft.assumed || draft.slots[Field::warmup_steps].fixed || !(steps.number() > 0) ||
+      behaves(draft.source, Behaviour::warmup_steps_take_a_ratio)) {
+    return;
+  }
+  if (draft.moving && draft.is_snapshot() && !draft.slots[Field::warmup_ratio].stated)
+    drop_overridden_ratio(draft);
+  if (!steps.real() || !(*steps.real() < kLargestExact) ||
+      std::ceil(*steps.real()) == *steps.real())
+    return;
+  const Value whole = static_cast<std::int64_t>(std::ceil(*steps.real()));
+  draft.findings.warning(
+      Rule::replaced_value, "warmup_steps", draft.span(Field::warmup_steps),
+      concat("`warmup_steps` ", brief(steps), " was no ratio in Transformers ",
+             name_of(draft.source), " but a number of steps: ", brief(whole), " is written"));
+  draft.set(Field::warmup_steps, whole);
+}
+
+/// With load_best_model_at_end, the oldest Trainers saved at each evaluation and ignored
+/// save_steps.
+void save_at_evaluations(Draft& draft) {
+  constexpr Behaviour kOld = Behaviour::best_model_saves_at_evaluations;
+  if (draft.assumed || !behaves(draft.source, kOld) || behaves(draft.target, kOld) ||
+      draft.target < draft.source || !draft[Field::load_best_model_at_end].truthy()) {
+    return;
+  }
+  const auto follow = [&](Field field, const Value& value) {
+    if (draft.slots[field].fixed || draft[field] == value) return;
+    draft.findings.note(Rule::replaced_value, name_of(field), draft.span(field),
+                        concat("`", name_of(field), "` becomes ", brief(value),
+                               ": with `load_best_model_at_end`, Transformers ",
+                               name_of(draft.source), " saved at each evaluation"));
+    draft.set(field, value);
+  };
+  const Value& strategy = draft[evaluation_field(draft.target)];
+  if (strategy.text() == "no" && draft[Field::save_strategy].text() == "epoch") return;
+  follow(Field::save_strategy, strategy);
+  if (strategy.text() == "steps")
+    follow(Field::save_steps,
+           draft[draft[Field::eval_steps].truthy() ? Field::eval_steps : Field::logging_steps]);
+}
+
 void fold_warmup(Draft& draft) {
   const Value& ratio = draft[Field::warmup_ratio];
   const double steps = draft[Field::warmup_steps].number().value_or(0);
@@ -61,17 +122,7 @@ void fold_warmup(Draft& draft) {
     if (!ratio.is_null())
       draft.move(Field::warmup_ratio, Field::warmup_steps, ratio, Action::converted);
   } else if (draft.slots[Field::warmup_steps].fixed || steps > 0) {
-    if (ratio.truthy()) {
-      draft.findings.note(Rule::ignored_key, "warmup_ratio", draft.span(Field::warmup_ratio),
-                          "`warmup_ratio` is left out: `warmup_steps` overrides it");
-      draft.clear(Field::warmup_ratio, Action::unsupported);
-    }
-    if (steps > 0 && steps < 1 && !draft.assumed && !draft.slots[Field::warmup_steps].fixed) {
-      draft.findings.warning(
-          Rule::replaced_value, "warmup_steps", draft.span(Field::warmup_steps),
-          "`warmup_steps` below 1 was a single step, and would now be a ratio: 1 is written");
-      draft.set(Field::warmup_steps, 1);
-    }
+    drop_overridden_ratio(draft);
   } else if (ratio.number() == 1 && draft[Field::max_steps].number() > 0) {
     draft.move(Field::warmup_ratio, Field::warmup_steps, draft[Field::max_steps],
                Action::converted);
@@ -130,7 +181,12 @@ void unfold(Draft& draft, const Fate& fate) {
                       draft.slots[fate.field].moved_to == fate.successor;
   switch (fate.step) {
     case StepKind::rename:
-      if (is_set) draft.move(fate.successor, fate.field, value, Action::renamed);
+      // A choice that only the successor has is given up under the successor's name.
+      if (is_set && (info(fate.field).choices.empty() ||
+                     releases_with_choice(fate.successor, value.text()).empty() ||
+                     !releases_with_choice(fate.field, value.text()).empty())) {
+        draft.move(fate.successor, fate.field, value, Action::renamed);
+      }
       return;
     case StepKind::member: return unfold_member(draft, fate);
     case StepKind::on_off:
@@ -159,7 +215,7 @@ void unfold(Draft& draft, const Fate& fate) {
 
 void unfold_warmup(Draft& draft) {
   const Value& steps = draft[Field::warmup_steps];
-  if (!steps.real() || *steps.real() < 0 || !(*steps.real() < 1e15)) return;
+  if (!steps.real() || *steps.real() < 0 || !(*steps.real() < kLargestExact)) return;
   if (*steps.real() > 0 && *steps.real() < 1) {
     draft.move(Field::warmup_steps, Field::warmup_ratio, steps, Action::converted);
   } else {
@@ -170,6 +226,7 @@ void unfold_warmup(Draft& draft) {
 }  // namespace
 
 void apply_steps(Draft& draft) {
+  settle_warmup_steps(draft);
   const Release later = std::max(draft.source, draft.target);
   for (const Fate& fate : kFates) {
     if (fate.step == StepKind::none || fate.step == StepKind::fsdp) continue;
@@ -181,7 +238,7 @@ void apply_steps(Draft& draft) {
       // The constructor has done the folding, and the Trainer went by the successor.
       if (draft[fate.field] != *default_settings(draft.source)[fate.field])
         slot.action = Action::derived;
-    } else {
+    } else if (draft.is_snapshot() || has_own_value(draft, fate.field)) {
       fold(draft, fate);
     }
     const bool stays =
@@ -189,6 +246,7 @@ void apply_steps(Draft& draft) {
     if (!stays && !draft.keeps(name_of(fate.field))) draft.clear(fate.field);
   }
   if (!draft.moving && !draft.assumed) return;
+  save_at_evaluations(draft);
   for (std::size_t index = kFates.size(); index-- > 0;) {
     const Fate& fate = kFates[index];
     if (fate.step == StepKind::warmup) {

@@ -107,12 +107,21 @@ void narrow_by_traces(ReleaseSet& candidates, const Config& snapshot) {
   if (const Value* fsdp = root.find("fsdp")) {
     narrow(candidates, Behaviour::fsdp_is_a_switch, fsdp->list() == nullptr);
   }
+  const Value* best = root.find("load_best_model_at_end");
+  const Value* evaluation = root.find("evaluation_strategy");
+  const Value* saving = root.find("save_strategy");
+  if (best && best->truthy() && evaluation && saving && *evaluation != *saving) {
+    narrow(candidates, Behaviour::best_model_saves_at_evaluations, true);
+  }
   if (snapshot.syntax != Syntax::pickle || !root.find("_n_gpu")) return;
   narrow(candidates, Behaviour::stores_distributed_state,
          root.find("distributed_state") != nullptr);
   narrow(candidates, Behaviour::stores_deepspeed_plugin, root.find("deepspeed_plugin") != nullptr);
   if (std::ranges::count(snapshot.imports, "transformers.trainer_utils.SaveStrategy") > 0) {
     narrow(candidates, Behaviour::save_strategy_has_own_enum, true);
+  } else if (const Value* hub = root.find("hub_private_repo"); hub && *hub == Value(false)) {
+    // A script may have replaced the enum, so the old default must point the same way.
+    narrow(candidates, Behaviour::save_strategy_has_own_enum, false);
   }
 }
 
