@@ -1,1 +1,2 @@
-test_sources += files()
+test_sources += files('flags_test.cc', 'fsdp_test.cc', 'migrated.cc', 'properties_test.cc',
+  'releases_test.cc', 'snapshot_test.cc')

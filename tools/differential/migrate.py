@@ -9,6 +9,7 @@ import argparse
 import collections
 import contextlib
 import dataclasses
+import itertools
 import json
 import subprocess
 import sys
@@ -22,6 +23,7 @@ from tools.real.environments import RELEASES, python_for
 ROOT = Path(__file__).resolve().parents[2]
 KINDS = ("plain", "fsdp", "plain", "fsdp", "deepspeed")
 CLASSES = ("TrainingArguments", "TrainingArguments", "Seq2SeqTrainingArguments")
+OUTCOMES = ("same run", "reported difference", "refused", "rejected by the target")
 FAULTS = ("failed", "not loaded", "silent difference", "spare key", "needless refusal", "missed")
 # Kept on purpose: the run's folders, and two defaults that depend on what is installed.
 ALWAYS_KEPT = {"output_dir", "logging_dir", "report_to", "optim"}
@@ -35,8 +37,18 @@ OTHER_NAMES = {
     "torch_compile": ["torch_compile_backend"],
     "torch_compile_backend": ["torchdynamo", "torch_compile"],
     "warmup": ["warmup_ratio", "warmup_steps"],
+    "fsdp_config.version": ["fsdp"],
     "fsdp_config.sharding_strategy": ["fsdp", "fsdp_config.reshard_after_forward"],
     "fsdp_config.forward_prefetch": ["fsdp_config.forward_prefect"],
+}
+# The findings that say of a key that it is not carried as it was.
+ADMISSIONS = {
+    "cannot-carry",
+    "changed-default",
+    "derived-value",
+    "dropped-setting",
+    "launcher-setting",
+    "replaced-value",
 }
 REQUESTED = "fsdp_config.requested_strategy"
 STRATEGY = "fsdp_config.sharding_strategy"
@@ -73,6 +85,7 @@ class Run:
     path: Path
     arguments: Json
     meaning: Json
+    is_written: bool = False  # the file holds the drawn arguments, not the constructed object
 
 
 def migrate(program: str, path: Path, *flags: str) -> tuple[Json | None, Json]:
@@ -92,12 +105,18 @@ def differences(run: Run, target: Library, after: Json) -> dict[str, str]:
         before[STRATEGY] = before.pop(REQUESTED)
     if REQUESTED in after:
         before[REQUESTED] = before.get(STRATEGY)
+    changed_version = before.get("fsdp_config.version") != after.get("fsdp_config.version")
     found = {}
     for key in sorted({*before, *after}):
         old = before.get(key, target.defaults[run.cls].get(key))
         new = after.get(key, run.source.defaults[run.cls].get(key))
-        if key == "logging_dir" and key not in before:
+        unset = key not in run.arguments if run.is_written else before.get(key) is None
+        if key == "logging_dir" and unset:
             continue  # a fresh time stamp
+        if key not in after and old == {}:
+            continue
+        if (key in before) != (key in after) and key.startswith("fsdp_config.") and changed_version:
+            continue  # a setting that only FSDP1 has
         if key == "run_name":  # trackers name an unnamed run as they like
             old, new = (None if name == before["output_dir"] else name for name in (old, new))
         if old != new:
@@ -106,8 +125,8 @@ def differences(run: Run, target: Library, after: Json) -> dict[str, str]:
 
 
 def is_named(key: str, report: Json) -> bool:
-    """Whether a warning says that the setting is not carried as it was."""
-    named = {d.get("key") for d in report["diagnostics"] if d["severity"] != "note"}
+    """Whether the report says that the setting is not carried as it was."""
+    named = {d.get("key") for d in report["diagnostics"] if d["rule"] in ADMISSIONS}
     named |= {change["key"] for change in report["changes"] if change["action"] == "unsupported"}
     names = {key, key.replace(".", ".fsdp_"), *OTHER_NAMES.get(key, [])}
     if key.startswith("accelerator_config."):
@@ -121,23 +140,33 @@ def judge(program: str, run: Run, target: Library) -> Iterator[tuple[str, str]]:
     output, report = migrate(program, run.path, *flags)
     errors = [d for d in report["diagnostics"] if d["severity"] == "error"]
     refused = output is None
-    if refused and {d["rule"] for d in errors} == {"cannot-carry"} and target is not run.source:
+    if refused and target is not run.source:
         output, report = migrate(program, run.path, *flags, "--best-effort")
     if output is None:
         yield "failed", "; ".join(f"{d['rule']}: {d['message']}" for d in errors)
         return
     loaded = target.ask("load", cls=run.cls, arguments=output, processes=run.processes)
+    if "error" in loaded and any(d["rule"] != "cannot-carry" for d in errors):
+        yield "rejected by the target", ""  # as the refusal said
+        return
     if "error" in loaded:
         yield "not loaded", f"{loaded['error']} in {json.dumps(output)}"
         return
     found = differences(run, target, loaded["meaning"])
-    yield "refused" if refused else "reported difference" if found else "same run", ""
+    yield (
+        "refused" if refused else "reported difference" if found else "same run",
+        json.dumps(found),
+    )
     if refused and not found:
         yield "needless refusal", errors[0]["message"]
     for key, detail in found.items():
         if not is_named(key, report):
             yield "silent difference", f"{key}: {detail}"
-    for key in target.ask("spare", cls=run.cls, arguments=output):
+    if run.is_written:
+        return  # every key of its author's stays
+    for key in target.ask(
+        "spare", cls=run.cls, arguments=output, same_release=target is run.source
+    ):
         if key not in ALWAYS_KEPT:
             yield "spare key", f"{key} in {json.dumps(output)}"
 
@@ -162,29 +191,36 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--releases", nargs="+", default=RELEASES, choices=RELEASES)
     parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the drawn files here")
+    parser.add_argument("-v", "--verbose", action="store_true", help="print every case")
     options = parser.parse_args()
 
-    counts: collections.Counter[str] = collections.Counter()
+    counts: collections.Counter[tuple[str, str]] = collections.Counter()
     with contextlib.ExitStack() as stack:
         folder = options.keep or Path(stack.enter_context(tempfile.TemporaryDirectory()))
         libraries = [Library(release, stack) for release in options.releases]
         for source in libraries:
             for run in runs(source, options.runs, options.seed, folder.resolve()):
                 name = run.path.parent.name
-                run.path.with_name("drawn.txt").write_text(json.dumps(run.arguments))
+                written = run.path.with_suffix(".json")
+                written.write_text(json.dumps(run.arguments))
                 candidates = migrate(options.program, run.path)[1]["source"]["candidates"]
                 if source.release not in candidates:
-                    counts["missed"] += 1
+                    counts["snapshot", "missed"] += 1
                     print(f"{name}: missed: detected {candidates}")
-                for target in libraries:
-                    counts["cases"] += 1
-                    for outcome, detail in judge(options.program, run, target):
-                        counts[outcome] += 1
-                        if outcome in FAULTS:
-                            print(f"{name} to {target.release}: {outcome}: {detail}", flush=True)
-    for outcome in ("cases", "same run", "reported difference", "refused", *FAULTS):
-        print(f"{counts[outcome]:6} {outcome}")
-    return 1 if any(counts[fault] for fault in FAULTS) else 0
+                forms = {
+                    "snapshot": run,
+                    "written": dataclasses.replace(run, path=written, is_written=True),
+                }
+                for (form, given), target in itertools.product(forms.items(), libraries):
+                    counts[form, "cases"] += 1
+                    for outcome, detail in judge(options.program, given, target):
+                        counts[form, outcome] += 1
+                        if outcome in FAULTS or options.verbose:
+                            print(f"{name} {form} to {target.release}: {outcome}: {detail}")
+    print("snapshot  written")
+    for outcome in ("cases", *OUTCOMES, *FAULTS):
+        print(f"{counts['snapshot', outcome]:8} {counts['written', outcome]:8}  {outcome}")
+    return 1 if any(outcome in FAULTS for _, outcome in counts) else 0
 
 
 if __name__ == "__main__":

@@ -102,6 +102,10 @@ def _choices(field: dataclasses.Field[Any]) -> list[Any]:
     if field.name in _ENUMERATIONS:
         members = [member.value for member in _ENUMERATIONS[field.name]]
         return members + members[:4] * (len(members) // 4)  # the oldest are the most used
+    if field.name in ("eval_steps", "logging_steps", "save_steps") and "float" not in str(
+        field.type
+    ):
+        return [value for value in _VALUES[field.name] if value >= 1]
     if field.name in _VALUES:
         return _VALUES[field.name]
     return [not field.default] if isinstance(field.default, bool) and field.name != "fsdp" else []
@@ -144,6 +148,23 @@ def _deepspeed(rng: random.Random) -> Arguments:
     return {"deepspeed": config | {k: v for k, v in optional.items() if rng.random() < 0.5}}
 
 
+def _make_trainable(arguments: Arguments, kind: str) -> None:
+    """Mends what the constructor lets through and the Trainer then fails on."""
+    if {"dataloader_persistent_workers", "dataloader_multiprocessing_context"} & set(arguments):
+        arguments.setdefault("dataloader_num_workers", 2)
+    if arguments.get("save_strategy") == "best":
+        arguments.setdefault("metric_for_best_model", "f1")
+    if kind != "plain":
+        arguments.pop("auto_find_batch_size", None)
+        if arguments.get("load_best_model_at_end"):
+            arguments.pop("save_only_model", None)
+    config = {k.removeprefix("fsdp_"): v for k, v in arguments.get("fsdp_config", {}).items()}
+    if arguments.get("fsdp") and (config.get("state_dict_type") or config.get("version") == 2):
+        arguments.pop("save_only_model", None)
+    if config.get("activation_checkpointing"):
+        arguments.pop("gradient_checkpointing", None)
+
+
 def draw(rng: random.Random, cls: type, kind: str) -> Arguments:
     """Arguments that the constructor may or may not accept. `kind`: plain, fsdp or deepspeed."""
     arguments: Arguments = {"output_dir": rng.choice(["out", "runs/my model"])}
@@ -159,4 +180,5 @@ def draw(rng: random.Random, cls: type, kind: str) -> Arguments:
         arguments.update(_fsdp(rng, library.field_names(cls)))
     if kind == "deepspeed":
         arguments.update(_deepspeed(rng))
+    _make_trainable(arguments, kind)
     return arguments

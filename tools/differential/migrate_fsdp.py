@@ -22,7 +22,10 @@ def _wrapping(policy: str, size: Any, classes: Any) -> Meaning:
         return {"auto_wrap_policy": policy, "min_num_params": int(size or 0)}
     if policy == "TRANSFORMER_BASED_WRAP":
         names = classes.split(",") if isinstance(classes, str) else classes
-        return {"auto_wrap_policy": policy, "transformer_layer_cls_to_wrap": sorted(names or [])}
+        return {
+            "auto_wrap_policy": policy,
+            "transformer_layer_cls_to_wrap": sorted(names or []) or None,
+        }
     return {"auto_wrap_policy": "NO_WRAP"}
 
 
@@ -33,6 +36,8 @@ def _by_trainer(arguments: Any) -> Meaning:
     config = arguments.fsdp_config if has_config else vars(arguments)
     if "backward_prefetch" in config:
         raise ValueError("the Trainer crashes on backward_prefetch")
+    if not has_config and (arguments.fp16 or arguments.bf16):
+        raise ValueError("the Trainer refuses FSDP with mixed precision")
     size = config.get("fsdp_min_num_params", 0)
     classes = config.get("fsdp_transformer_layer_cls_to_wrap")
     policy = "SIZE_BASED_WRAP" if size > 0 else "TRANSFORMER_BASED_WRAP" if classes else "NO_WRAP"

@@ -8,6 +8,7 @@ from __future__ import annotations
 import dataclasses
 import enum
 import logging
+import math
 from typing import Any
 
 from tools.differential.migrate_fsdp import fsdp_meaning
@@ -66,34 +67,40 @@ def _fold_old_names(m: Meaning) -> None:
 
 def _fold_spellings(m: Meaning) -> None:
     ratio, steps = m.pop("warmup_ratio", None), m.pop("warmup_steps")
-    if 0 < steps < 1:
-        m["warmup"] = ["ratio", steps]
-    else:
-        m["warmup"] = ["steps", steps] if steps else ["ratio", ratio] if ratio else None
+    if 0 < steps < 1 and "overwrite_output_dir" not in m:  # 5.x reads it as a ratio
+        ratio, steps = steps, 0
+    if ratio and not steps and m["max_steps"] > 0:
+        steps = math.ceil(ratio * m["max_steps"])
+    m["warmup"] = ["steps", steps] if steps else ["ratio", ratio] if ratio else None
     for key in ("log_level", "log_level_replica"):
         if isinstance(m[key], int):
             m[key] = "passive" if m[key] < 0 else logging.getLevelName(m[key]).lower()
     seen = m.get("include_num_input_tokens_seen", False)
     m["include_num_input_tokens_seen"] = {True: "all", False: "no"}.get(seen, seen)
     m["lr_scheduler_kwargs"] = m.get("lr_scheduler_kwargs") or {}
-    m["hub_private_repo"] = bool(m["hub_private_repo"])
     m["optim"] = {"adamw_8bit": "adamw_bnb_8bit"}.get(m["optim"], m["optim"])
     m["torch_compile"] = bool(m.get("torch_compile") or m["torch_compile_backend"])
 
 
+def attributes_of(arguments: Any) -> Meaning:
+    """The arguments as the constructor left them, whether or not the Trainer acts on them."""
+    return {name: _plain(getattr(arguments, name)) for name in library.field_names(type(arguments))}
+
+
 def meaning_of(arguments: Any) -> Meaning:
     """Call it on the pretend machine, straight after the constructor."""
-    names = library.field_names(type(arguments))
-    m = {name: _plain(getattr(arguments, name)) for name in names if name not in _NOT_SETTINGS}
+    m = {k: v for k, v in attributes_of(arguments).items() if k not in _NOT_SETTINGS}
     _fold_old_names(m)
     _fold_spellings(m)
     # Releases without these fields behave as if they had these values.
-    m.setdefault("save_safetensors", "overwrite_output_dir" not in names)
+    m.setdefault("save_safetensors", "overwrite_output_dir" not in m)
     m.setdefault("average_tokens_across_devices", False)
     if arguments.world_size == 1:
         del m["average_tokens_across_devices"]  # there is nothing to average
     if arguments.deepspeed:
         m["deepspeed"] = _plain(arguments.hf_deepspeed_config.config)
+        m["deepspeed"].pop("steps_per_print", None)  # Accelerate overwrites it
+        m["deepspeed"].pop("checkpoint", None)  # the constructor's copy of save_on_each_node
     m["fsdp"] = bool(arguments.fsdp)
     m.update({f"fsdp_config.{key}": value for key, value in fsdp_meaning(arguments).items()})
     return m

@@ -9,11 +9,13 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
 import torch
+from transformers import training_args
 
 from tools.differential.migrate_draw import Arguments, draw
-from tools.differential.migrate_meaning import Meaning, meaning_of
+from tools.differential.migrate_meaning import Meaning, attributes_of, meaning_of
 from tools.real import library
 
 _NESTED = ("fsdp_config", "accelerator_config")
@@ -60,13 +62,17 @@ def _each_left_out(arguments: Arguments) -> Iterator[tuple[str, Arguments]]:
             yield f"{key}.{inner}", {**arguments, key: rest}
 
 
-def spare(cls: str, arguments: Arguments) -> list[str]:
-    """The keys without which the run is the same. Two processes, since some keys need them."""
+def spare(cls: str, arguments: Arguments, same_release: bool) -> list[str]:
+    """The keys without which the run is the same; in its own release, the whole object too."""
 
-    def outcome(given: Arguments) -> dict[str, Any]:
-        # The default holds a time stamp.
-        stamped = "logging_dir" in library.field_names(library.CLASSES[cls])
-        return load(cls, {"logging_dir": "default", **given} if stamped else given, 2)
+    def outcome(given: Arguments) -> Any:
+        if "logging_dir" in library.field_names(library.CLASSES[cls]):
+            given = {"logging_dir": "default", **given}  # the real default holds a time stamp
+        try:
+            instance, meaning = _build(cls, given, processes=2)  # some keys need several
+        except Exception:
+            return None
+        return meaning, attributes_of(instance) if same_release else None
 
     whole = outcome(arguments)
     return [key for key, rest in _each_left_out(arguments) if outcome(rest) == whole]
@@ -74,6 +80,9 @@ def spare(cls: str, arguments: Arguments) -> list[str]:
 
 def main() -> None:
     answers, sys.stdout = sys.stdout, sys.stderr
+    # Some constructors only ask whether Apex is there.
+    sys.modules["apex"] = mock.Mock()
+    training_args.is_apex_available = lambda: True
     operations: dict[str, Any] = {"make": make, "load": load, "spare": spare}
     for line in sys.stdin:
         request = json.loads(line)

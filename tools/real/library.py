@@ -27,7 +27,8 @@ CLASSES = {
     for cls in (transformers.TrainingArguments, transformers.Seq2SeqTrainingArguments)
 }
 
-_HARDWARE_PROBES = (
+_PROBES = (
+    "is_safetensors_available",
     "is_torch_bf16_available",
     "is_torch_bf16_cpu_available",
     "is_torch_bf16_gpu_available",
@@ -84,7 +85,9 @@ def pretend_machine(processes: int = 1) -> Iterator[None]:
         stack.enter_context(mock.patch("socket.gethostname", lambda: "box"))
         stack.enter_context(mock.patch.object(base, "_setup_devices", devices))
         stack.enter_context(mock.patch.object(base, "world_size", processes))
-        for probe in _HARDWARE_PROBES:
+        if torch.__version__.startswith("2.0.0"):  # its fused optimizer cannot do fp16
+            stack.enter_context(mock.patch.object(torch, "__version__", "2.0.1"))
+        for probe in _PROBES:
             stack.enter_context(mock.patch.object(training_args, probe, lambda: True, create=True))
         yield
 
