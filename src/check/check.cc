@@ -107,8 +107,10 @@ void sort_and_merge(std::vector<Diagnostic>& findings) {
   };
   std::ranges::stable_sort(findings, {}, identity);
   // Several commands of a script may share a variable or a linked file.
-  const auto repeats = std::ranges::unique(findings, {}, identity);
-  findings.erase(repeats.begin(), repeats.end());
+  const auto same = [&](const Diagnostic& left, const Diagnostic& right) {
+    return identity(left) == identity(right);
+  };
+  findings.erase(std::unique(findings.begin(), findings.end(), same), findings.end());
 }
 
 }  // namespace

@@ -170,7 +170,7 @@ void check_keys(const Subject& subject, Diagnostics& findings) {
     const std::optional<Field> field = find_field(entry.key);
     has_unknown = has_unknown || (!field && !subject.is_own_key(entry.key));
     if (!field || !subject.written(*field)) continue;
-    if (subject.release() < info(*field).releases.first()) {
+    if (subject.release().index < info(*field).releases.first().index) {
       too_new_key(subject, entry, *field, findings);
     } else if (!has(kLatest, *field)) {
       old_key(subject, entry, *fate_of(*field), findings);

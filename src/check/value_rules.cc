@@ -152,8 +152,8 @@ bool type_fits(const Argument& a, Diagnostics& findings) {
     report_yaml_boolean(a.entry, a.subject.sources(), findings);
     return true;
   }
-  if (is_switch && !value.truthy() &&
-      !info(a.field).takes_words) {  // empty, which Python takes for false
+  // Python takes anything empty for false.
+  if (is_switch && !value.truthy() && !info(a.field).takes_words) {
     wrong_type(a, Severity::warning, findings).with_fix(replace_value(value, false));
     return true;
   }
