@@ -345,6 +345,14 @@ class Writer {
       return;
     }
     if (find_entry(config_, name)) return;
+    // A twin that is still there is one that nothing read, and it would now clash.
+    const std::string twin = name.starts_with(kFsdpPrefix) ? std::string(without_prefix(name))
+                                                           : concat(kFsdpPrefix, name);
+    if (const Entry* ignored = find_entry(config_, twin)) {
+      draft_.findings.warning(Rule::ignored_key, dotted(input_.parent, twin), ignored->key_span,
+                              concat("`", twin, "` is left out: it had no effect where it stood"));
+      take_back(twin, Action::unsupported);
+    }
     const Value* value = draft_.result.pool.keep(value_for(carrier, nullptr));
     config_.push_back({std::string(name), *value});
     draft_.record({kBlock, name, Action::added, nullptr, value});
@@ -375,15 +383,22 @@ class Writer {
           })) {
         continue;
       }
-      config_ = std::move(rest);
-      std::vector<Change>& changes = draft_.result.changes;
-      for (Change& change : changes) {
-        if (change.parent == kBlock && (change.to.empty() ? change.key == name : change.to == key))
-          change = {change.parent, change.key, Action::same_as_default, change.before};
-      }
-      std::erase_if(changes, [](const Change& change) {
-        return change.action == Action::same_as_default && !change.before;
-      });
+      take_back(name, Action::same_as_default);
+    }
+  }
+
+  /// Takes a key out of the output again, and mends the report.
+  void take_back(const std::string& name, Action action) {
+    erase_member(config_, name);
+    const auto is_about = [&](const Change& change) {
+      return change.to.empty() ? change.parent == kBlock && change.key == name
+                               : change.to == dotted(kBlock, name);
+    };
+    std::vector<Change>& changes = draft_.result.changes;
+    std::erase_if(changes,
+                  [&](const Change& change) { return !change.before && is_about(change); });
+    for (Change& change : changes) {
+      if (is_about(change)) change = {change.parent, change.key, action, change.before};
     }
   }
 

@@ -5,6 +5,7 @@
 #include "run/detect.h"
 #include "run/spelling.h"
 #include "value/json_text.h"
+#include "value/secrets.h"
 #include "value/text.h"
 
 namespace trainargs {
@@ -41,6 +42,10 @@ void take_field(Draft& draft, Field field, const Entry& entry) {
   const Value* value = expressible(draft, entry);
   if (!value) return;
   slot.input = &entry;
+  if (value->string() && is_secret_key(entry.key)) {  // empty, or it would have been withheld
+    slot.action = Action::secret;
+    return;
+  }
   if (field == Field::local_rank && draft.is_snapshot() && !draft.keeps(entry.key)) {
     slot.action = Action::runtime;
     return;

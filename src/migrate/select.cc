@@ -77,8 +77,9 @@ bool suffices_without(const Draft& draft, Field without) {
 void report_overwritten(Draft& draft) {
   const Settings result = constructed(draft, draft.target, draft.wanted);
   for (const Field field : kDerivedFields) {
-    if (!has(draft.target, field) || !draft.slots[field].input ||
-        same(result[field], draft.wanted[field]))
+    const bool is_known = draft.slots[field].input || (!draft.is_snapshot() && !draft.assumed &&
+                                                       draft.moving && has(draft.source, field));
+    if (!has(draft.target, field) || !is_known || same(result[field], draft.wanted[field]))
       continue;
     if (!draft.is_snapshot() && draft[field].is_null()) continue;
     draft.findings.add(
@@ -92,8 +93,9 @@ void report_overwritten(Draft& draft) {
 /// A written config means what its own release's constructor made of it.
 void derive_as_source(Draft& draft) {
   Settings settings = draft.wanted;
-  // The steps have already given it the target's name.
+  // The steps have already given these the target's names.
   settings[evaluation_field(draft.source)] = draft.wanted[evaluation_field(draft.target)];
+  if (draft[Field::no_cuda].truthy()) settings[Field::use_cpu] = draft.wanted[Field::no_cuda];
   derive(settings, draft.source);
   for (const Field field : kDerivedFields) {
     if (!draft.slots[field].stated && !draft.slots[field].dropped)

@@ -231,6 +231,11 @@ void apply_steps(Draft& draft) {
   for (const Fate& fate : kFates) {
     if (fate.step == StepKind::none || fate.step == StepKind::fsdp) continue;
     Slot& slot = draft.slots[fate.field];
+    // Where both names still stand, the old one wins, so the other's value would be a spare key.
+    if (fate.step == StepKind::rename && draft.is_snapshot() && draft.moving && !slot.stated &&
+        !has_taken_over(fate, later) && has(later, fate.successor)) {
+      fold_rename(draft, fate);
+    }
     if (!has_taken_over(fate, later) &&
         !(fate.applies.contains(later) && draft.slots[fate.successor].input))
       continue;

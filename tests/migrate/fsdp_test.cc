@@ -136,6 +136,14 @@ TEST_CASE("a run from before module states were synchronised stays so") {
         false);
 }
 
+TEST_CASE("an ignored key gives way to a twin that carries the source's default") {
+  const Migrated run =
+      migrated_text(R"({"fsdp": "full_shard", "fsdp_config": {"fsdp_sync_module_states": "true"}})",
+                    "--from 4.28 --to 4.49");
+  CHECK(run["fsdp_config.sync_module_states"] == false);
+  CHECK(run.action("fsdp_config.fsdp_sync_module_states") == "unsupported");
+}
+
 TEST_CASE("a strategy that the target lacks is one error") {
   const Migrated run = migrated_checkpoint("hybrid-fsdp-4.49", "--to 4.33");
   CHECK(contains(run.finding("error cannot-carry"), "hybrid_shard"));

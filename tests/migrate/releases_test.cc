@@ -63,6 +63,20 @@ TEST_CASE("the default of an old field never overwrites what was written under t
         json(R"({"evaluation_strategy": "epoch"})"));
 }
 
+TEST_CASE("a per-GPU batch size overrides the per-device one") {
+  const Migrated run = migrated_edit("bert-4.36", R"({"per_gpu_eval_batch_size": 4})", "--to 4.49");
+  CHECK(run["per_device_eval_batch_size"] == 4);
+  CHECK(run["per_gpu_eval_batch_size"] == "absent");
+}
+
+TEST_CASE("what only one of two constructors derives is written out or reported") {
+  CHECK(migrated_text(R"({"use_cpu": true})", "--from 4.49 --to 4.28")["dataloader_pin_memory"] ==
+        false);
+  CHECK(contains(migrated_text(R"({"no_cuda": true})", "--from 4.28 --to 4.49")
+                     .finding("warning derived-value"),
+                 "dataloader_pin_memory"));
+}
+
 TEST_CASE("group_by_length becomes a sampling strategy, and back") {
   CHECK(migrated_text(R"({"group_by_length": true})", "--to 5.2").output ==
         json(R"({"train_sampling_strategy": "group_by_length"})"));

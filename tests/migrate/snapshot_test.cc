@@ -77,6 +77,11 @@ TEST_CASE("a token is in no output, whatever the flags") {
   }
 }
 
+TEST_CASE("an empty token is not written") {
+  CHECK(migrated_edit("bert-4.36", R"({"hub_token": ""})").output ==
+        migrated_checkpoint("bert-4.36").output);
+}
+
 TEST_CASE("a dump's placeholders and machine state go without alarm") {
   Value dump = migrated_checkpoint("bert-4.36", "--full").output;
   set_member(*dump.mapping(), "hub_token", "<HUB_TOKEN>");

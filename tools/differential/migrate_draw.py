@@ -161,6 +161,9 @@ def _make_trainable(arguments: Arguments, kind: str) -> None:
     config = {k.removeprefix("fsdp_"): v for k, v in arguments.get("fsdp_config", {}).items()}
     if arguments.get("fsdp") and (config.get("state_dict_type") or config.get("version") == 2):
         arguments.pop("save_only_model", None)
+    if config.get("version") == 1 and isinstance(config.get("reshard_after_forward"), bool):
+        for key in ("reshard_after_forward", "fsdp_reshard_after_forward"):
+            arguments["fsdp_config"].pop(key, None)
     if config.get("activation_checkpointing"):
         arguments.pop("gradient_checkpointing", None)
 
