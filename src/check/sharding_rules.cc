@@ -54,6 +54,11 @@ void two_ways_to_shard(const Subject& s, Diagnostics& findings) {
   }
 }
 
+bool names_several_strategies(const Value& fsdp) {
+  const std::vector<std::string_view> words = strategy_words(fsdp);
+  return std::ranges::adjacent_find(words, std::not_equal_to()) != words.end();
+}
+
 void contradicting_words(const Subject& s, Diagnostics& findings) {
   for (const Field field : {Field::fsdp, Field::sharded_ddp}) {
     const std::vector<std::string_view> words = words_of(s[field]);
@@ -70,6 +75,12 @@ void contradicting_words(const Subject& s, Diagnostics& findings) {
                both("zero_dp_2", "zero_dp_3") || (among(words, "simple") && words.size() > 1)) {
       conflict(s, field, concat("`", name_of(field), "` names two strategies"), findings)
           .with_help("keep one");
+    } else if (is_fsdp && names_several_strategies(s[field])) {
+      findings
+          .warning(Rule::conflicting_sharding, "fsdp", s.span(field),
+                   concat("`fsdp` names several strategies, and Transformers ", s.release_name(),
+                          " goes by \"", winning_strategy(s[field], s.release()), "\""))
+          .with_help("keep one: releases differ in which they take");
     }
   }
 }

@@ -58,7 +58,8 @@ void Subject::construct() {
   for (const Fate& fate : kFates) {
     const Value& old = *settings_[fate.field];
     if (fate.step == StepKind::rename && written_[fate.field] && !old.is_null() &&
-        old.text() != "auto") {
+        old.text() != "auto" &&
+        (has_taken_over(fate, release()) || !has(release(), fate.successor))) {
       settings_[fate.successor] = &old;
       written_[fate.successor] = written_[fate.field];
     }

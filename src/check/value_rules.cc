@@ -98,14 +98,11 @@ bool off_is_read(const Argument& a, Diagnostics& findings) {
   const Value& value = a.value;
   if (a.field != Field::fsdp && a.field != Field::sharded_ddp) return true;
   if (value.truthy() || value.string() || value.list()) return true;
-  const Release release = a.subject.release();
-  const FieldEra& era = era_of(a.field, release);
-  // The release that made null the default forgot false; later ones take anything that is false.
-  const bool forgot_false =
-      release == era.releases.first() && !a.subject.behaves(Behaviour::fsdp_is_a_switch);
-  const bool read =
-      era.default_json == "null" ? value.is_null() || !forgot_false : value.boolean() != nullptr;
-  if (read || era.default_json == "false") return true;
+  const std::string_view fallback = era_of(a.field, a.subject.release()).default_json;
+  const bool read = fallback == "null"
+                        ? value.is_null() || !a.subject.behaves(Behaviour::fsdp_false_crashes)
+                        : value.boolean() != nullptr;
+  if (read || fallback == "false") return true;
   findings
       .error(Rule::wrong_type, a.entry.key, value.span(),
              concat("Transformers ", a.subject.release_name(), " crashes if `", a.entry.key,

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "migrate/draft.h"
+#include "value/json_text.h"
 #include "value/text.h"
 
 namespace trainargs {
@@ -42,6 +43,24 @@ void report_launcher(Draft& draft) {
 }
 
 }  // namespace
+
+void align_deepspeed_batch_size(Draft& draft) {
+  constexpr std::string_view kSize = "train_micro_batch_size_per_gpu";
+  constexpr Field kField = Field::per_device_train_batch_size;
+  if (!draft[Field::deepspeed].truthy() ||
+      draft.slots[Field::per_gpu_train_batch_size].moved_to != kField) {
+    return;
+  }
+  draft.findings.warning(
+      Rule::replaced_value, kParent, draft.span(Field::deepspeed),
+      concat("DeepSpeed was never told of `per_gpu_train_batch_size`; its `", kSize,
+             "` now follows the real batch size, ", brief(draft[kField])));
+  const Value* size = draft[Field::deepspeed].find(kSize);
+  if (!size || !size->number() || *size == draft[kField]) return;
+  Value config = draft[Field::deepspeed];
+  set_path(config, kSize, "auto");
+  draft.set(Field::deepspeed, std::move(config));
+}
 
 void inline_deepspeed(Draft& draft) {
   if (!draft.is_snapshot()) return;

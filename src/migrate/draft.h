@@ -76,6 +76,7 @@ void take_in(Draft& draft);
 void inline_deepspeed(Draft& draft);
 void carry_fsdp(Draft& draft);
 void apply_steps(Draft& draft);
+void align_deepspeed_batch_size(Draft& draft);
 void fit_to_target(Draft& draft);
 void select_keys(Draft& draft);
 void assemble(Draft& draft);

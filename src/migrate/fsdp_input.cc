@@ -8,18 +8,30 @@
 namespace trainargs {
 namespace {
 
-constexpr std::string_view kBlock = "fsdp_config";
+/// The old argument must not be merged into a spelling that its release ignored.
+void drop_ignored_spellings(Draft& draft, const FsdpInput& input, FsdpKey key, Mapping& block) {
+  if (draft.assumed || input.reader != FsdpReader::trainer) return;
+  std::erase_if(block, [&](const Entry& entry) {
+    if (find_fsdp_key(entry.key) != key ||
+        trainer_reads(key, entry.key, draft.source, input.from_file)) {
+      return false;
+    }
+    warn_left_out(draft, input, entry);
+    return true;
+  });
+}
 
 /// fsdp_min_num_params and fsdp_transformer_layer_cls_to_wrap were arguments before they were keys.
-void fold_old_fields(Draft& draft, Mapping& block, bool stored) {
+void fold_old_fields(Draft& draft, const FsdpInput& input, Mapping& block) {
   for (const auto& [field, key] :
        {std::pair{Field::fsdp_min_num_params, FsdpKey::min_num_params},
         {Field::fsdp_transformer_layer_cls_to_wrap, FsdpKey::transformer_layer_cls_to_wrap}}) {
     const Value& old = draft[field];
-    if (!old.truthy() || (stored && has(draft.source, Field::fsdp_config))) {
+    if (!old.truthy() || (input.is_stored && has(draft.source, Field::fsdp_config))) {
       draft.clear(field, old.truthy() ? std::optional(Action::derived) : std::nullopt);
       continue;
     }
+    drop_ignored_spellings(draft, input, key, block);
     const auto present = std::ranges::find_if(block, [&, wanted = key](const Entry& entry) {
       return find_fsdp_key(entry.key) == wanted;
     });
@@ -83,7 +95,7 @@ bool clear_if_idle(Draft& draft) {
   }
   if (filled) {
     for (const Entry& entry : *block.mapping())
-      draft.record({kBlock, entry.key, Action::derived, &entry.value});
+      draft.record({kFsdpBlock, entry.key, Action::derived, &entry.value});
     draft.clear(Field::fsdp_config, Action::derived);
   }
   if (draft.moving || !has(draft.target, Field::fsdp)) draft.clear(Field::fsdp);
@@ -95,7 +107,7 @@ const Value* framework_root(const Config& config, FsdpReader& reader) {
   const Value* root = nullptr;
   if (config.dialect == Dialect::accelerate || config.dialect == Dialect::axolotl)
     root = &config.root;
-  if (config.fsdp_file && config.fsdp_file->root.find(kBlock)) root = &config.fsdp_file->root;
+  if (config.fsdp_file && config.fsdp_file->root.find(kFsdpBlock)) root = &config.fsdp_file->root;
   if (!root) return nullptr;
   const bool launcher = root->find("distributed_type") || root->find("compute_environment");
   if (!launcher && !root->find("base_model")) return nullptr;
@@ -110,7 +122,7 @@ const Value* trainer_block(Draft& draft, FsdpInput& input) {
     // A file given with --fsdp-config may be a recipe that has both `fsdp` and `fsdp_config`.
     const Value* words = config.fsdp_file->root.find("fsdp");
     if (words && !draft[Field::fsdp].truthy()) draft.set(Field::fsdp, *words);
-    const Value* inner = config.fsdp_file->root.find(kBlock);
+    const Value* inner = config.fsdp_file->root.find(kFsdpBlock);
     return inner ? inner : &config.fsdp_file->root;
   }
   if (config.dialect == Dialect::fsdp) {
@@ -131,27 +143,33 @@ bool is_filled_in(const Entry& entry) {
              entry.key);
 }
 
+Diagnostic& warn_left_out(Draft& draft, const FsdpInput& input, const Entry& entry) {
+  return draft.findings.warning(
+      Rule::ignored_key, dotted(input.parent, entry.key), entry.key_span,
+      concat("`", entry.key, "` is left out: it had no effect where it stood"));
+}
+
 std::optional<FsdpInput> gather_fsdp(Draft& draft) {
   static const Mapping kEmpty;
   if (draft.config.dialect == Dialect::arguments && clear_if_idle(draft)) return std::nullopt;
   FsdpInput input;
-  input.parent = kBlock;
+  input.parent = kFsdpBlock;
   const Value* root = framework_root(draft.config, input.reader);
-  const Value* block = root ? root->find(kBlock) : trainer_block(draft, input);
+  const Value* block = root ? root->find(kFsdpBlock) : trainer_block(draft, input);
   // A path inside a snapshot, or a wrong type, is left for validation.
   if (!root && !block->mapping() && !block->is_null()) return std::nullopt;
   input.original = block && block->mapping() ? block->mapping() : &kEmpty;
 
   Mapping edited = *input.original;
   std::erase_if(edited, [](const Entry& entry) { return has_gap(entry.value); });
-  fold_old_fields(draft, edited, input.is_stored);
+  fold_old_fields(draft, input, edited);
   apply_edits(draft, edited, input.reader == FsdpReader::accelerate);
   if (!input.is_stored) report_clashes(draft, edited, input.parent);
   if (root) {
     Mapping whole = *root->mapping();
-    set_member(whole, kBlock, std::move(edited));
+    set_member(whole, kFsdpBlock, std::move(edited));
     const Value& kept = *draft.result.pool.keep(std::move(whole));
-    input.block = kept.find(kBlock)->mapping();
+    input.block = kept.find(kFsdpBlock)->mapping();
     input.run = framework_fsdp(kept, input.reader);
     if (!input.run.enabled()) {
       draft.findings.error(Rule::fsdp_not_enabled, {}, {},

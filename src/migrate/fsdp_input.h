@@ -8,6 +8,8 @@
 
 namespace trainargs {
 
+inline constexpr std::string_view kFsdpBlock = "fsdp_config";
+
 struct FsdpInput {
   FsdpReader reader = FsdpReader::trainer;
   const Mapping* original = nullptr;  // the block as it stands in its file
@@ -20,6 +22,9 @@ struct FsdpInput {
 
 /// Nothing if there is nothing to carry, or after an error.
 [[nodiscard]] std::optional<FsdpInput> gather_fsdp(Draft& draft);
+
+/// Warns that a key which its reader ignored is not written.
+Diagnostic& warn_left_out(Draft& draft, const FsdpInput& input, const Entry& entry);
 
 /// Whether the constructor put the key there itself.
 [[nodiscard]] bool is_filled_in(const Entry& entry);

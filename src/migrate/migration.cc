@@ -55,8 +55,8 @@ Migration migrate(const Config& config, const Sources& sources, const MigrateOpt
   }
   if (config.is_snapshot) result.machine = machine_of(config.root);
   choose_releases(draft, sibling);
-  for (const auto stage :
-       {take_in, inline_deepspeed, carry_fsdp, apply_steps, fit_to_target, select_keys, assemble}) {
+  for (const auto stage : {take_in, inline_deepspeed, carry_fsdp, apply_steps,
+                           align_deepspeed_batch_size, fit_to_target, select_keys, assemble}) {
     stage(draft);
   }
   if (!options.resolve) validate(draft, sources);

@@ -39,17 +39,15 @@ Meaning classes_meaning(const Value& value) {
 }
 
 /// Applies the words of the `fsdp` argument; a key of the config wins over a word.
-void apply_words(FsdpRun& run, const Value& fsdp, bool words_choose_wrapping) {
-  bool wraps = false;
-  for (const std::string_view word : words_of(fsdp)) {
-    wraps = wraps || word == "auto_wrap";
-    if (word == "offload" && !run.origin(FsdpKey::cpu_offload)) run.set(FsdpKey::cpu_offload, true);
-    if (Meaning strategy = choice_meaning(FsdpKey::sharding_strategy, word)) {
-      run.set(FsdpKey::sharding_strategy, std::move(*strategy));
-    }
-  }
+void apply_words(FsdpRun& run, const Value& fsdp, Release release, bool words_choose_wrapping) {
+  const std::vector<std::string_view> words = words_of(fsdp);
+  if (among(words, "offload") && !run.origin(FsdpKey::cpu_offload))
+    run.set(FsdpKey::cpu_offload, true);
+  if (const std::string_view strategy = winning_strategy(fsdp, release); !strategy.empty())
+    run.set(FsdpKey::sharding_strategy, upper(strategy));
   if (!words_choose_wrapping || run.origin(FsdpKey::auto_wrap_policy)) return;
   const bool by_size = run[FsdpKey::min_num_params].number() > 0;
+  const bool wraps = among(words, "auto_wrap");
   run.set(FsdpKey::auto_wrap_policy,
           !wraps ? "NO_WRAP" : (by_size ? "SIZE_BASED_WRAP" : "TRANSFORMER_BASED_WRAP"));
 }
@@ -124,6 +122,25 @@ std::optional<Value> fsdp_meaning(FsdpKey key, const Value& value) {
   return value;
 }
 
+std::vector<std::string_view> strategy_words(const Value& fsdp) {
+  std::vector<std::string_view> words = words_of(fsdp);
+  std::erase_if(words, [](std::string_view word) {
+    return !among(info(FsdpKey::sharding_strategy).choices, upper(word));
+  });
+  return words;
+}
+
+std::string_view winning_strategy(const Value& fsdp, Release release) {
+  const std::vector<std::string_view> words = strategy_words(fsdp);
+  if (words.empty()) return {};
+  if (behaves(release, Behaviour::fsdp_ranks_strategy_words)) {
+    return *std::ranges::min_element(words, {}, [](std::string_view word) {
+      return std::ranges::find(info(FsdpKey::sharding_strategy).choices, upper(word));
+    });
+  }
+  return behaves(release, Behaviour::fsdp_takes_first_strategy_word) ? words.front() : words.back();
+}
+
 bool trainer_reads(FsdpKey key, std::string_view name, Release release, bool from_file) {
   const bool strips = behaves(release, from_file ? Behaviour::fsdp_strips_file_prefixes
                                                  : Behaviour::fsdp_strips_inline_prefixes);
@@ -145,7 +162,8 @@ FsdpRun trainer_fsdp(const Value& fsdp, const Mapping& config, const TrainerRead
       run.set(FsdpKey::auto_wrap_policy, trainer_default(FsdpKey::auto_wrap_policy, release));
   }
   read_entries(run, config, reading);
-  apply_words(run, fsdp, !is_switch && (fsdp.truthy() || !reading.meant_for));
+  apply_words(run, fsdp, reading.meant_for.value_or(release),
+              !is_switch && (fsdp.truthy() || !reading.meant_for));
   if (!behaves(release, Behaviour::fsdp_finds_layer_classes) && !reading.meant_for &&
       run[FsdpKey::auto_wrap_policy].text() == "TRANSFORMER_BASED_WRAP" &&
       run[FsdpKey::transformer_layer_cls_to_wrap].is_null()) {
@@ -190,7 +208,7 @@ FsdpRun framework_fsdp(const Value& root, FsdpReader reader) {
       read(FsdpKey::version, *version);
     const Value* words = root.find("fsdp");
     run.enable((block && block->truthy()) || (words && words->truthy()));
-    if (words) apply_words(run, *words, true);
+    if (words) apply_words(run, *words, last_with_words, true);
   }
   apply_reshard(run, !launcher);
   if (run.is_fsdp2() && !run.origin(FsdpKey::state_dict_type)) {

@@ -37,6 +37,11 @@ class FsdpRun {
 /// The value in FsdpRun's spelling; nothing if the key does not take it.
 [[nodiscard]] std::optional<Value> fsdp_meaning(FsdpKey key, const Value& value);
 
+/// The words of the `fsdp` argument that name a strategy.
+[[nodiscard]] std::vector<std::string_view> strategy_words(const Value& fsdp);
+/// The one of them that the release goes by; empty if there is none.
+[[nodiscard]] std::string_view winning_strategy(const Value& fsdp, Release release);
+
 /// Whether the release's Trainer reads the key under this name.
 [[nodiscard]] bool trainer_reads(FsdpKey key, std::string_view name, Release release,
                                  bool from_file);

@@ -80,6 +80,8 @@ TEST_CASE("FSDP against other arguments") {
   expect_of_arguments({
       {"4.49", "fsdp: offload", "error conflicting-sharding fsdp"},
       {"4.49", "fsdp: full_shard shard_grad_op", "error conflicting-sharding fsdp"},
+      {"4.49", "fsdp: full_shard no_shard", "warning conflicting-sharding fsdp"},
+      {"4.49", "fsdp: full_shard full_shard", ""},
       {"", "fsdp: full_shard, gradient_checkpointing: true",
        "warning double-checkpointing gradient_checkpointing"},
       {"",

@@ -144,6 +144,33 @@ TEST_CASE("an ignored key gives way to a twin that carries the source's default"
   CHECK(run.action("fsdp_config.fsdp_sync_module_states") == "unsupported");
 }
 
+TEST_CASE("of two strategy words, the one that the source went by is carried") {
+  const auto carried = [](std::string_view from, std::string_view to) {
+    return migrated_text(
+        R"({"fsdp": "no_shard full_shard no_shard", "fsdp_config": {"version": 1}})",
+        concat("--from ", from, " --to ", to))["fsdp"];
+  };
+  CHECK(carried("4.28", "4.49") == "full_shard");
+  CHECK(carried("4.49", "4.28") == "no_shard");
+  CHECK(migrated_text(R"({"fsdp": "shard_grad_op full_shard"})",
+                      "--from 5.17")["fsdp_config.reshard_after_forward"] == false);
+}
+
+TEST_CASE("an old argument is not merged into a key that its release ignored") {
+  const Migrated run = migrated_text(
+      R"({"fsdp": "full_shard auto_wrap", "fsdp_transformer_layer_cls_to_wrap": "X",
+          "fsdp_config": {"fsdp_transformer_layer_cls_to_wrap": "Y"}})",
+      "--from 4.46 --to 4.46");
+  CHECK(run["fsdp_config"] == json(R"({"transformer_layer_cls_to_wrap": "X"})"));
+  CHECK(run.action("fsdp_config.fsdp_transformer_layer_cls_to_wrap") == "unsupported");
+}
+
+TEST_CASE("an ignored key keeps its prefix where the bare one would crash") {
+  CHECK(migrated_text(
+            R"({"fsdp": "no_shard", "fsdp_config": {"fsdp_backward_prefetch": "backward_post"}})",
+            "--from 4.28 --to 4.28")["fsdp_config.fsdp_backward_prefetch"] == "backward_post");
+}
+
 TEST_CASE("a strategy that the target lacks is one error") {
   const Migrated run = migrated_checkpoint("hybrid-fsdp-4.49", "--to 4.33");
   CHECK(contains(run.finding("error cannot-carry"), "hybrid_shard"));

@@ -122,5 +122,14 @@ TEST_CASE("a DeepSpeed config is inlined, less what was filled in for the machin
   }
 }
 
+TEST_CASE("DeepSpeed follows the batch size once per_gpu_train_batch_size is folded into it") {
+  constexpr std::string_view kEdit = R"({"per_gpu_train_batch_size": 3})";
+  CHECK(migrated_edit("deepspeed-4.51", kEdit)["per_gpu_train_batch_size"] == 3);
+  const Migrated run = migrated_edit("deepspeed-4.51", kEdit, "--to 5.17");
+  CHECK(run["per_device_train_batch_size"] == 3);
+  CHECK(run["deepspeed.train_micro_batch_size_per_gpu"] == "auto");
+  CHECK(contains(run.finding("warning replaced-value"), "DeepSpeed"));
+}
+
 }  // namespace
 }  // namespace trainargs

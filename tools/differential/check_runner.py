@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 import json
-import os
 import subprocess
 from collections import Counter
 from pathlib import Path
@@ -25,11 +24,10 @@ def run(worker: str, description: str | None, cases: int) -> int:
     parser.add_argument("--verbose", action="store_true", help="print every case")
     options = parser.parse_args()
     arguments = [str(options.program.resolve()), str(options.seed), str(options.cases)]
-    environment = {**os.environ, "HF_HUB_OFFLINE": "1", "PYTHONWARNINGS": "ignore"}
     outcomes: Counter[str] = Counter()
     for release in options.releases:
-        command = [str(python_for(release)), "-m", worker, *arguments]
-        lines = subprocess.check_output(command, cwd=ROOT, env=environment)
+        command = [str(python_for(release)), "-Wignore", "-m", worker, *arguments]
+        lines = subprocess.check_output(command, cwd=ROOT)
         for outcome, detail in map(json.loads, lines.splitlines()):
             outcomes[outcome] += 1
             if options.verbose or outcome.startswith(FAULT):

@@ -114,6 +114,8 @@ def _choices(field: dataclasses.Field[Any]) -> list[Any]:
 def _fsdp(rng: random.Random, names: list[str]) -> Arguments:
     strategies = {option.value for option in trainer_utils.FSDPOption} - {"offload", "auto_wrap"}
     words = [rng.choice([*sorted(strategies), "full_shard", "full_shard"])]
+    if rng.random() < 0.1:
+        words.append(rng.choice(sorted(strategies)))
     words += [word for word, odds in (("auto_wrap", 0.7), ("offload", 0.2)) if rng.random() < odds]
     arguments: Arguments = {"fsdp": rng.choice([" ".join(words)] * 3 + [True])}
     for name, value in (
@@ -161,7 +163,8 @@ def _make_trainable(arguments: Arguments, kind: str) -> None:
     config = {k.removeprefix("fsdp_"): v for k, v in arguments.get("fsdp_config", {}).items()}
     if arguments.get("fsdp") and (config.get("state_dict_type") or config.get("version") == 2):
         arguments.pop("save_only_model", None)
-    if config.get("version") == 1 and isinstance(config.get("reshard_after_forward"), bool):
+    misfit = {1: bool, 2: str}.get(config.get("version", 0), ())
+    if isinstance(config.get("reshard_after_forward"), misfit):
         for key in ("reshard_after_forward", "fsdp_reshard_after_forward"):
             arguments["fsdp_config"].pop(key, None)
     if config.get("activation_checkpointing"):

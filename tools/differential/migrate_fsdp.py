@@ -8,6 +8,7 @@ from unittest import mock
 
 Meaning = dict[str, Any]
 
+_RANKED = ("FULL_SHARD", "SHARD_GRAD_OP", "NO_SHARD")
 _FSDP1_ONLY = (
     "backward_prefetch",
     "forward_prefetch",
@@ -43,7 +44,7 @@ def _by_trainer(arguments: Any) -> Meaning:
     policy = "SIZE_BASED_WRAP" if size > 0 else "TRANSFORMER_BASED_WRAP" if classes else "NO_WRAP"
     return {
         "version": 1,
-        "sharding_strategy": next(w.upper() for w in words if w not in ("offload", "auto_wrap")),
+        "sharding_strategy": next(name for name in _RANKED if name.lower() in words),
         "cpu_offload": "offload" in words,
         "backward_prefetch": "BACKWARD_PRE" if has_config else None,
         "forward_prefetch": bool(config.get("forward_prefect", False)),

@@ -35,6 +35,8 @@ _PACKAGES[SUBCLASSES] = (*_PACKAGES["4.46"], "trl=0.10.1", "sentence-transformer
 
 def python_for(release: str) -> Path:
     """The Python that has `release` (one of RELEASES, or SUBCLASSES), installed if need be."""
+    # Read at import, so the Python must inherit it.
+    os.environ["HF_HUB_OFFLINE"] = "1"
     root = Path(os.environ.get("REAL_ENVS") or Path.home() / ".cache" / "real-envs")
     prefix = root / release
     ready = prefix / ".ready"

@@ -35,7 +35,6 @@ _PROBES = (
     "is_torch_tf32_available",
 )
 
-os.environ["HF_HUB_OFFLINE"] = "1"
 warnings.simplefilter("ignore")
 logging.disable(logging.CRITICAL)
 
