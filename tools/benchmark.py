@@ -10,6 +10,7 @@ import argparse
 import json
 import os
 import re
+import shlex
 import shutil
 import statistics
 import subprocess
@@ -39,7 +40,7 @@ class Row(NamedTuple):
     against: str
     result: str
     goal: str
-    met: bool
+    met: bool | None
 
 
 def output_of(command: Command) -> str:
@@ -115,7 +116,7 @@ class Benchmark:
     def store(self) -> Path:
         return self.make_store(self.folder / "store", self.count)
 
-    def dry_run(self, store: Path, *flags: str) -> Command:
+    def dry_run(self, store: Path, *flags: str | Path) -> Command:
         return [self.program, "migrate", store, "--dry-run", *flags]
 
     def empty_program(self) -> Path:
@@ -131,7 +132,7 @@ class Benchmark:
     def single(self) -> Iterator[Row]:
         file = shutil.copyfile(self.samples[0], self.folder / "training_args.bin")
         convert: Command = [self.program, "migrate", file, "-o", "-"]
-        ours, empty = medians(self.runs * 60, convert, [self.empty_program()])
+        ours, empty = medians(self.runs * 20, convert, [self.empty_program()])
         [python] = medians(min(self.runs, 3), [self.python, "-c", LOAD_ONE, file])
         job = "one file, whole process"
         yield faster(job, ours, "`torch.load` and `to_json_string`, new process", python, 1000)
@@ -145,11 +146,23 @@ class Benchmark:
 
     def threads(self) -> Iterator[Row]:
         cat: Command = ["find", self.store, "-name", "training_args.bin", "-exec", "cat", "{}", "+"]
-        one, two, reading = medians(
-            self.runs, self.dry_run(self.store, "-j", "1"), self.dry_run(self.store, "-j", "2"), cat
+        # Shows how much of a second core the machine really gives.
+        folders = sorted(self.store.iterdir())
+        halves = [
+            self.dry_run(folders[part], "-j", "1", *folders[part + 2 :: 2]) for part in (0, 1)
+        ]
+        pair = " & ".join(shlex.join(map(str, half)) for half in halves) + "; wait"
+        one, two, apart, reading = medians(
+            self.runs,
+            self.dry_run(self.store, "-j", "1"),
+            self.dry_run(self.store, "-j", "2"),
+            ["sh", "-c", pair],
+            cat,
         )
         job = f"{self.count:,} files, `--dry-run`, two threads"
         yield faster(job, two, "one thread", one, 1.7)
+        control = faster("the same files, half each for two processes", apart, "one thread", one, 0)
+        yield control._replace(goal="none", met=None)
         yield within(job, two, "`find -exec cat {} +`", reading, 1.5)
 
     def write(self) -> Iterator[Row]:
@@ -230,13 +243,13 @@ def main() -> None:
     parser.add_argument("rows", nargs="*", metavar="ROW", help=f"of {', '.join(ROWS)}")
     parser.add_argument("--program", type=Path, help="default: build/trainargs, brought up to date")
     parser.add_argument("--files", type=int, default=10_000, help="size of the store")
-    parser.add_argument("--runs", type=int, default=5, help="timed runs of each batch command")
+    parser.add_argument("--runs", type=int, default=15, help="timed runs of each batch command")
     parser.add_argument("--folder", type=Path, help="where the temporary files go")
     options = parser.parse_args()
     if unknown := [name for name in options.rows if name not in ROWS]:
         parser.error(f"no row is called {unknown[0]}")
-    if min(options.files, options.runs) < 1:
-        parser.error("--files and --runs must be at least 1")
+    if options.files < 200 or options.runs < 1:
+        parser.error("--files must be at least 200, and --runs at least 1")
     if not options.program:
         subprocess.run([ROOT / "tools" / "build.sh", "build"], check=True)
     program = (options.program or ROOT / "build" / "trainargs").resolve()
@@ -250,7 +263,8 @@ def main() -> None:
         print("| --- | --- | --- | --- | --- | --- |")
         for selected in dict.fromkeys(options.rows or ROWS):
             for row in ROWS[selected](benchmark):
-                print(f"| {' | '.join(row[:-1])} | {'yes' if row.met else 'no'} |", flush=True)
+                verdict = {True: "yes", False: "no", None: ""}[row.met]
+                print(f"| {' | '.join(row[:-1])} | {verdict} |", flush=True)
 
 
 if __name__ == "__main__":

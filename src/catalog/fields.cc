@@ -45,7 +45,6 @@ std::optional<Field> find_field(std::string_view name) {
 }
 
 const FieldEra& era_of(const FieldInfo& field, Release release) {
-  if (field.eras.size() == 1) return field.eras[0];
   const Release nearest = std::clamp(release, field.releases.first(), field.releases.last());
   return *std::ranges::find_if(field.eras,
                                [&](const FieldEra& era) { return era.releases.contains(nearest); });

@@ -47,7 +47,7 @@ inline constexpr std::array<Field, kFieldCount> kAllFields = [] {
 /// nothing, and leave when their last default has become the only behaviour.
 [[nodiscard]] const FieldEra& era_of(const FieldInfo& field, Release release);
 [[nodiscard]] inline const FieldEra& era_of(Field field, Release release) {
-  return era_of(info(field), release);
+  return info(field).eras.size() == 1 ? info(field).eras[0] : era_of(info(field), release);
 }
 
 /// A constant from the tables.

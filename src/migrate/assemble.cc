@@ -23,6 +23,11 @@ bool is_unchanged(const Value& before, const Value& after) {
 Change change_of(const Draft& draft, Field field) {
   const Slot& slot = draft.slots[field];
   Change change{{}, slot.input->key, Action::kept, &slot.input->value};
+  if (!slot.written && !slot.moved_to && !slot.action &&
+      draft.wanted[field] == &draft.target_default(field)) {
+    change.action = Action::same_as_default;  // as for most attributes
+    return change;
+  }
   // Steps may have moved a value on, or there and back.
   Field home = field;
   Action action = Action::kept;

@@ -34,17 +34,6 @@ void fail_limit(std::string_view what, std::size_t limit, const Span& span) {
                     "real training arguments are far below it", span);
 }
 
-void ExpansionBudget::spend(std::size_t values, std::size_t text_bytes, const Span& span) {
-  values_ += values;
-  text_bytes_ += text_bytes;
-  if (values_ > limits::kExpandedValues) {
-    fail_limit("the expanded number of values", limits::kExpandedValues, span);
-  }
-  if (text_bytes_ > limits::kExpandedTextBytes) {
-    fail_limit("the expanded size of the text", limits::kExpandedTextBytes, span);
-  }
-}
-
 void require_depth(std::size_t depth, const Span& span) {
   if (depth > limits::kDepth) fail_limit("the depth of nesting", limits::kDepth, span);
 }

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "read/limits.h"
 #include "value/diagnostic.h"
 
 namespace trainargs {
@@ -28,7 +29,14 @@ class ReadFailure : public std::exception {
 /// Counts what an input expands to, and throws past the limits.
 class ExpansionBudget {
  public:
-  void spend(std::size_t values, std::size_t text_bytes, const Span& span = {});
+  void spend(std::size_t values, std::size_t text_bytes, const Span& span = {}) {
+    values_ += values;
+    text_bytes_ += text_bytes;
+    if (values_ > limits::kExpandedValues)
+      fail_limit("the expanded number of values", limits::kExpandedValues, span);
+    if (text_bytes_ > limits::kExpandedTextBytes)
+      fail_limit("the expanded size of the text", limits::kExpandedTextBytes, span);
+  }
   [[nodiscard]] std::size_t values() const { return values_; }
   [[nodiscard]] std::size_t text_bytes() const { return text_bytes_; }
 

@@ -17,25 +17,6 @@ Graph::Graph() {
   links_.push_back({});
 }
 
-NodeId Graph::add(const Node& node) {
-  if (nodes_.size() > limits::kPickleObjects) {
-    fail_limit("the number of objects in the pickle", limits::kPickleObjects);
-  }
-  nodes_.push_back(node);
-  return static_cast<NodeId>(nodes_.size() - 1);
-}
-
-void Graph::append(NodeId container, NodeId item) {
-  if (links_.size() > limits::kPickleObjects) {
-    fail_limit("the number of items in the pickle", limits::kPickleObjects);
-  }
-  const auto link = static_cast<std::uint32_t>(links_.size());
-  links_.push_back({item, 0});
-  Node& node = nodes_[container];
-  (node.last_item == 0 ? node.first_item : links_[node.last_item].next) = link;
-  node.last_item = link;
-}
-
 std::string_view Graph::keep(std::string text) { return kept_.emplace_back(std::move(text)); }
 
 std::vector<NodeId> Graph::items(NodeId container) const {

@@ -7,6 +7,9 @@
 #include <string_view>
 #include <vector>
 
+#include "read/failure.h"
+#include "read/limits.h"
+
 namespace trainargs::pickle {
 
 using NodeId = std::uint32_t;
@@ -75,5 +78,25 @@ class Graph {
   std::vector<Link> links_;
   std::deque<std::string> kept_;
 };
+
+// Inline, as they run for nearly every opcode.
+inline NodeId Graph::add(const Node& node) {
+  if (nodes_.size() > limits::kPickleObjects) {
+    fail_limit("the number of objects in the pickle", limits::kPickleObjects);
+  }
+  nodes_.push_back(node);
+  return static_cast<NodeId>(nodes_.size() - 1);
+}
+
+inline void Graph::append(NodeId container, NodeId item) {
+  if (links_.size() > limits::kPickleObjects) {
+    fail_limit("the number of items in the pickle", limits::kPickleObjects);
+  }
+  const auto link = static_cast<std::uint32_t>(links_.size());
+  links_.push_back({item, 0});
+  Node& node = nodes_[container];
+  (node.last_item == 0 ? node.first_item : links_[node.last_item].next) = link;
+  node.last_item = link;
+}
 
 }  // namespace trainargs::pickle

@@ -75,8 +75,13 @@ void derive_compilation(Settings& s) {
 const Settings& default_settings(Release release) {
   static std::array<std::once_flag, kReleaseCount> once;
   static std::array<std::unique_ptr<const Defaults>, kReleaseCount> made;
+  // call_once is too slow to pass for each field of each file.
+  thread_local std::array<const Settings*, kReleaseCount> seen{};
+  const Settings*& settings = seen.at(release.index);
+  if (settings) return *settings;
   std::call_once(once.at(release.index), [&] { made.at(release.index) = make_defaults(release); });
-  return made.at(release.index)->settings;
+  settings = &made.at(release.index)->settings;
+  return *settings;
 }
 
 Field evaluation_field(Release release) {

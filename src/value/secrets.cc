@@ -70,9 +70,9 @@ class Withholder {
     if (Mapping* mapping = value.mapping()) {
       mask_keys(*mapping);
       for (Entry& entry : *mapping) {
-        if (!entry.value.truthy() && !entry.value.gap()) continue;
+        if (entry.value.is_null() || entry.value.boolean() || entry.value.number()) continue;
         path_.push_back(entry.key);
-        visit(entry.value, !entry.value.boolean() && is_secret_key(entry.key));
+        visit(entry.value, is_secret_key(entry.key));
         path_.pop_back();
       }
     } else if (List* list = value.list()) {

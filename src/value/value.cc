@@ -33,14 +33,7 @@ Value& Value::operator=(const Value& other) = default;
 Value& Value::operator=(Value&& other) noexcept = default;
 Value::~Value() = default;
 
-std::optional<double> Value::number() const {
-  if (integer()) return static_cast<double>(*integer());
-  if (real()) return *real();
-  if (big_integer()) return std::strtod(big_integer()->digits.c_str(), nullptr);
-  return std::nullopt;
-}
-
-std::string_view Value::text() const { return string() ? *string() : std::string_view(); }
+double BigInteger::approximation() const { return std::strtod(digits.c_str(), nullptr); }
 
 bool Value::truthy() const {
   if (boolean()) return *boolean();

@@ -36,6 +36,8 @@ struct Span {
 /// An integer beyond 64 bits, in decimal.
 struct BigInteger {
   std::string digits;
+
+  [[nodiscard]] double approximation() const;
 };
 
 /// Stands where there is no value that JSON could hold.
@@ -84,9 +86,14 @@ class Value {
   [[nodiscard]] const Gap* gap() const { return std::get_if<Gap>(&data_); }
 
   /// Any integer or float, but no boolean.
-  [[nodiscard]] std::optional<double> number() const;
+  [[nodiscard]] std::optional<double> number() const {
+    if (integer()) return static_cast<double>(*integer());
+    if (real()) return *real();
+    if (big_integer()) return big_integer()->approximation();
+    return std::nullopt;
+  }
   /// The string, or "" for any other kind.
-  [[nodiscard]] std::string_view text() const;
+  [[nodiscard]] std::string_view text() const { return string() ? *string() : std::string_view(); }
   /// Python's bool(); false for a gap.
   [[nodiscard]] bool truthy() const;
   /// The member of a mapping; null if this is no mapping or lacks the key.

@@ -148,7 +148,7 @@ class Tables:
         return braces(
             f"Field::{name}",
             f"FateKind::{identifier(fate['fate'])}",
-            f"StepKind::{ {'switch': 'on_off'}.get(fate.get('step', ''), fate.get('step', 'none')) }",
+            "StepKind::" + fate.get("step", "none").replace("switch", "on_off"),
             f"Field::{fate.get('to', name)}",
             self.spans(f"{fate.get('from', '')}-"),
             *(text(fate.get(member, "")) for member in ("value", "help")),
