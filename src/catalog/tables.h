@@ -15,6 +15,7 @@ namespace trainargs {
 /// A minor release of Transformers, as its place in kReleases.
 struct Release {
   std::uint8_t index = 0;
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 sees a 0 in the generated body
   auto operator<=>(const Release&) const = default;
 };
 

@@ -24,7 +24,7 @@ std::optional<std::string> locate(std::string_view name, const std::string& from
       const std::size_t slash =
           above.size() < 2 ? std::string::npos : above.rfind('/', above.size() - 2);
       above = above.empty() || above.ends_with("../") || above.ends_with("./")
-                  ? above + "../"
+                  ? concat(above, "../")
                   : above.substr(0, slash + 1);
       places.push_back(concat(above, name));
     }

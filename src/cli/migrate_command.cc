@@ -237,7 +237,7 @@ ExitCode run_migrate(const Arguments& arguments, Console& console) {
   if (file && !file->flush())
     throw std::runtime_error(concat("cannot write the report ", arguments.report));
   console.out.flush();
-  if (counts == StatusCounts()) {
+  if (std::ranges::max(counts) == 0) {
     console.err << "trainargs: error: no training_args.bin was found\n";
     return kFailure;
   }

@@ -78,7 +78,7 @@ void read_entries(FsdpRun& run, const Mapping& config, const TrainerReading& rea
         !reading.meant_for && info(*key).any_text_is_true.contains(reading.release);
     Meaning meaning = misread && !is_unknown(entry.value) ? Meaning(entry.value.truthy())
                                                           : fsdp_meaning(*key, entry.value);
-    run.set(*key, meaning ? std::move(*meaning) : run[*key], &entry);
+    run.set(*key, std::move(meaning).value_or(run[*key]), &entry);
   }
 }
 
