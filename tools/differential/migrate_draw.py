@@ -156,8 +156,11 @@ def _make_trainable(arguments: Arguments, kind: str) -> None:
         arguments.setdefault("dataloader_num_workers", 2)
     if arguments.get("save_strategy") == "best":
         arguments.setdefault("metric_for_best_model", "f1")
+    if isinstance(arguments.get("debug"), list):
+        arguments.pop("tpu_metrics_debug", None)  # it would be appended letter by letter
     if kind != "plain":
         arguments.pop("auto_find_batch_size", None)
+        arguments.pop("sharded_ddp", None)
         if arguments.get("load_best_model_at_end"):
             arguments.pop("save_only_model", None)
     config = {k.removeprefix("fsdp_"): v for k, v in arguments.get("fsdp_config", {}).items()}
