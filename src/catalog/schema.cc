@@ -102,14 +102,15 @@ Value accelerator_properties(Release release) {
 }
 
 Mapping training_args_schema(Release release) {
+  const Value nothing = Mapping{{"not", Mapping()}};
   Mapping properties;
   for (const Field field : kAllFields) {
     // Other keys pass, as recipes and subclasses have their own; those of other releases do not.
     properties.push_back(
         {std::string(name_of(field)),
-         has(release, field) ? described(field_schema(field, release), info(field).about)
-                             : described(Mapping{{"not", Mapping()}},
-                                         concat("Only in ", describe(info(field).releases), "."))});
+         has(release, field)
+             ? described(field_schema(field, release), info(field).about)
+             : described(nothing, concat("Only in ", describe(info(field).releases), "."))});
   }
   return {{"properties", std::move(properties)}};
 }

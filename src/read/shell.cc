@@ -85,7 +85,8 @@ class Parser {
     std::vector<Word> value = is_array ? take_array(lexer) : lexer.take_word(false);
     if (head.ends_with("+=")) {
       const std::vector<Word>* known = variables_.find(name);
-      std::vector<Word> before = known ? *known : std::vector{Word{{kUnknownPart}, {0}}};
+      const std::vector<Word> unknown{Word{{kUnknownPart}, {0}}};
+      std::vector<Word> before = known ? *known : unknown;
       for (const Word& word : before) budget_.spend(1, word.text.size());
       if (is_array || before.empty()) {
         before.insert(before.end(), value.begin(), value.end());

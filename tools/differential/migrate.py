@@ -138,7 +138,8 @@ def is_named(key: str, report: Json) -> bool:
 
 def judge(program: str, run: Run, target: Library) -> Iterator[tuple[str, str]]:
     """Yields the case's outcome, then any faults, each with its detail."""
-    flags = ["--from", run.source.release, "--to", target.release]
+    # A snapshot must tell its own release.
+    flags = ["--to", target.release, *(["--from", run.source.release] if run.is_written else [])]
     output, report = migrate(program, run.path, *flags)
     errors = [d for d in report["diagnostics"] if d["severity"] == "error"]
     refused = output is None
