@@ -3,11 +3,13 @@
 #include <rapidjson/error/en.h>
 #include <rapidjson/reader.h>
 
+#include <charconv>
 #include <optional>
 
 #include "read/numbers.h"
 #include "read/tree_builder.h"
 #include "value/text.h"
+#include "value/utf8.h"
 
 namespace trainargs {
 namespace {
@@ -20,12 +22,20 @@ class Stream {
  public:
   using Ch = char;
   explicit Stream(std::string_view text) : text_(text) {}
-  [[nodiscard]] char Peek() const { return at_ < text_.size() ? text_[at_] : '\0'; }
+  [[nodiscard]] char Peek() const {
+    if (!unescaped_.empty()) return unescaped_[0];
+    return at_ < text_.size() ? text_[at_] : '\0';
+  }
   char Take() {
-    if (at_ == text_.size()) return '\0';
-    const char c = text_[at_++];
+    const char c = Peek();
+    if (!unescaped_.empty()) {
+      unescaped_.erase(0, 1);
+    } else if (at_ < text_.size()) {
+      ++at_;
+    }
     if (c == '"' && !escaped_) in_string_ = !in_string_;
     escaped_ = c == '\\' && !escaped_;
+    if (in_string_ && !escaped_ && Peek() == '\\') unescape_lone_surrogate();
     // RapidJSON refuses 1e400 and overflows on a long exponent. It need only check a number's
     // shape, so it sees one significant digit of each run.
     if (!in_string_ && is_digit(c) && c != '0') {
@@ -40,8 +50,23 @@ class Stream {
   std::size_t PutEnd(char* /*unused*/) { return 0; }
 
  private:
+  /// Python writes a stray byte of a path as a lone low surrogate, which newer RapidJSON refuses.
+  void unescape_lone_surrogate() {
+    constexpr std::size_t kEscapeSize = 6;
+    const std::string_view escape = text_.substr(at_, kEscapeSize);
+    unsigned unit = 0;
+    if (!escape.starts_with("\\u")) return;
+    std::from_chars(escape.data() + 2, escape.data() + escape.size(), unit, 16);
+    if (unit >= 0xD800U && unit < 0xDC00U) second_half_ = at_ + kEscapeSize;
+    if (unit < 0xDC00U || unit > 0xDFFFU || at_ == second_half_) return;
+    append_utf8(unescaped_, unit);
+    at_ += kEscapeSize;
+  }
+
   std::string_view text_;
+  std::string unescaped_;  // stands before the rest of the text
   std::size_t at_ = 0;
+  std::size_t second_half_ = 0;
   bool in_string_ = false;
   bool escaped_ = false;
 };

@@ -37,6 +37,8 @@ TEST_CASE("no reader lets through a surrogate that would not read back as JSON")
   const Reading path("a.bin", pickled_member("Vcaf\\udce9\n"));
   CHECK(path.line("x") == R"("caf\udce9")");
   CHECK(json(path.line()) == path.root());
+  constexpr std::string_view kMixed = R"("\udce9\udc80\\udce9\ud83d\ude00\udcff")";
+  CHECK(json(kMixed) == "\xED\xB3\xA9\xED\xB2\x80\\udce9\U0001F600\xED\xB3\xBF");
 }
 
 TEST_CASE("positions count characters, and each kind of line end once") {
