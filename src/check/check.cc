@@ -137,7 +137,9 @@ Diagnostics judge(const Config& config, const Sources& sources, const Judging& j
 
 Diagnostics check(const Input& input, const CheckOptions& options) {
   Diagnostics findings = input.findings;
-  const Judging judging{options.target.value_or(kLatest), !options.target, options.extra_fields};
+  std::vector<std::string> extra_fields = options.extra_fields;
+  std::ranges::sort(extra_fields);
+  const Judging judging{options.target.value_or(kLatest), !options.target, extra_fields};
   for (const Config& config : input.configs) {
     const bool has_releases =
         config.dialect == Dialect::arguments || config.dialect == Dialect::fsdp;

@@ -25,14 +25,16 @@ std::string_view likely_meant(const Subject& subject, std::string_view key) {
   }();
   const std::string_view name = nearest(key, kNames);
   // Beside the real key, a similar one is something else.
-  return name.empty() || subject.config().root.find(name) || is_recipe_key(subject, key) ? ""
-                                                                                         : name;
+  if (name.empty() || subject.written(*find_field(name))) return "";
+  return is_recipe_key(subject, key) ? "" : name;
 }
 
 void unknown_keys(const Subject& subject, Diagnostics& findings) {
+  constexpr std::size_t kMostSlips = 100;
   std::vector<std::pair<const Entry*, std::string_view>> slips;
   std::vector<const Entry*> others;
   for (const Entry& entry : subject.config().entries()) {
+    if (slips.size() == kMostSlips) break;
     if (find_field(entry.key)) continue;
     if (is_machine_state(entry.key, subject.config())) {
       findings

@@ -35,7 +35,7 @@ Subject::Subject(const Config& config, const Sources& sources, const Judging& ju
 }
 
 bool Subject::is_own_key(std::string_view key) const {
-  if (std::ranges::find(judging_.extra_fields, key) != judging_.extra_fields.end()) return true;
+  if (std::ranges::binary_search(judging_.extra_fields, key)) return true;
   return among(kSharedNames, key) && std::ranges::any_of(config_.entries(), [](const Entry& entry) {
            return !find_field(entry.key);
          });

@@ -13,8 +13,8 @@ namespace trainargs {
 
 struct Judging {
   Release release;
-  bool release_is_guess = false;  // nobody named it, so a fix must not depend on it
-  std::span<const std::string> extra_fields{};
+  bool release_is_guess = false;                // nobody named it, so a fix must not depend on it
+  std::span<const std::string> extra_fields{};  // sorted
 };
 
 /// The Trainer's FSDP keys: a file of their own, or the mapping under `fsdp_config`.

@@ -119,7 +119,7 @@ void take_value(Arguments& a, const Option& option, std::string_view name,
   if (name == "exclude") a.excludes.push_back(value);
   if (name == "color") a.color = value;
   for (const std::string_view item : split(value, ",")) {
-    if (name == "keep") a.migrate.keep.emplace_back(item);
+    if (name == "keep") a.migrate.keep.emplace(item);
     if (name == "drop") a.migrate.drop.emplace_back(item);
     if (name == "ignore") a.ignored.push_back(rule_argument(item));
   }

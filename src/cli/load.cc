@@ -1,6 +1,7 @@
 #include "cli/load.h"
 
 #include "read/failure.h"
+#include "run/block_limit.h"
 #include "run/detect.h"
 #include "run/spelling.h"
 #include "value/json_text.h"
@@ -56,6 +57,7 @@ std::optional<LinkedFile> read_linked(Input& input, const std::string& path) {
         concat("the file holds ", kind_name(document->root), ", not a mapping of settings"));
     return std::nullopt;
   }
+  if (!blocks_fit_limit(document->root, true, input.findings)) return std::nullopt;
   return LinkedFile{std::move(document->root), input.sources.back().syntax, whole.source};
 }
 

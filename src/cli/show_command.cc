@@ -37,11 +37,11 @@ ExitCode run_show(const Arguments& arguments, Console& console) {
         config.dialect != Dialect::foreign &&
         (arguments.all || (config.syntax != Syntax::pickle && !config.is_snapshot && !options.to));
     // What a script attached was set too, though the class would not take it back.
-    for (const Entry& entry : config.is_snapshot&& config.class_name.starts_with("transformers.")
-                                  ? config.entries()
-                                  : Mapping()) {
-      if (!find_field(entry.key) && !is_machine_state(entry.key, config))
-        options.keep.push_back(entry.key);
+    if (config.is_snapshot && config.class_name.starts_with("transformers.")) {
+      for (const Entry& entry : config.entries()) {
+        if (!find_field(entry.key) && !is_machine_state(entry.key, config))
+          options.keep.insert(entry.key);
+      }
     }
     const Migration migration =
         migrate(config, input.sources, options, sibling_release(found, config));

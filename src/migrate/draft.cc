@@ -6,9 +6,7 @@
 
 namespace trainargs {
 
-bool Draft::keeps(std::string_view key) const {
-  return std::ranges::find(options.keep, key) != options.keep.end();
-}
+bool Draft::keeps(std::string_view key) const { return options.keep.contains(key); }
 bool Draft::drops(std::string_view key) const {
   return std::ranges::find(options.drop, key) != options.drop.end();
 }

@@ -10,6 +10,7 @@
 #include "run/config.h"
 #include "run/machine.h"
 #include "run/settings.h"
+#include "value/text.h"
 
 namespace trainargs {
 
@@ -18,7 +19,7 @@ struct MigrateOptions {
   std::optional<Release> to{};
   std::optional<int> fsdp_version{};
   Mapping set{};  // keys may be "fsdp_config.NAME"
-  std::vector<std::string> keep{};
+  NameSet keep{};
   std::vector<std::string> drop{};
   std::vector<std::string> extra_fields{};
   bool minimal = false;

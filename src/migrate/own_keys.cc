@@ -70,8 +70,9 @@ bool was_hung_on(const Draft& draft, std::string_view key) {
 /// GRPO's constructor fills in each of two fields from the other, and refuses to be given both.
 bool follows_from_another(const Draft& draft, std::string_view key) {
   return draft.is_snapshot() && std::ranges::any_of(kSubclassDerived, [&](std::string_view pair) {
+           if (pair.substr(0, pair.find(':')) != key) return false;
            const Value* other = draft.config.root.find(last_part(pair, ':'));
-           return pair.substr(0, pair.find(':')) == key && other && !other->is_null();
+           return other && !other->is_null();
          });
 }
 

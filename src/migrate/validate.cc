@@ -42,7 +42,7 @@ void check_schema(const Draft& draft, const std::vector<std::string>& own, Diagn
   for (const Entry& entry : *draft.result.output.mapping()) {
     const std::optional<Field> field = find_field(entry.key);
     if (!field || !has(draft.target, *field) || is_unknown(entry.value) ||
-        std::ranges::count(own, entry.key) > 0)
+        std::ranges::binary_search(own, entry.key))
       continue;
     const std::string keyword = broken_keyword(*field, entry.value, draft.target);
     // The rules say it better.
@@ -62,7 +62,7 @@ void note_rejection_by_latest(Draft& draft, const std::vector<std::string>& own)
   std::vector<std::string_view> keys;
   for (const Entry& entry : *draft.result.output.mapping()) {
     const std::optional<Field> field = find_field(entry.key);
-    if (!field || std::ranges::count(own, entry.key) > 0) continue;
+    if (!field || std::ranges::binary_search(own, entry.key)) continue;
     const ReleaseSet with_choice = releases_with_choice(*field, entry.value.text());
     const bool needs_fsdp1 = field == Field::fsdp && (contains(entry.value.text(), "hybrid") ||
                                                       contains(entry.value.text(), "no_shard"));
@@ -87,9 +87,11 @@ void validate(Draft& draft, const Sources& sources) {
     if (field && (draft.slots[*field].written || draft.slots[*field].fixed)) continue;
     ++own_count;
     // In a written config, a key of its own may be a slip.
-    if (field || (draft.is_snapshot() && draft.config.root.find(entry.key)))
-      own.push_back(entry.key);
+    const bool only_set =
+        find_entry(draft.options.set, entry.key) && !draft.config.root.find(entry.key);
+    if (field || (draft.is_snapshot() && !only_set)) own.push_back(entry.key);
   }
+  std::ranges::sort(own);
   Config output{.dialect = Dialect::arguments,
                 .syntax = Syntax::json,
                 .root = std::move(draft.result.output)};

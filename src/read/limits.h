@@ -14,6 +14,7 @@ inline constexpr std::size_t kScriptBytes = kMiB;
 inline constexpr std::size_t kDepth = 64;
 inline constexpr std::size_t kPickleObjects = 1'000'000;
 inline constexpr std::size_t kZipEntries = 10'000;
+inline constexpr std::size_t kBlockKeys = 1000;  // of an FSDP config or an accelerator config
 // With every alias and shared reference counted each time that it is used:
 inline constexpr std::size_t kExpandedValues = 200'000;
 inline constexpr std::size_t kExpandedTextBytes = 8 * kMiB;

@@ -3,12 +3,26 @@
 #include <algorithm>
 #include <numeric>
 
+#include "run/block_limit.h"
 #include "run/command_line.h"
 #include "run/detect.h"
 #include "run/dialect.h"
 #include "value/text.h"
 
 namespace trainargs {
+namespace {
+
+Input within_limits(Input input) {
+  for (const Config& config : input.configs) {
+    if (config.dialect == Dialect::foreign) continue;
+    if (!blocks_fit_limit(config.root, config.dialect == Dialect::fsdp, input.findings))
+      input.readable = false;
+  }
+  if (!input.readable) input.configs.clear();
+  return input;
+}
+
+}  // namespace
 
 Input read_input(std::string_view path, std::string_view bytes) {
   Input input;
@@ -20,7 +34,7 @@ Input read_input(std::string_view path, std::string_view bytes) {
       if (!passes_trainer_arguments(command)) continue;
       input.configs.push_back(read_command_line(std::move(command), input.sources, input.findings));
     }
-    return input;
+    return within_limits(std::move(input));
   }
   Config config{.syntax = input.sources[0].syntax,
                 .root = std::move(document->root),
@@ -29,7 +43,7 @@ Input read_input(std::string_view path, std::string_view bytes) {
   config.is_snapshot = config.root.mapping() && is_snapshot(config);
   config.dialect = dialect_of(config, path);
   input.configs.push_back(std::move(config));
-  return input;
+  return within_limits(std::move(input));
 }
 
 Input read_command_words(const std::vector<std::string>& words) {
@@ -52,7 +66,7 @@ Input read_command_words(const std::vector<std::string>& words) {
   if (!command.empty() && !command[0].text.starts_with('-')) line = launched_script(command);
   input.configs.push_back(read_command_line(line ? std::move(*line) : group_flags(command),
                                             input.sources, input.findings));
-  return input;
+  return within_limits(std::move(input));
 }
 
 }  // namespace trainargs

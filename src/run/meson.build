@@ -1,4 +1,5 @@
 sources = files(
+  'block_limit.cc',
   'command_line.cc',
   'config.cc',
   'detect.cc',

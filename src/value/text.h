@@ -3,12 +3,15 @@
 
 #include <initializer_list>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace trainargs {
+
+using NameSet = std::set<std::string, std::less<>>;
 
 [[nodiscard]] std::string concat_views(std::initializer_list<std::string_view> parts);
 

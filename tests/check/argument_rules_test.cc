@@ -120,6 +120,15 @@ TEST_CASE("the traps of YAML") {
   CHECK(findings_of("a.yaml", "base_model: m\nlearning_rate: 7e-6\n").empty());
 }
 
+TEST_CASE("misspelt keys are reported up to a limit") {
+  std::string text = "output_dir: o\n";
+  for (int i = 0; i < 150; ++i) {
+    text += concat("per_device_train_batch_size", std::string(1, static_cast<char>('a' + i / 10)),
+                   std::to_string(i % 10), ": 1\n");
+  }
+  CHECK(contains(report_of("training_args.yaml", text), " 100 errors"));
+}
+
 TEST_CASE("a token is reported and never shown") {
   const std::string token = concat("hf_", std::string(34, 'x'));
   const std::string report = report_of("training_args.yaml", concat("hub_token: ", token, "\n"));

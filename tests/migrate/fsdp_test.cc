@@ -1,5 +1,7 @@
 // FSDP across dialects, versions and releases.
 #include "migrated.h"
+#include "read/limits.h"
+#include "value/json_text.h"
 
 namespace trainargs {
 namespace {
@@ -192,6 +194,25 @@ TEST_CASE("a snapshot's key goes where the target does the same without it") {
       "qwen-fsdp2-5.17", R"({"fsdp_config": {"reshard_after_forward": false}})", "--to 5.3");
   CHECK(run["fsdp_config"] == json(R"({"version": 2})"));
   CHECK(run.action("fsdp_config.reshard_after_forward") == "default");
+}
+
+TEST_CASE("an FSDP config has a largest number of keys, wherever it stands") {
+  const Sandbox sandbox;
+  for (const std::size_t count : {limits::kBlockKeys, limits::kBlockKeys + 1}) {
+    Mapping keys;
+    while (keys.size() < count) keys.push_back({concat("k", std::to_string(keys.size())), 1});
+    const std::string block = json_line(keys);
+    sandbox.write("fsdp_config.json", block);
+    sandbox.write("inline.json", concat(R"({"fsdp_config": )", block, "}"));
+    sandbox.write("text.json", concat(R"({"fsdp_config": )", json_line(block), "}"));
+    sandbox.write("path.json", R"({"fsdp_config": "fsdp_config.json"})");
+    sandbox.write("run.sh", concat("python t.py --save_strategy no --fsdp_config '", block, "'"));
+    for (const char* name :
+         {"fsdp_config.json", "inline.json", "text.json", "path.json", "run.sh"}) {
+      const bool refused = !migrated(sandbox, name).finding("error limit-exceeded").empty();
+      CHECK_MESSAGE(refused == (count > limits::kBlockKeys), name);
+    }
+  }
 }
 
 }  // namespace
