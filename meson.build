@@ -29,7 +29,7 @@ subdir('src')
 
 program = executable('trainargs', 'src/cli/main.cc',
   dependencies: core,
-  link_args: static ? ['-static'] : [],
+  link_args: static ? ['-static', '-Wl,--gc-sections'] : [],
   install: true)
 
 subdir('packaging')

@@ -134,21 +134,27 @@ void take_value(Arguments& a, const Option& option, std::string_view name,
   }
 }
 
+/// Errs on the side of yes: cxxopts decides what is an option.
+bool may_be_given(std::string_view names, const std::vector<std::string>& words) {
+  const std::string_view name = last_part(names, ',');
+  return std::ranges::any_of(words, [&](std::string_view word) {
+    if (word.starts_with("--")) return word.substr(2).starts_with(name);
+    return word.starts_with('-') && name != names && word.find(names[0]) != std::string_view::npos;
+  });
+}
+
 void parse_options(Arguments& arguments, const CommandHelp& command,
                    const std::vector<std::string>& words) {
-  // Building the parser costs a fair part of one conversion.
-  if (std::none_of(words.begin(), words.end(),
-                   [](const std::string& word) { return word.starts_with('-'); })) {
-    arguments.paths.assign(words.begin() + 1, words.end());
-    return;
-  }
   cxxopts::Options parser(concat("trainargs ", command.name), concat(command.about, ".\n"));
   parser.custom_help(concat("[OPTIONS] ", command.operands)).set_width(100);
   std::vector<const char*> argv;
   argv.reserve(words.size());
   for (const std::string& word : words) argv.push_back(word.c_str());
+  // Declaring every option would cost a fifth of one conversion.
+  const bool lists_all = may_be_given("h,help", words);
   for (const Option& option : kOptions) {
-    if (!serves(option, command.name)) continue;
+    if (!serves(option, command.name) || !(lists_all || may_be_given(option.names, words)))
+      continue;
     parser.add_options()(
         std::string(option.names), std::string(option.about),
         option.value.empty() ? cxxopts::value<bool>() : cxxopts::value<std::string>(),

@@ -80,11 +80,11 @@ class Graph {
 };
 
 // Inline, as they run for nearly every opcode.
-inline NodeId Graph::add(const Node& node) {
+[[gnu::always_inline]] inline NodeId Graph::add(const Node& node) {
   if (nodes_.size() > limits::kPickleObjects) {
     fail_limit("the number of objects in the pickle", limits::kPickleObjects);
   }
-  nodes_.push_back(node);
+  nodes_.emplace_back() = node;  // push_back would read the node back from the stack, and stall
   return static_cast<NodeId>(nodes_.size() - 1);
 }
 

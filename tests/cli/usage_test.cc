@@ -1,3 +1,4 @@
+#include "cli/options.h"
 #include "fixtures.h"
 #include "report/explain.h"
 
@@ -56,6 +57,24 @@ TEST_CASE("every command has help") {
     CHECK(help.exit_code == 0);
     CHECK(contains(help.out, concat("trainargs ", command, " [OPTIONS]")));
   }
+}
+
+TEST_CASE("every option is in the help, and is known in each of its spellings") {
+  const Sandbox box;
+  for (const Option& option : kOptions) {
+    const std::string_view command =
+        option.commands.empty() ? "explain" : split(option.commands, " ").front();
+    const std::string flag = concat("--", last_part(option.names, ','));
+    CAPTURE(flag);
+    CHECK(contains(box.run(concat(command, " -qh")).out, concat(flag, " ")));
+    std::vector<std::string> spellings{flag, concat(flag, "=1")};
+    if (option.names[1] == ',') spellings.push_back(concat("-q", option.names.substr(0, 1)));
+    for (const std::string& spelling : spellings) {
+      const Outcome run = box.run(concat(command, " ", spelling, " 1"));
+      CHECK_MESSAGE(!contains(run.err, "error: Option "), run.err);
+    }
+  }
+  CHECK(contains(box.run("check --dry-run").err, "error: Option "));
 }
 
 TEST_CASE("explain knows every rule, field and FSDP key") {
