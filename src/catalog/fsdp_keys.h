@@ -24,6 +24,11 @@ inline constexpr std::array<FsdpKey, kFsdpKeyCount> kAllFsdpKeys = [] {
   return kFsdpKeys[static_cast<std::size_t>(key)];
 }
 
+/// Whether the key says what an automatic wrap policy wraps.
+[[nodiscard]] inline bool is_wrap_criterion(FsdpKey key) {
+  return key == FsdpKey::min_num_params || key == FsdpKey::transformer_layer_cls_to_wrap;
+}
+
 /// `name` less one leading "fsdp_".
 [[nodiscard]] std::string_view without_prefix(std::string_view name);
 

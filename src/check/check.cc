@@ -17,8 +17,7 @@ ReleaseSet plausible_releases(const Config& config) {
   const bool standalone = config.dialect == Dialect::fsdp;
   ReleaseSet releases =
       standalone ? info(Field::fsdp_config).releases : releases_with_fields(config.entries());
-  const Value* block = standalone ? &config.root : config.root.find("fsdp_config");
-  if (config.fsdp_file) block = &config.fsdp_file->root;
+  const Value* block = config.fsdp_keys();
   const auto require = [&](ReleaseSet needed) {
     if (!(releases & needed).empty()) releases = releases & needed;
   };

@@ -44,7 +44,7 @@ std::optional<Splice> replace(const Source& source, const Edit& edit) {
     return std::nullopt;  // comments must survive
   if (block_list) {       // the value moves up to its key
     const std::size_t colon = text.find_last_not_of(" \t\r\n", splice.begin - 1);
-    const std::size_t line = text.rfind('\n', colon) + 1;
+    const std::size_t line = line_start(text, colon);
     if (colon == kNone || text[colon] != ':' || contains(text.substr(line, colon - line), "#"))
       return std::nullopt;
     splice = {colon + 1, splice.end, concat(" ", splice.text)};

@@ -43,11 +43,9 @@ Diagnostic* refusal(const Subject& subject, const Flag& flag, const FlagMeaning&
                            concat("`--", flag.name, "` ", what));
   };
   if (contains(flag.name, "-") && !subject.behaves(Behaviour::dashed_flags)) {
-    std::string name = flag.name;
-    std::ranges::replace(name, '-', '_');
     return &refuse(flag.name_span,
                    concat("needs underscores in Transformers ", subject.release_name()))
-                ->with_fix({Edit::Kind::text, flag.name_span, name});
+                ->with_fix({Edit::Kind::text, flag.name_span, with_underscores(flag.name)});
   }
   if (meaning.negated && era.default_json != "true") {
     return &refuse(flag.name_span,

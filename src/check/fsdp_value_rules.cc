@@ -79,9 +79,8 @@ bool check_fsdp_value(const FsdpEntry& at, FsdpKey key, Diagnostics& findings) {
   Diagnostic& finding = findings.error(
       Rule::wrong_type, at.path, value.span(),
       concat("`", at.entry.key, "` takes ", wanted_by(info(key).kind), ", not ", brief(value)));
-  constexpr double kLargest = 1e15;
   if (const std::optional<double> count = parse_float(value.text());
-      key == FsdpKey::min_num_params && count >= 0 && count < kLargest) {
+      key == FsdpKey::min_num_params && count >= 0 && count < kLargestExact) {
     finding.with_fix(replace_value(value, static_cast<std::int64_t>(*count)));
   }
   return false;

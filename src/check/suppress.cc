@@ -22,14 +22,14 @@ bool comment_ignores(std::string_view line, Rule rule) {
 std::string_view line_above(std::string_view text, std::size_t& begin) {
   if (begin == 0) return {};
   const std::size_t end = begin - 1;
-  begin = end == 0 ? 0 : text.rfind('\n', end - 1) + 1;
+  begin = line_start(text, end);
   return trim(text.substr(begin, end - begin));
 }
 
 bool is_ignored_inline(const Diagnostic& finding, const Source& source) {
   const std::string_view text = source.text;
   const std::size_t at = std::min<std::size_t>(finding.span.begin, text.size());
-  std::size_t begin = at == 0 ? 0 : text.rfind('\n', at - 1) + 1;
+  std::size_t begin = line_start(text, at);
   if (comment_ignores(text.substr(begin, text.find('\n', at) - begin), finding.rule)) return true;
   std::string_view above = line_above(text, begin);
   while (source.syntax == Syntax::shell && above.ends_with('\\')) above = line_above(text, begin);

@@ -58,7 +58,7 @@ class Batch {
       : walk_(walk), work_(work), progress_(progress), jobs_(jobs) {}
 
   void run() {
-    serve(true);
+    serve();
     for (std::thread& thread : threads_) thread.join();
     progress_.clear();
     if (failure_) std::rethrow_exception(failure_);
@@ -69,7 +69,7 @@ class Batch {
   void start_threads() {
     try {
       while (threads_.size() + 1 < (jobs_ == 0 ? usable_cores() : jobs_))
-        threads_.emplace_back([this] { serve(false); });
+        threads_.emplace_back([this] { serve(); });
     } catch (const std::system_error&) {
       return;  // fewer threads do the same work
     }
@@ -102,11 +102,11 @@ class Batch {
     return !failure_;
   }
 
-  void serve(bool is_first) {
+  void serve() {
     try {
       std::vector<Found> chunk;
       for (std::size_t number = take(chunk); !chunk.empty(); number = take(chunk)) {
-        if (is_first && number == 0 && chunk.size() == kChunk) start_threads();
+        if (number == 0 && chunk.size() == kChunk) start_threads();
         std::vector<Delivery> deliveries;
         deliveries.reserve(chunk.size());
         for (const Found& found : chunk) deliveries.push_back(work_(found));

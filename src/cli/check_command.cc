@@ -65,7 +65,7 @@ std::string closing(const Tally& tally, const Arguments& arguments) {
                                       {"fixed", tally.fixed}}) {
       summary.push_back({name, static_cast<std::int64_t>(count)});
     }
-    return concat("],\n \"summary\": ", json_line(std::move(summary)), "}\n");
+    return json_report_tail(std::move(summary));
   }
   const bool nothing_found = tally.errors + tally.warnings + tally.notes + tally.fixed == 0;
   if (style.format != Format::text || style.quiet || (nothing_found && !style.verbose)) return {};
@@ -101,8 +101,7 @@ ExitCode run_check(const Arguments& arguments, Console& console) {
   const FileChecker checker(arguments, projects);
   // Faulty settings should stop the run before it has printed or fixed anything.
   static_cast<void>(projects.of(arguments.paths.empty() ? "" : arguments.paths[0]));
-  if (style.format == Format::json)
-    console.out << "{\"report_version\": " << std::to_string(kReportVersion) << ",\n \"files\": [";
+  if (style.format == Format::json) console.out << json_report_head();
   if (style.format == Format::sarif) console.out << sarif_head(TRAINARGS_VERSION);
 
   Tally tally;

@@ -19,9 +19,7 @@ class Sink {
  public:
   Sink(Stream& stream, const Style& style, bool many)
       : stream_(stream), style_(style), many_(many) {
-    if (style.format == Format::json)
-      stream_ << concat("{\"report_version\": ", std::to_string(kReportVersion),
-                        ",\n \"files\": [");
+    if (style.format == Format::json) stream_ << json_report_head();
   }
 
   [[nodiscard]] std::string render(const FileReport& report) const {
@@ -47,7 +45,7 @@ class Sink {
 
   void finish(const StatusCounts& counts) {
     if (style_.format == Format::json) {
-      stream_ << "],\n \"summary\": " << json_line(summary_value(counts)) << "}\n";
+      stream_ << json_report_tail(summary_value(counts));
       return;
     }
     stream_ << failures_;

@@ -50,8 +50,6 @@ bool is_hidden(const Entry& entry, const Value& arguments) {
          (entry.key == "run_name" && output_dir && entry.value == *output_dir);
 }
 
-std::string_view top_key(std::string_view key) { return key.substr(0, key.find('.')); }
-
 /// Whether one run has its class's default, and the other says nothing: it is a written config, or
 /// of a version of the class that lacks the field.
 bool leaves_to_class(const Run& other, const Run& snapshot, std::string_view key) {

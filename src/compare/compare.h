@@ -2,21 +2,21 @@
 #pragma once
 
 #include <optional>
-#include <set>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "catalog/releases.h"
 #include "run/config.h"
+#include "value/text.h"
 
 namespace trainargs {
 
 struct Run {
   Mapping settings;  // flat, with dotted keys
   bool is_snapshot = false;
-  std::set<std::string, std::less<>> stated{};
-  std::set<std::string, std::less<>> left_to_class{};  // keys that `migrate` would leave out
+  NameSet stated{};
+  NameSet left_to_class{};  // keys that `migrate` would leave out
 };
 
 struct Difference {

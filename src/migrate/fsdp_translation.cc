@@ -39,7 +39,8 @@ Value FsdpWriter::value_for(FsdpKey key, const Value* given) const {
   }
   if (key == FsdpKey::backward_prefetch && (!is_trainers || draft_.moving))
     return lower(meant.text());
-  if (key == FsdpKey::min_num_params && meant.real() && !verbatim() && *meant.real() < 1e15)
+  if (key == FsdpKey::min_num_params && meant.real() && !verbatim() &&
+      *meant.real() < kLargestExact)
     return static_cast<std::int64_t>(*meant.real());
   return is_trainers && key != FsdpKey::auto_wrap_policy && fsdp_meaning(key, *given) == meant
              ? *given
@@ -97,8 +98,7 @@ void FsdpWriter::translate_read(const Entry& entry, FsdpKey key) {
                           ? run_.origin(FsdpKey::sharding_strategy) == &entry || !run_.enabled()
                           : run_.uses(key);
   // What has no bearing stays in a written config, unless the target would stumble over it.
-  const bool wrap_criterion =
-      key == FsdpKey::min_num_params || key == FsdpKey::transformer_layer_cls_to_wrap;
+  const bool wrap_criterion = is_wrap_criterion(key);
   const bool stumbles = version_changed_ || (wrap_criterion && run_.enabled() && !is_switch_ &&
                                              behaves(draft_.source, Behaviour::fsdp_is_a_switch));
   if (!counts && (input_.is_stored || input_.reader != FsdpReader::trainer || stumbles) &&

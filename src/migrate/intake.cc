@@ -13,8 +13,6 @@ namespace {
 
 bool is_field_here(const Draft& draft, Field field, ReleaseSet fitting) {
   const FieldInfo& known = info(field);
-  if (std::ranges::find(draft.options.extra_fields, known.name) != draft.options.extra_fields.end())
-    return false;
   if (draft.is_snapshot())
     return !(known.releases & fitting).empty() && (draft.seq2seq || !known.seq2seq_only);
   return has(draft.target, field) || !among(kSharedNames, known.name) ||
@@ -138,14 +136,12 @@ void report_hidden_flags(Draft& draft) {
 }  // namespace
 
 void take_in(Draft& draft) {
-  draft.wanted = default_settings(draft.assumed ? draft.target : draft.source);
-  if (draft.config.dialect == Dialect::arguments) {
+  const bool has_arguments = draft.config.dialect == Dialect::arguments;
+  draft.wanted = default_settings(has_arguments && !draft.assumed ? draft.source : draft.target);
+  if (has_arguments) {
     take_arguments(draft);
   } else if (draft.config.dialect != Dialect::fsdp) {
-    draft.wanted = default_settings(draft.target);
     take_framework_config(draft);
-  } else {
-    draft.wanted = default_settings(draft.target);
   }
   apply_edits(draft);
   report_hidden_flags(draft);

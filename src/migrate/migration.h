@@ -21,7 +21,6 @@ struct MigrateOptions {
   Mapping set{};  // keys may be "fsdp_config.NAME"
   NameSet keep{};
   std::vector<std::string> drop{};
-  std::vector<std::string> extra_fields{};
   bool minimal = false;
   bool full = false;
   bool best_effort = false;

@@ -33,11 +33,8 @@ void assume(Draft& draft) {
   Mapping arguments = config.dialect == Dialect::arguments ? config.entries() : Mapping();
   if (const Entry* fsdp = find_entry(draft.options.set, "fsdp"))
     set_member(arguments, "fsdp", fsdp->value);
-  const Value* block =
-      config.dialect == Dialect::fsdp ? &config.root : config.root.find("fsdp_config");
-  if (config.fsdp_file) block = &config.fsdp_file->root;
   if (config.dialect == Dialect::fsdp) set_member(arguments, "fsdp_config", Mapping());
-  draft.result.sources = ReleaseSet::of(assume_source(arguments, block, target));
+  draft.result.sources = ReleaseSet::of(assume_source(arguments, config.fsdp_keys(), target));
 }
 
 void classify(Draft& draft) {

@@ -10,8 +10,6 @@
 namespace trainargs {
 namespace {
 
-constexpr double kLargestExact = 1e15;
-
 std::string_view folder_name(const Value& path) {
   const std::vector<std::string_view> parts = split(path.text(), "/\\");
   return parts.empty() ? "" : parts.back();

@@ -11,10 +11,6 @@
 namespace trainargs {
 namespace {
 
-std::string_view top_key(std::string_view dotted_key) {
-  return dotted_key.substr(0, dotted_key.find('.'));
-}
-
 /// Findings after which the key itself cannot be written.
 bool condemns_key(Rule rule) {
   return rule == Rule::wrong_type || rule == Rule::invalid_choice || rule == Rule::out_of_range ||
@@ -80,7 +76,7 @@ void note_rejection_by_latest(Draft& draft, const std::vector<std::string>& own)
 }  // namespace
 
 void validate(Draft& draft, const Sources& sources) {
-  std::vector<std::string> own = draft.options.extra_fields;
+  std::vector<std::string> own;
   std::size_t own_count = 0;
   for (const Entry& entry : *draft.result.output.mapping()) {
     const std::optional<Field> field = find_field(entry.key);

@@ -28,8 +28,8 @@ bool is_launcher_module(std::string_view name) {
          name.starts_with("accelerate.");
 }
 
-bool stands_alone(std::string flag) {
-  std::ranges::replace(flag, '-', '_');
+bool stands_alone(const std::string& word) {
+  const std::string flag = with_underscores(word);
   return !flag.starts_with("__") ||
          among({"__standalone", "__use_env", "__no_python", "__multi_gpu", "__cpu", "__tpu",
                 "__debug", "__quiet", "__use_deepspeed", "__use_fsdp", "__same_network",

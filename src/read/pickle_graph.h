@@ -80,6 +80,14 @@ class Graph {
 };
 
 // Inline, as they run for nearly every opcode.
+[[nodiscard]] inline std::uint64_t little_endian(std::string_view bytes) {
+  std::uint64_t value = 0;
+  for (std::size_t i = bytes.size(); i-- > 0;) {
+    value = (value << 8U) | static_cast<unsigned char>(bytes[i]);
+  }
+  return value;
+}
+
 [[gnu::always_inline]] inline NodeId Graph::add(const Node& node) {
   if (nodes_.size() > limits::kPickleObjects) {
     fail_limit("the number of objects in the pickle", limits::kPickleObjects);

@@ -252,14 +252,6 @@ class Machine {
     return {bytes_.data() + at_ - size, size};
   }
 
-  static std::uint64_t little_endian(std::string_view bytes) {
-    std::uint64_t value = 0;
-    for (std::size_t i = bytes.size(); i-- > 0;) {
-      value = (value << 8U) | static_cast<unsigned char>(bytes[i]);
-    }
-    return value;
-  }
-
   std::uint64_t number(std::size_t size) { return little_endian(take(size)); }
 
   std::string_view line() {

@@ -48,10 +48,7 @@ std::optional<Value> numpy_scalar(const Graph& graph, NodeId dtype, NodeId data)
   const std::string_view code = graph[graph.first(graph[dtype].arguments)].text;
   std::optional<std::string> bytes = short_bytes(graph, data);
   if (!bytes || bytes->empty() || bytes->size() > 8 || code.size() != 2) return std::nullopt;
-  std::uint64_t bits = 0;
-  for (std::size_t i = bytes->size(); i-- > 0;) {
-    bits = (bits << 8U) | static_cast<unsigned char>((*bytes)[i]);
-  }
+  const std::uint64_t bits = little_endian(*bytes);
   if (code == "b1") return Value(bits != 0);
   if (code == "f8") return Value(std::bit_cast<double>(bits));
   if (code == "f4") return Value(double{std::bit_cast<float>(static_cast<std::uint32_t>(bits))});

@@ -315,7 +315,7 @@ void blame_keyless_line(std::string_view text, std::size_t line, std::uint8_t so
   bool heads_a_list = false;
   while (line > 0) {
     const std::size_t end = line - 1;
-    line = end == 0 ? 0 : text.rfind('\n', end - 1) + 1;
+    line = line_start(text, end);
     const std::string_view words = trim(text.substr(line, end - line));
     if (contains(words, ":") && !words.starts_with('#')) return;
     heads_a_list = heads_a_list || words.starts_with("- ");
@@ -339,7 +339,7 @@ void blame_keyless_line(std::string_view text, std::size_t line, std::uint8_t so
                              std::uint8_t source) {
   std::size_t at = std::min(static_cast<std::size_t>(std::max(error.mark.pos, 0)), text.size());
   std::string cause = cause_of(error);
-  const std::size_t line = at == 0 ? 0 : text.rfind('\n', at - 1) + 1;
+  const std::size_t line = line_start(text, at);
   const std::size_t indent = text.find_first_not_of(' ', line);
   if (indent != std::string_view::npos && text[indent] == '\t') {
     cause = "a tab indents this line, and YAML takes only spaces";

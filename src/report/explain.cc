@@ -3,14 +3,14 @@
 #include "catalog/fields.h"
 #include "catalog/fsdp_keys.h"
 #include "catalog/rules.h"
+#include "report/style.h"
 #include "value/text.h"
 
 namespace trainargs {
 namespace {
 
 std::string line(std::string_view label, std::string_view text) {
-  constexpr std::size_t kWidth = 12;
-  return concat("  ", label, std::string(kWidth - label.size(), ' '), text, "\n");
+  return concat(padded(label), text, "\n");
 }
 
 /// Values with their releases, the releases left out where there is but one value.

@@ -84,11 +84,6 @@ std::string change_text(const Change& change) {
   return text;
 }
 
-std::string padded(std::string_view label) {
-  constexpr std::size_t kWidth = 12;
-  return concat("  ", label, std::string(kWidth - label.size(), ' '));
-}
-
 void append_member(std::string& out, std::string_view key, const Value& value) {
   ((out += ", \"") += key) += "\": ";
   append_json(out, value, true);

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "value/diagnostic.h"
+#include "value/json_text.h"
 #include "value/text.h"
 
 namespace trainargs {
@@ -11,6 +12,20 @@ namespace trainargs {
 enum class Format : std::uint8_t { text, json, markdown, github, sarif };
 
 inline constexpr int kReportVersion = 1;
+
+/// What a JSON report has before and after the members of its "files".
+[[nodiscard]] inline std::string json_report_head() {
+  return concat("{\"report_version\": ", std::to_string(kReportVersion), ",\n \"files\": [");
+}
+[[nodiscard]] inline std::string json_report_tail(const Value& summary) {
+  return concat("],\n \"summary\": ", json_line(summary), "}\n");
+}
+
+/// A label, indented and filled to the width of its column.
+[[nodiscard]] inline std::string padded(std::string_view label) {
+  constexpr std::size_t kWidth = 12;
+  return concat("  ", label, std::string(kWidth - label.size(), ' '));
+}
 
 struct Style {
   Format format = Format::text;

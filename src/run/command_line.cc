@@ -10,11 +10,6 @@
 namespace trainargs {
 namespace {
 
-std::string with_underscores(std::string name) {
-  std::ranges::replace(name, '-', '_');
-  return name;
-}
-
 /// argparse takes any unique prefix. A much shorter one is more likely a flag of the script's own.
 std::optional<Field> completed(std::string_view prefix) {
   constexpr std::size_t kMostMissing = 2;

@@ -41,6 +41,11 @@ struct Config {
   std::optional<LinkedFile> launch_file{};
 
   [[nodiscard]] const Mapping& entries() const { return *root.mapping(); }
+  /// What holds the FSDP keys: the linked file, the whole of an FSDP config, or `fsdp_config`.
+  [[nodiscard]] const Value* fsdp_keys() const {
+    if (fsdp_file) return &fsdp_file->root;
+    return dialect == Dialect::fsdp ? &root : root.find("fsdp_config");
+  }
 };
 
 /// One file. A script has a config for each command that passes Trainer arguments.

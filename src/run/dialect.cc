@@ -10,6 +10,8 @@ namespace trainargs {
 namespace {
 
 constexpr std::size_t kFieldsOfARecipe = 3;
+constexpr std::array<std::string_view, 4> kTellingKeys{"distributed_type", "compute_environment",
+                                                       "base_model", "fsdp_config"};
 
 /// Words such as "version" and "xla" stand in many files that have nothing to do with FSDP.
 bool is_telling_fsdp_key(std::string_view name) {
@@ -86,8 +88,7 @@ bool looks_like_ours(std::string_view text) {
     if (line.starts_with('"') || line.starts_with('\'')) line.remove_prefix(1);
     const std::string_view key = line.substr(0, line.find_first_of("\"':"));
     if (key.size() == line.size()) continue;
-    if (among({"distributed_type", "compute_environment", "base_model", "fsdp_config"}, key) ||
-        is_telling_fsdp_key(key)) {
+    if (among(kTellingKeys, key) || is_telling_fsdp_key(key)) {
       return true;
     }
     if (find_field(key)) ++fields;
@@ -104,8 +105,7 @@ bool may_be_ours(std::string_view text) {
     if (at == begin) continue;
     const std::string_view word = text.substr(begin, at - begin);
     if (word.starts_with("--") || (find_field(word) && ++fields >= kFieldsOfARecipe) ||
-        among({"distributed_type", "compute_environment", "base_model", "fsdp_config"}, word) ||
-        (word != "version" && find_fsdp_key(word))) {
+        among(kTellingKeys, word) || (word != "version" && find_fsdp_key(word))) {
       return true;
     }
   }

@@ -90,8 +90,7 @@ void FsdpRun::set(FsdpKey key, Value value, const Entry* origin) {
 }
 
 bool FsdpRun::uses(FsdpKey key) const {
-  const bool wrap_criterion =
-      key == FsdpKey::min_num_params || key == FsdpKey::transformer_layer_cls_to_wrap;
+  const bool wrap_criterion = is_wrap_criterion(key);
   if ((*this)[FsdpKey::xla].truthy()) return wrap_criterion || info(key).name.starts_with("xla");
   if (wrap_criterion) {
     return (*this)[FsdpKey::auto_wrap_policy].text() ==

@@ -62,10 +62,10 @@ Changed as_number(const Value& value, Types types, bool stored) {
   if (value.string() && (stored || value.span().form == Form::plain))
     number = parse_number(value.text());
   if (value.boolean() && stored) number = Value(*value.boolean() ? 1 : 0);
-  constexpr double kExact = 1e15;
   if (number && number->real() && (types & kNumberType) == 0) {
     const double real = *number->real();
-    if (real == std::trunc(real) && std::abs(real) < kExact) return static_cast<std::int64_t>(real);
+    if (real == std::trunc(real) && std::abs(real) < kLargestExact)
+      return static_cast<std::int64_t>(real);
   }
   return number && number->number() && !value.number() ? number : std::nullopt;
 }

@@ -78,4 +78,6 @@ std::string dotted(std::string_view parent, std::string_view key) {
   return parent.empty() ? std::string(key) : concat(parent, ".", key);
 }
 
+std::string_view top_key(std::string_view key) { return key.substr(0, key.find('.')); }
+
 }  // namespace trainargs

@@ -63,5 +63,7 @@ class Diagnostics {
 
 /// "parent.key", or the key alone at the top level.
 [[nodiscard]] std::string dotted(std::string_view parent, std::string_view key);
+/// "parent" for "parent.key".
+[[nodiscard]] std::string_view top_key(std::string_view key);
 
 }  // namespace trainargs

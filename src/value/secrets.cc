@@ -170,9 +170,8 @@ void mask_keyed_values(std::string& text) {
   for (std::size_t at = 0; at < text.size();) {
     std::size_t end = at;
     while (end < text.size() && in_name(text[end])) ++end;
-    std::string name = text.substr(at, end - at);
-    const bool is_flag = name.starts_with("--");
-    std::ranges::replace(name, '-', '_');
+    const bool is_flag = std::string_view(text).substr(at).starts_with("--");
+    const std::string name = with_underscores(text.substr(at, end - at));
     at = end + 1;
     if (!is_secret_key(std::string_view(name).substr(is_flag ? 2 : 0))) continue;
     const std::size_t begin =

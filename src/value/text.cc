@@ -36,6 +36,11 @@ std::string upper(std::string_view text) {
   return changed;
 }
 
+std::string with_underscores(std::string name) {
+  std::ranges::replace(name, '-', '_');
+  return name;
+}
+
 std::string_view trim(std::string_view text) {
   constexpr std::string_view kSpace = " \t\r\n";
   text.remove_prefix(std::min(text.find_first_not_of(kSpace), text.size()));
@@ -66,6 +71,10 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
 
 std::string_view last_part(std::string_view text, char separator) {
   return text.substr(text.rfind(separator) + 1);
+}
+
+std::size_t line_start(std::string_view text, std::size_t at) {
+  return text.substr(0, at).rfind('\n') + 1;
 }
 
 std::string count_of(std::size_t count, std::string_view noun) {
@@ -101,11 +110,7 @@ std::size_t edit_distance(std::string_view left, std::string_view right) {
 
 namespace {
 
-std::string folded(std::string_view name) {
-  std::string plain = lower(name);
-  std::ranges::replace(plain, '-', '_');
-  return plain;
-}
+std::string folded(std::string_view name) { return with_underscores(lower(name)); }
 
 /// The set of a name's characters, modulo 64. One edit changes at most two of its members.
 std::uint64_t letters_of(std::string_view name) {

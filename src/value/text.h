@@ -42,6 +42,8 @@ template <typename Range>
 
 [[nodiscard]] std::string lower(std::string_view text);
 [[nodiscard]] std::string upper(std::string_view text);
+/// With an underscore for each dash.
+[[nodiscard]] std::string with_underscores(std::string name);
 [[nodiscard]] std::string_view trim(std::string_view text);
 [[nodiscard]] bool contains(std::string_view text, std::string_view part);
 [[nodiscard]] bool among(std::span<const std::string_view> names, std::string_view name);
@@ -53,6 +55,9 @@ template <typename Range>
 
 /// What follows the last `separator`; all of `text` if there is none.
 [[nodiscard]] std::string_view last_part(std::string_view text, char separator);
+
+/// Where the line that holds the offset begins.
+[[nodiscard]] std::size_t line_start(std::string_view text, std::size_t at);
 
 /// "1 file", "2 files".
 [[nodiscard]] std::string count_of(std::size_t count, std::string_view noun);

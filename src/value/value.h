@@ -33,6 +33,9 @@ struct Span {
 [[nodiscard]] Span span_of(std::size_t begin, std::size_t end, std::uint8_t source,
                            Form form = Form::none);
 
+/// Below this size, a whole float converts to an integer and back unchanged.
+inline constexpr double kLargestExact = 1e15;
+
 /// An integer beyond 64 bits, in decimal.
 struct BigInteger {
   std::string digits;
