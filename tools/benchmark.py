@@ -123,7 +123,8 @@ class Benchmark:
         """Static if trainargs is, and otherwise with the same shared libraries."""
         listed = subprocess.run(["ldd", self.program], capture_output=True, text=True).stdout
         libraries = re.findall(r"=> (/\S+)", listed)
-        linking = ["-Wl,--no-as-needed", *libraries] if libraries else ["-static"]
+        static = ["-static", "-Wl,--gc-sections"]
+        linking = ["-Wl,--no-as-needed", *libraries] if libraries else static
         source, program = self.folder / "empty.cc", self.folder / "empty"
         source.write_text("int main() {}\n")
         output_of(["c++", "-O2", source, "-o", program, *linking])
