@@ -21,7 +21,11 @@ TEST_SUITE("batch") {
     box.write("store/run-1003/training_args.bin", "version https://git-lfs.github.com/spec/v1\n");
     const Outcome run = box.run("migrate store -j 4");
     CHECK(run.exit_code == 1);
-    CHECK(run.out.find("git lfs pull") > run.out.find("run-1039"));
+    const std::size_t last_good_file = run.out.find("run-1039");
+    REQUIRE(last_good_file != std::string::npos);
+    CHECK(
+        contains(run.out.substr(last_good_file), "run-1003/training_args.bin: error[lfs-pointer]"));
+    CHECK(contains(run.out.substr(last_good_file), "git lfs pull"));
     CHECK(run.out.ends_with("40 files: 39 written, 1 failed\n"));
     CHECK_FALSE(box.exists("store/run-1003/training_args.json"));
     CHECK(box.read("store/run-1038/training_args.json") ==

@@ -10,7 +10,8 @@
 namespace trainargs {
 namespace {
 
-void check_properties(const std::string& name, const std::string& bytes, std::string_view flags,
+/// Returns whether the input was migrated, and not refused.
+bool check_properties(const std::string& name, const std::string& bytes, std::string_view flags,
                       std::string_view target) {
   CAPTURE(flags);
   CAPTURE(target);
@@ -29,7 +30,7 @@ void check_properties(const std::string& name, const std::string& bytes, std::st
   }
   if (first.exit_code != 0) {
     CHECK_MESSAGE(!first.finding("error cannot-carry").empty(), first.printed);
-    return;
+    return false;
   }
   sandbox.write("out/training_args.json", json_document(first.output));
   const Outcome checked = sandbox.run(concat("check out/training_args.json --to ", target));
@@ -37,6 +38,7 @@ void check_properties(const std::string& name, const std::string& bytes, std::st
   const Migrated second =
       migrated(sandbox, concat("out/training_args.json --from ", target, " --to ", target));
   CHECK(json_line(second.output) == json_line(first.output));
+  return true;
 }
 
 template <typename Range>
@@ -55,14 +57,20 @@ Value drawn(std::mt19937& random, const Value& choices) {
 
 TEST_CASE("a checkpoint's keys are reported once, and its output is valid and stable") {
   std::mt19937 random(1);
+  int moves = 0;
+  int refused = 0;
   for (const std::string& name : checkpoint_names()) {
     CAPTURE(name);
+    const std::string bytes = file_bytes(checkpoint_path(name));
+    CHECK(check_properties("training_args.bin", bytes, "", last_part(name, '-')));
     for (const std::string_view target :
-         {last_part(name, '-'), name_of(kLatest), pick(random, kReleases).name,
-          pick(random, kReleases).name}) {
-      check_properties("training_args.bin", file_bytes(checkpoint_path(name)), "", target);
+         {name_of(kLatest), pick(random, kReleases).name, pick(random, kReleases).name}) {
+      ++moves;
+      if (!check_properties("training_args.bin", bytes, "", target)) ++refused;
     }
   }
+  // Only FSDP and settings that an old target lacks are a reason to refuse.
+  CHECK(refused * 3 < moves);
 }
 
 TEST_CASE("a written config's keys are reported once, and its output is valid and stable") {
@@ -78,7 +86,9 @@ TEST_CASE("a written config's keys are reported once, and its output is valid an
     "activation_checkpointing": [true], "offload_params": [true]})");
   const Value words = json(R"(["", "full_shard", "shard_grad_op offload auto_wrap", "no_shard"])");
   std::mt19937 random(2);
-  for (int round = 0; round < 150; ++round) {
+  constexpr int kRounds = 150;
+  int refused = 0;
+  for (int round = 0; round < kRounds; ++round) {
     Value config = drawn(random, fields);
     set_member(*config.mapping(), "output_dir", "o");
     if (const Value& fsdp = pick(random, *words.list()); fsdp.truthy()) {
@@ -86,9 +96,15 @@ TEST_CASE("a written config's keys are reported once, and its output is valid an
       set_member(*config.mapping(), "fsdp_config", drawn(random, keys));
     }
     CAPTURE(config);
-    check_properties("training_args.json", json_document(config), round % 2 ? "--from 4.49" : "",
-                     pick(random, kReleases).name);
+    const std::string_view flags = round % 2 ? "--from 4.49" : "";
+    if (!check_properties("training_args.json", json_document(config), flags,
+                          pick(random, kReleases).name)) {
+      ++refused;
+      // The release that it is written for can express it.
+      CHECK(check_properties("training_args.json", json_document(config), "--from 4.49", "4.49"));
+    }
   }
+  CHECK(refused * 2 < kRounds);
 }
 
 TEST_CASE("stripping leaves its input alone, keeps the order and takes one prefix") {
