@@ -62,7 +62,9 @@ try_hooks() {
   rejects fsdp_config.json '{"fsdp_auto_wrap_policy": "FULL_SHARD"}\n'
   rejects recipe.yaml 'output_dir: out\nlearning_rate: 1.0e-5\nsave_strategy: often\n'
   rejects train.sh "$launch"
-  rejects train.sbatch "#!/bin/bash\n#SBATCH --nodes=1\nsrun $launch"
+  for name in train.sbatch train.slurm train.bash; do
+    rejects "$name" "#!/bin/bash\n#SBATCH --nodes=1\nsrun $launch"
+  done
 
   mkdir 'my run'
   cp "$root/testdata/checkpoints/bert-4.36/training_args.bin" 'my run'

@@ -35,7 +35,7 @@ std::string class_built_by(std::string name) {
 
 class Converter {
  public:
-  explicit Converter(const Graph& graph) : graph_(graph) {}
+  Converter(const Graph& graph, std::size_t pickle_bytes) : graph_(graph), spare_(pickle_bytes) {}
 
   Value convert(NodeId id) {
     Value value = value_of(id);
@@ -82,6 +82,34 @@ class Converter {
     return Value(std::move(list)).as(graph_[id].kind == Kind::set ? Form::foreign : Form::none);
   }
 
+  /// An attribute of the pickled object that is too large is left out, so that the rest is read.
+  Value member(NodeId id) {
+    const bool is_attribute = open_.size() == (graph_[open_[0]].kind == Kind::call ? 2 : 1);
+    if (!is_attribute) return convert(id);
+    constexpr std::size_t kSmall = 1000;
+    constexpr std::size_t kTextPerByte = 8;  // a pickle names a repeated key in two bytes
+    // A large attribute must leave room for the small ones after it.
+    constexpr std::size_t kMostAfterLarge = limits::kExpandedValues / 10 * 9;
+    const ExpansionBudget before = budget_;
+    const std::size_t depth = open_.size();
+    try {
+      Value value = convert(id);
+      if (budget_.values() - before.values() > kSmall && budget_.values() > kMostAfterLarge)
+        fail_limit("the expanded number of values", kMostAfterLarge);
+      return value;
+    } catch (const ReadFailure& failure) {
+      const std::size_t values = budget_.values() - before.values();
+      const std::size_t text = (budget_.text_bytes() - before.text_bytes()) / kTextPerByte;
+      // Real data takes as much room in the file; what only expands to this size is refused.
+      const std::size_t size = std::max(values, text);
+      if (failure.finding().rule != Rule::limit_exceeded || size <= kSmall || size > spare_) throw;
+      spare_ -= size;
+      budget_ = before;
+      open_.resize(depth);
+      return left_out("a value of this size");
+    }
+  }
+
   Value mapping(const std::vector<NodeId>& pairs) {
     constexpr std::size_t kLargestReserved = 1024;
     Mapping mapping;
@@ -102,7 +130,7 @@ class Converter {
         name = other.string() ? *other.string() : json_line(other);
         form = Form::foreign;
       }
-      mapping.emplace_back(Entry{std::move(name), convert(pairs[i + 1])});
+      mapping.emplace_back(Entry{std::move(name), member(pairs[i + 1])});
     }
     merge_duplicates(mapping);
     return Value(std::move(mapping)).as(form);
@@ -165,6 +193,7 @@ class Converter {
   }
 
   const Graph& graph_;
+  std::size_t spare_;  // how much may still be read and then left out
   ExpansionBudget budget_;
   std::vector<NodeId> open_;
 };
@@ -180,6 +209,8 @@ std::string class_of(const Graph& graph, NodeId id) {
   return name.empty() ? "object" : name;
 }
 
-Value to_value(const Graph& graph, NodeId root) { return Converter(graph).convert(root); }
+Value to_value(const Graph& graph, NodeId root, std::size_t pickle_bytes) {
+  return Converter(graph, pickle_bytes).convert(root);
+}
 
 }  // namespace trainargs::pickle

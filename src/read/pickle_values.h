@@ -13,7 +13,7 @@ inline constexpr std::string_view kTensor = "torch.Tensor";
 
 /// The tree that the graph stands for. The root's attributes become a mapping; whatever JSON cannot
 /// express below it becomes a gap. Throws ReadFailure past the limits.
-[[nodiscard]] Value to_value(const Graph& graph, NodeId root);
+[[nodiscard]] Value to_value(const Graph& graph, NodeId root, std::size_t pickle_bytes);
 
 /// "module.Class" for an object, "dict" for a dict.
 [[nodiscard]] std::string class_of(const Graph& graph, NodeId id);

@@ -94,7 +94,7 @@ PickledObject read_torch_file(std::string_view bytes, Diagnostics& findings) {
   Graph graph;
   const NodeId root = load_object(bytes, graph);
   PickledObject object{{}, pickle::class_of(graph, root), imports_of(graph, findings)};
-  object.root = pickle::to_value(graph, root);
+  object.root = pickle::to_value(graph, root, bytes.size());
   refuse_weights(object);
   return object;
 }

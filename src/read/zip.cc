@@ -101,8 +101,11 @@ std::string_view extract_torch_pickle(std::string_view archive, std::string& inf
     const int count = unzReadCurrentFile(zip.get(), inflated.data(), static_cast<unsigned>(size));
     pickle = std::string_view(inflated).substr(0, static_cast<std::size_t>(std::max(count, 0)));
   }
+  // After torch.serialization.set_crc32_options(False), torch writes zero for a checksum.
+  const bool has_checksum = entry.crc != 0;
   if (pickle.size() != size ||
-      crc32_z(0, reinterpret_cast<const Bytef*>(pickle.data()), size) != entry.crc) {
+      (has_checksum &&
+       crc32_z(0, reinterpret_cast<const Bytef*>(pickle.data()), size) != entry.crc)) {
     fail_corrupt("data.pkl does not match its checksum");
   }
   return pickle;

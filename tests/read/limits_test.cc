@@ -59,6 +59,23 @@ TEST_CASE("shared objects of a pickle count each time that they are used") {
   check_over("a.bin", copies(concat("()", repeated("2", 9'999), "d"), 100), "number of values");
 }
 
+TEST_CASE("an attribute that really is too large is left out and reported") {
+  const auto integers = [](std::size_t count) {
+    return concat("(", repeated("K\x07", count), "l");
+  };
+  for (const std::string& large :
+       {integers(limits::kExpandedValues), integers(limits::kExpandedValues - 5),
+        pickled(repeated("x", limits::kExpandedTextBytes + 1))}) {
+    const Sandbox box;
+    box.write("a.bin", concat("\x80\x02", "cargparse\nNamespace\n)\x81}(", pickled("ids"), large,
+                              pickled("sizes"), integers(9), "ub."));
+    const Outcome run = box.run("migrate a.bin -o -");
+    CHECK(run.exit_code == 0);
+    CHECK(json(run.out) == json(R"({"sizes": [7, 7, 7, 7, 7, 7, 7, 7, 7]})"));
+    CHECK(contains(run.err, "`ids` is left out"));
+  }
+}
+
 TEST_CASE("the pickle machine has limits of its own") {
   const std::size_t over = limits::kPickleObjects + 1;
   check_over("a.bin", pickled_member(repeated("N0", over)), "number of objects");
