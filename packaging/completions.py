@@ -21,7 +21,8 @@ _WORDS = {
 
 def words(value: str) -> str:
     """What can stand for a placeholder; empty for paths and free text."""
-    return " ".join(value.split("|") if "|" in value else _WORDS.get(value, []))
+    is_choice = "|" in value and " " not in value
+    return " ".join(value.split("|") if is_choice else _WORDS.get(value, []))
 
 
 def bash() -> str:
@@ -30,7 +31,7 @@ def bash() -> str:
         options = [*command.options, *COMMON]
         cases += [
             "|".join(f"{command.name}:{flag}:*" for flag in option.flags.split())
-            + f") words='{words(option.value)}' ;;"
+            + f") words='{words(option.kind)}' ;;"
             for option in options
             if option.value
         ]
@@ -67,7 +68,7 @@ def zsh() -> str:
     for command in COMMANDS:
         specs = [
             f"'*{flag}[{option.about}]"
-            + (f":{option.value}:{zsh_action(option.value, ' ')}'" if option.value else "'")
+            + (f":{option.value}:{zsh_action(option.kind, ' ')}'" if option.value else "'")
             for option in [*command.options, *COMMON]
             for flag in option.flags.split()
         ]
@@ -98,9 +99,9 @@ def fish() -> str:
             lines.append(f"{inside} -f -a '{words(command.operands)}'")
         for option in [*command.options, *COMMON]:
             parts = [f"-l {f[2:]}" if f[1] == "-" else f"-s {f[1]}" for f in option.flags.split()]
-            if option.value in ("FILE", "DIR"):
+            if option.kind in ("FILE", "DIR"):
                 parts.append("-r")
             elif option.value:
-                parts.append(f"-x -a '{words(option.value)}'")
+                parts.append(f"-x -a '{words(option.kind)}'")
             lines.append(f"{inside} {' '.join(parts)} -d '{option.about}'")
     return "".join(f"complete -c trainargs {line}\n" for line in lines)

@@ -14,20 +14,20 @@ def roff(text: str) -> str:
 
 
 def sentence(text: str) -> str:
-    return f"{roff(text[0].upper() + text[1:])}.\n"
+    return f"{roff(text)}.\n"
 
 
 def entries(options: list[Option]) -> str:
     text = ""
     for option in options:
         flags = ", ".join(f"\\fB{roff(flag)}\\fR" for flag in option.flags.split())
-        text += f".TP\n{flags} \\fI{option.value}\\fR\n{sentence(option.about)}"
+        text += f".TP\n{flags} \\fI{roff(option.value)}\\fR\n{sentence(option.about)}"
     return text
 
 
 def man_page(version: str) -> str:
     commands = "".join(
-        f".SS {command.name} {command.operands}\n{sentence(command.about)}"
+        f".SS {command.name} {roff(command.operands)}\n{sentence(command.about)}"
         + entries(command.options)
         for command in COMMANDS
     )

@@ -1,6 +1,7 @@
-"""The commands and options that the man page and the completions describe.
+"""The commands and their options, declared once.
 
-tools/test-package.sh compares them with the program's --help.
+The build makes the program's tables (and so --help), the man page and the completions from this.
+A new option also needs its case in `take` (src/cli/arguments.cc), and the compiler says so.
 """
 
 from __future__ import annotations
@@ -14,6 +15,11 @@ class Option(NamedTuple):
     value: str
     about: str
 
+    @property
+    def kind(self) -> str:
+        """The value, less the dash that stands for a standard stream."""
+        return self.value.removesuffix("|-")
+
 
 class Command(NamedTuple):
     name: str
@@ -22,88 +28,84 @@ class Command(NamedTuple):
     options: list[Option]
 
 
-TO = Option("--to", "RELEASE", "the release of Transformers to target, or latest")
-FROM = Option("--from", "RELEASE", "the release that the input was made for")
+TO = Option("--to", "RELEASE", "Release of Transformers to work for, such as 4.49 or latest")
+FROM = Option("--from", "RELEASE", "Release that the input was made for")
+TEXT_OR_JSON = Option("--format", "text|json", "Format of the output")
 COMMON = [
-    Option("--color", "auto|always|never", "when to use colour"),
-    Option("-q --quiet", "", "print only errors"),
-    Option("-v --verbose", "", "print everything"),
-    Option("-h --help", "", "show the options"),
-    Option("--version", "", "show the version"),
+    Option("--color", "auto|always|never", "Colour; auto respects NO_COLOR"),
+    Option("-q --quiet", "", "Print only errors"),
+    Option("-v --verbose", "", "Print everything"),
+    Option("-h --help", "", "Print this help"),
+    Option("--version", "", "Print the version"),
 ]
 BATCH = [
-    Option("-j --jobs", "N", "number of threads"),
-    Option("--files-from", "FILE", "read paths from a file, or from standard input for -"),
-    Option("-0 --null", "", "the paths of --files-from end with NUL"),
-    Option("--exclude", "GLOB", "skip paths that match"),
+    Option("-j --jobs", "N", "Threads (default: one for each core)"),
+    Option("--files-from", "FILE|-", "Read further paths from here, one on each line"),
+    Option("-0 --null", "", "Those paths end in NUL instead"),
+    Option("--exclude", "GLOB", "Skip matching files and folders"),
 ]
 
 COMMANDS = [
     Command(
         "migrate",
-        "PATH...",
-        "write training_args.json and report what happened to each key",
+        "PATH... | -- FLAGS...",
+        "Write a minimal training_args.json, and report what became of each key",
         [
             TO,
             FROM,
-            Option("--fsdp-config", "FILE", "merge in this FSDP config"),
-            Option("--fsdp-version", "1|2", "move the run to this generation of FSDP"),
-            Option("--set", "FIELD=VALUE", "give a field a value"),
-            Option("--keep", "FIELD", "write a field that would be dropped"),
-            Option("--drop", "FIELD", "leave a field out and waive its errors"),
-            Option("--minimal", "", "drop defaults from a written config too"),
-            Option("--full", "", "write every field of the target"),
-            Option("--best-effort", "", "write what can be written, with warnings for errors"),
-            Option("-o --output", "FILE", "write here, or to standard output for -"),
-            Option("--out-dir", "DIR", "mirror the input tree in this folder"),
-            Option("--dry-run", "", "report, but write nothing"),
-            Option("--force", "", "replace an existing, different output"),
-            Option("--exit-on-write", "", "exit with 1 if a file was written"),
-            Option("--report", "FILE", "write the report to this file"),
-            Option("--format", "text|json|markdown", "format of the report"),
+            Option("--fsdp-config", "FILE", "Merge this FSDP config into the input"),
+            Option("--fsdp-version", "1|2", "Generation of FSDP to write"),
+            Option("--set", "FIELD=VALUE", "Give a field a value (JSON, or else text)"),
+            Option("--keep", "FIELD", "Write a field that would be dropped"),
+            Option("--drop", "FIELD", "Leave a field out, and waive its errors"),
+            Option("--minimal", "", "Drop defaults from a written config too"),
+            Option("--full", "", "Write every field of the target"),
+            Option("--best-effort", "", "Turn errors into warnings, and write what can be"),
+            Option("-o --output", "FILE|-", "Where to write the one output"),
+            Option("--out-dir", "DIR", "Write outputs here, mirroring the folders of the inputs"),
+            Option("--dry-run", "", "Write nothing"),
+            Option("--force", "", "Replace a different training_args.json"),
+            Option("--exit-on-write", "", "Exit with 1 if a file was written, for hooks"),
+            Option("--report", "FILE", "Write the report to this file"),
+            Option("--format", "text|json|markdown", "Format of the report"),
             *BATCH,
         ],
     ),
     Command(
         "check",
-        "[PATH...]",
-        "find mistakes in arguments, FSDP configs and launch scripts",
+        "[PATH...] | -- FLAGS...",
+        "Validate configs, checkpoints and launch scripts",
         [
             TO,
-            Option("--fix", "", "apply the safe fixes in place"),
-            Option("--unsafe-fixes", "", "also apply fixes that change the run"),
-            Option("--diff", "", "show the fixes without applying them"),
-            Option("--strict", "", "fail on warnings too"),
-            Option("--ignore", "RULE", "silence a rule"),
-            Option("--hook", "", "pass over named files that are not training configs"),
-            Option("--format", "text|json|github|sarif", "format of the findings"),
+            Option("--fix", "", "Apply safe fixes in place"),
+            Option("--unsafe-fixes", "", "Also apply fixes that may change the run"),
+            Option("--diff", "", "Print the fixes as a patch, and change nothing"),
+            Option("--strict", "", "Fail on warnings too"),
+            Option("--ignore", "RULE", "Leave out the findings of this rule"),
+            Option("--hook", "", "Treat named files as if found in a folder"),
+            Option("--format", "text|json|github|sarif", "Format of the findings"),
             *BATCH,
         ],
     ),
     Command(
         "show",
         "FILE",
-        "print what was set",
-        [
-            TO,
-            FROM,
-            Option("--all", "", "print every attribute"),
-            Option("--format", "text|json", "format of the output"),
-        ],
+        "Print what was set",
+        [TO, FROM, Option("--all", "", "Every attribute, as stored"), TEXT_OR_JSON],
     ),
     Command(
         "diff",
         "A B...",
-        "print what differs between runs",
-        [
-            TO,
-            Option("--all", "", "compare machine state and time stamps too"),
-            Option("--format", "text|json", "format of the output"),
-            *BATCH,
-        ],
+        "Print what differs between runs",
+        [TO, Option("--all", "", "Machine state and time stamps too"), TEXT_OR_JSON, *BATCH],
     ),
-    Command("explain", "NAME", "describe a rule, a field or an FSDP key", []),
-    Command("schema", "[KIND]", "print a JSON Schema", [TO]),
+    Command("explain", "NAME", "Explain a rule, a field or an FSDP key", []),
+    Command(
+        "schema",
+        "[KIND]",
+        "Print the JSON Schema of training-args, fsdp-config, accelerate or axolotl",
+        [TO],
+    ),
 ]
 
 SCHEMA_KINDS = ["training-args", "fsdp-config", "accelerate", "axolotl"]

@@ -20,8 +20,13 @@ tables = custom_target('tables',
   env: {'PYTHONPATH': meson.project_source_root()},
   command: [find_program('python3'), '-B', '-m', 'tools.catalog.embed', '@OUTDIR@'])
 
+option_table = custom_target('options',
+  input: ['../packaging/option_table.py', '../packaging/interface.py'],
+  output: 'option_table.h',
+  command: [find_program('python3'), '-B', '@INPUT0@', '@OUTPUT@'])
+
 common = declare_dependency(
-  sources: [tables[1], tables[2]],
+  sources: [tables[1], tables[2], option_table],
   include_directories: '.',
   dependencies: libraries)
 

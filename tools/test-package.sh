@@ -55,11 +55,4 @@ for shell in bash fish zsh; do
   expect "$shell completes a rule" 0 '^lfs-pointer\b' "${shell}_offers" explain lfs-p
 done
 
-# The man page and the completions come from one table, which must agree with the program.
 expect "the man page has the options" 0 'dry\\-run' zcat "$share/man/man1/trainargs.1.gz"
-for command in $(bash_offers '' | grep -v '^-'); do
-  diff <(trainargs "$command" --help | grep -oE '^ +(-., )?--[a-z-]+' | grep -oE -- '--.*' | sort) \
-    <(bash_offers "$command" -- | sort) ||
-    fail "packaging/interface.py (>) and '$command --help' (<) disagree"
-  echo "ok: the options of $command are those of its --help"
-done

@@ -14,6 +14,8 @@
 namespace trainargs {
 namespace {
 
+constexpr std::string_view kVersionLine = "trainargs " TRAINARGS_VERSION "\n";
+
 std::string overview() {
   constexpr std::size_t kWidth = 10;
   std::string text =
@@ -28,10 +30,6 @@ std::string overview() {
          "version.\n";
 }
 
-bool serves(const Option& option, std::string_view command) {
-  return option.commands.empty() || contains(option.commands, command);
-}
-
 [[noreturn]] void refuse_name(std::string_view what, std::string_view name,
                               std::span<const std::string_view> names) {
   const std::string_view meant = nearest(name, names);
@@ -39,26 +37,40 @@ bool serves(const Option& option, std::string_view command) {
                           meant.empty() ? "" : concat("; did you mean `", meant, "`?")));
 }
 
-Entry assignment(const std::string& text) {
-  const std::size_t equals = text.find('=');
-  if (equals == 0 || equals == std::string::npos) throw UsageError("--set takes FIELD=VALUE");
-  const std::string_view word = std::string_view(text).substr(equals + 1);
-  Entry entry{text.substr(0, equals), Value(word).as(Form::plain)};
-  const std::optional<Field> field = find_field(entry.key);
-  const bool only_text = field && (era_of(*field, kLatest).types & ~kNullType) == kStringType;
+/// Whether `word` is meant as text by a field of these types, though it may be JSON too:
+/// `run_name=1.10`, `hub_revision=1e5`, `report_to=None`.
+bool stays_text(std::string_view word, const Value& as_json, Types types) {
+  if ((types & kStringType) == 0 || as_json.string() || word == "null") return false;
+  if (as_json.is_null()) return (types & ~kNullType) == kStringType;
+  if (as_json.number()) return (types & (kIntegerType | kNumberType)) == 0;
+  return (types & type_of(as_json)) == 0;
+}
+
+Value assigned_value(const std::string& key, std::string_view word, Release release) {
+  const std::optional<Field> field = find_field(key);
+  Types types = field ? era_of(*field, release).types : Types{};
+  // A name may be a number in a file, but on a command line it is always text.
+  if (field && era_of(*field, release).flag == FlagKind::text)
+    types &= static_cast<Types>(~(kIntegerType | kNumberType));
   try {
-    if (!only_text || word == "null" || word.starts_with('"')) {
-      entry.value = read_inner_json(among({"True", "False"}, word) ? lower(word)
+    Value as_json = read_inner_json(among({"True", "False"}, word) ? lower(word)
                                     : word == "None"               ? "null"
                                                                    : std::string(word));
-    }
+    if (!stays_text(word, as_json, types)) return as_json;
   } catch (const ReadFailure& failure) {
-    if (word.starts_with('{') || word.starts_with('['))
-      throw UsageError(concat("--set ", entry.key, ": ", failure.what()));
+    if ((word.starts_with('{') || word.starts_with('[')) && (types & ~kNullType) != kStringType)
+      throw UsageError(concat("--set ", masked(key), ": ", failure.what()));
   }
+  return Value(word).as(Form::plain);
+}
+
+Entry assignment(const std::string& text, Release release) {
+  const std::size_t equals = text.find('=');
+  if (equals == 0 || equals == std::string::npos) throw UsageError("--set takes FIELD=VALUE");
+  Entry entry{text.substr(0, equals), {}};
+  entry.value = assigned_value(entry.key, std::string_view(text).substr(equals + 1), release);
   Value probe = Mapping{entry};
-  Diagnostics secrets;
-  withhold_secrets(probe, secrets);
+  withhold_secrets(probe);
   if (has_gap(probe))
     throw UsageError(concat("--set ", masked(entry.key),
                             ": secrets are never written; pass them in the environment"));
@@ -77,61 +89,75 @@ void read_path_list(Arguments& arguments, const std::string& file, bool null_sep
   arguments.paths_from_list = true;
 }
 
-void take_switch(Arguments& a, std::string_view name, bool on) {
-  const std::initializer_list<std::pair<std::string_view, bool*>> switches{
-      {"minimal", &a.migrate.minimal},
-      {"full", &a.migrate.full},
-      {"best-effort", &a.migrate.best_effort},
-      {"dry-run", &a.dry_run},
-      {"force", &a.force},
-      {"exit-on-write", &a.exit_on_write},
-      {"fix", &a.fix},
-      {"unsafe-fixes", &a.unsafe_fixes},
-      {"diff", &a.diff},
-      {"strict", &a.strict},
-      {"hook", &a.hook},
-      {"all", &a.all},
-      {"quiet", &a.style.quiet},
-      {"verbose", &a.style.verbose}};
-  for (const auto& [known, flag] : switches) {
-    if (known == name) *flag = on;
-  }
+Format format_argument(std::string_view name) {
+  constexpr std::array<std::string_view, 5> kFormats{"text", "json", "markdown", "github", "sarif"};
+  return static_cast<Format>(std::ranges::find(kFormats, name) - kFormats.begin());
 }
 
-void take_value(Arguments& a, const Option& option, std::string_view name,
-                const std::string& value) {
-  constexpr std::array<std::string_view, 5> kFormats{"text", "json", "markdown", "github", "sarif"};
+unsigned jobs_argument(const std::string& number) {
   constexpr std::size_t kMostDigits = 3;
+  if (!all_digits(number) || number.size() > kMostDigits)
+    throw UsageError("-j takes a number of threads below 1000");
+  return static_cast<unsigned>(std::stoul(number));
+}
+
+void require_value(const Option& option, const std::string& value) {
+  const std::string_view name = last_part(option.names, ',');
   // cxxopts would take the next flag for the value.
   if (value.empty() || value.starts_with("--"))
     throw UsageError(concat("--", name, " needs a value: ", option.value));
-  if (!is_upper(option.value[0]) && !among(split(option.value, "|"), value)) {
-    throw UsageError(concat("--", name, " takes ", option.value, ", not `", value, "`"));
+  if (!is_upper(option.value[0]) && !among(split(option.value, "|"), value))
+    throw UsageError(concat("--", name, " takes ", option.value, ", not `", masked(value), "`"));
+}
+
+/// What can be read only once all options are known.
+struct Deferred {
+  std::vector<std::string> assignments;
+  std::vector<std::string> path_lists;
+  bool null_separated = false;
+};
+
+void take(Arguments& a, Deferred& later, OptionId id, const std::string& value) {
+  const bool on = word_as_boolean(value).value_or(true);
+  const std::vector<std::string_view> items = split(value, ",");
+  using enum OptionId;
+  // clang-format off
+  switch (id) {
+    case to:            a.migrate.to = release_argument(value, a.warnings); break;
+    case from:          a.migrate.from = release_argument(value, a.warnings); break;
+    case fsdp_config:   a.fsdp_config = value; break;
+    case fsdp_version:  a.migrate.fsdp_version = std::stoi(value); break;
+    case set:           later.assignments.push_back(value); break;
+    case keep:          for (const auto item : items) { a.migrate.keep.emplace(item); } break;
+    case drop:          for (const auto item : items) { a.migrate.drop.emplace_back(item); } break;
+    case minimal:       a.migrate.minimal = on; break;
+    case full:          a.migrate.full = on; break;
+    case best_effort:   a.migrate.best_effort = on; break;
+    case output:        a.output = value; break;
+    case out_dir:       a.out_dir = value; break;
+    case dry_run:       a.dry_run = on; break;
+    case force:         a.force = on; break;
+    case exit_on_write: a.exit_on_write = on; break;
+    case report:        a.report = value; break;
+    case format:        a.style.format = format_argument(value); a.format_was_given = true; break;
+    case fix:           a.fix = on; break;
+    case unsafe_fixes:  a.unsafe_fixes = on; break;
+    case diff:          a.diff = on; break;
+    case strict:        a.strict = on; break;
+    case ignore:        for (auto item : items) { a.ignored.push_back(rule_argument(item)); } break;
+    case hook:          a.hook = on; break;
+    case all:           a.all = on; break;
+    case jobs:          a.jobs = jobs_argument(value); break;
+    case files_from:    later.path_lists.push_back(value); break;
+    case null:          later.null_separated = on; break;
+    case exclude:       a.excludes.push_back(value); break;
+    case color:         a.color = value; break;
+    case quiet:         a.style.quiet = on; break;
+    case verbose:       a.style.verbose = on; break;
+    case version:       a.help = kVersionLine; break;
+    case help:          break;  // the parser writes it
   }
-  if (name == "to") a.migrate.to = release_argument(value, a.warnings);
-  if (name == "from") a.migrate.from = release_argument(value, a.warnings);
-  if (name == "fsdp-config") a.fsdp_config = value;
-  if (name == "fsdp-version") a.migrate.fsdp_version = std::stoi(value);
-  if (name == "set") a.migrate.set.push_back(assignment(value));
-  if (name == "output") a.output = value;
-  if (name == "out-dir") a.out_dir = value;
-  if (name == "report") a.report = value;
-  if (name == "exclude") a.excludes.push_back(value);
-  if (name == "color") a.color = value;
-  for (const std::string_view item : split(value, ",")) {
-    if (name == "keep") a.migrate.keep.emplace(item);
-    if (name == "drop") a.migrate.drop.emplace_back(item);
-    if (name == "ignore") a.ignored.push_back(rule_argument(item));
-  }
-  if (name == "format") {
-    a.style.format = static_cast<Format>(std::ranges::find(kFormats, value) - kFormats.begin());
-    a.format_was_given = true;
-  }
-  if (name == "jobs") {
-    if (!all_digits(value) || value.size() > kMostDigits)
-      throw UsageError("-j takes a number of threads below 1000");
-    a.jobs = static_cast<unsigned>(std::stoul(value));
-  }
+  // clang-format on
 }
 
 /// Errs on the side of yes: cxxopts decides what is an option.
@@ -152,9 +178,8 @@ void parse_options(Arguments& arguments, const CommandHelp& command,
   for (const std::string& word : words) argv.push_back(word.c_str());
   // Declaring every option would cost a fifth of one conversion.
   const bool lists_all = may_be_given("h,help", words);
-  for (const Option& option : kOptions) {
-    if (!serves(option, command.name) || !(lists_all || may_be_given(option.names, words)))
-      continue;
+  for (const Option& option : command.options) {
+    if (!lists_all && !may_be_given(option.names, words)) continue;
     parser.add_options()(
         std::string(option.names), std::string(option.about),
         option.value.empty() ? cxxopts::value<bool>() : cxxopts::value<std::string>(),
@@ -162,21 +187,22 @@ void parse_options(Arguments& arguments, const CommandHelp& command,
   }
   const cxxopts::ParseResult parsed = parser.parse(static_cast<int>(argv.size()), argv.data());
   if (parsed.count("help") > 0) arguments.help = parser.help();
-  if (parsed.count("version") > 0) arguments.help = "trainargs " TRAINARGS_VERSION "\n";
   // As the value of an option, cxxopts would split a path at its commas.
   arguments.paths = parsed.unmatched();
+  Deferred later;
   for (const cxxopts::KeyValue& given : parsed.arguments()) {
-    const Option& option = *std::ranges::find_if(kOptions, [&](const Option& known) {
-      return serves(known, command.name) && last_part(known.names, ',') == given.key();
+    const Option& option = *std::ranges::find_if(command.options, [&](const Option& known) {
+      return last_part(known.names, ',') == given.key();
     });
-    if (option.value.empty()) {
-      take_switch(arguments, given.key(), word_as_boolean(given.value()).value_or(true));
-    } else {
-      take_value(arguments, option, given.key(), given.value());
-    }
-    if (given.key() == "files-from")
-      read_path_list(arguments, given.value(), parsed.count("null") > 0);
+    if (!option.value.empty()) require_value(option, given.value());
+    take(arguments, later, option.id, given.value());
   }
+  for (const std::string& text : later.assignments)
+    arguments.migrate.set.push_back(assignment(text, arguments.migrate.to.value_or(kLatest)));
+  for (const std::string& file : later.path_lists)
+    read_path_list(arguments, file, later.null_separated);
+  if (arguments.unsafe_fixes && !arguments.fix && !arguments.diff)
+    arguments.warnings.emplace_back("warning: --unsafe-fixes does nothing without --fix or --diff");
 }
 
 }  // namespace
@@ -215,7 +241,7 @@ Arguments parse_arguments(std::vector<std::string> words) {
   if (words.empty())
     throw UsageError("give a command: migrate, check, show, diff, explain or schema");
   if (among({"--help", "-h", "help"}, words[0])) arguments.help = overview();
-  if (words[0] == "--version") arguments.help = "trainargs " TRAINARGS_VERSION "\n";
+  if (words[0] == "--version") arguments.help = kVersionLine;
   if (!arguments.help.empty()) return arguments;
   const auto* command = std::ranges::find(kCommands, words[0], &CommandHelp::name);
   if (command == kCommands.end()) {

@@ -5,6 +5,7 @@
 #include "cli/commands.h"
 #include "report/findings.h"
 #include "value/json_text.h"
+#include "value/screened.h"
 #include "value/utf8.h"
 
 namespace trainargs {
@@ -33,7 +34,7 @@ struct Tally {
 
 std::string render(const CheckedFile& file, const Style& style) {
   std::string out;
-  FindingWriter writer(file.shown(), file.findings);
+  FindingWriter writer(file.sources, file.findings);
   if (style.format == Format::json) {
     out = concat("  {\"input\": ", json_line(file.sources[0].path), ", \"status\": \"",
                  file.findings.has_errors() ? "failed" : "passed",
@@ -108,10 +109,11 @@ ExitCode run_check(const Arguments& arguments, Console& console) {
   bool started = false;
   const auto conclude = [&](std::optional<CheckedFile> checked) -> Delivery {
     if (!checked) return [] {};
-    std::string text = arguments.diff ? checked->patch : render(*checked, style);
+    std::string text =
+        screen(arguments.diff ? checked->patch : render(*checked, style), checked->sources).text();
     std::string failure;
     if (arguments.diff && checked->patch.empty())
-      FindingWriter(checked->shown(), checked->findings).text(failure, {}, Severity::error);
+      FindingWriter(checked->sources, checked->findings).text(failure, {}, Severity::error);
     checked->sources.clear();
     return [&, text = std::move(text), failure = std::move(failure), file = std::move(*checked)] {
       tally.add(file);

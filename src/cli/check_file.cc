@@ -102,12 +102,6 @@ void FileChecker::filter(CheckedFile& checked) const {
   if (checked.findings.all().empty()) return;
   std::vector<Rule> ignored = projects_.of(checked.sources[0].path).ignored;
   ignored.insert(ignored.end(), arguments_.ignored.begin(), arguments_.ignored.end());
-  if (std::ranges::count(checked.findings.all(), Rule::secret_in_file, &Diagnostic::rule) > 0) {
-    checked.masked = checked.sources;
-    for (std::uint8_t index = 0; Source & source : checked.masked) {
-      source.text = masked_source(source, index++, checked.findings);
-    }
-  }
   suppress(checked.findings, ignored, checked.sources);
   for (Diagnostic& finding : checked.findings.all()) {
     // A linked file is fixed when it is checked itself.
@@ -146,7 +140,7 @@ CheckedFile FileChecker::check_by_migrating(const Found& found, const Input& inp
 CheckedFile FileChecker::fixed(const Found& found, CheckedFile checked) const {
   constexpr int kMostPasses = 20;
   const Source original = checked.sources[0];
-  const std::string original_shown = arguments_.diff ? masked(checked.shown()[0].text) : "";
+  const std::string original_shown = arguments_.diff ? masked(original) : "";
   CheckedFile current = checked;
   std::size_t count = 0;
   for (int pass = 0; pass < kMostPasses; ++pass) {
@@ -160,8 +154,8 @@ CheckedFile FileChecker::fixed(const Found& found, CheckedFile checked) const {
   if (count == 0) return checked;
   const Source& after = current.sources[0];
   if (arguments_.diff) {
-    checked.patch = unified_diff(original.path, {original.text, original_shown},
-                                 {after.text, masked(current.shown()[0].text)});
+    checked.patch =
+        unified_diff(original.path, {original.text, original_shown}, {after.text, masked(after)});
     checked.fixed = count;
     return checked;
   }

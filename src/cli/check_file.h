@@ -17,10 +17,6 @@ struct CheckedFile {
   Diagnostics findings;
   std::size_t fixed = 0;
   std::string patch{};
-  /// The sources with stars over their secrets, made before a finding of one can be ignored.
-  Sources masked{};
-
-  [[nodiscard]] const Sources& shown() const { return masked.empty() ? sources : masked; }
 };
 
 class FileChecker {

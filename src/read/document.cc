@@ -134,9 +134,11 @@ std::optional<Document> read_document(std::string_view path, std::string_view by
   sources.push_back({std::string(path)});
   try {
     Document document = read_any(bytes, sources.back(), index, findings);
-    withhold_secrets(document.root, findings);
+    record_secrets(document.root, sources.back(), index, findings);
     return document;
   } catch (const ReadFailure& failure) {
+    Value no_tree;
+    record_secrets(no_tree, sources.back(), index, findings);
     findings.all().push_back(failure.finding());
     findings.all().back().span.source = index;
     explain_pasted_text(findings.all().back(), sources.back().text);

@@ -39,31 +39,6 @@ Value count_value(std::size_t count) { return static_cast<std::int64_t>(count); 
 
 }  // namespace
 
-std::string masked_source(const Source& source, std::uint8_t index, const Diagnostics& findings) {
-  std::string text = masked(source.text);
-  for (const Diagnostic& finding : findings.all()) {
-    const Span& span = finding.span;
-    if (finding.rule != Rule::secret_in_file || !span.known || span.source != index) continue;
-    for (std::size_t at = span.begin; at < std::min<std::size_t>(span.end, text.size()); ++at) {
-      if (!contains("\"'\r\n", std::string_view(&text[at], 1))) text[at] = '*';
-    }
-  }
-  return text;
-}
-
-std::string markdown_text(std::string_view text) {
-  std::string out;
-  for (const char c : printable(text)) {
-    if (c == '<' || c == '>' || c == '&') {
-      out += c == '&' ? "&amp;" : (c == '<' ? "&lt;" : "&gt;");
-      continue;
-    }
-    if (contains("\\`*_[]|~#!$@", std::string_view(&c, 1))) out += '\\';
-    out += c;
-  }
-  return out;
-}
-
 std::string sarif_head(std::string_view version) {
   List rules;
   for (const RuleInfo& rule : kRules) {
@@ -105,8 +80,7 @@ void FindingWriter::excerpt(std::string& out, const Diagnostic& finding, const S
   const std::optional<Position> at = position(finding);
   if (!at || at->line_begin == at->line_end) return;
   std::string& safe = masked_[finding.span.source];
-  if (safe.empty())
-    safe = masked_source(sources_[finding.span.source], finding.span.source, findings_);
+  if (safe.empty()) safe = masked(sources_[finding.span.source]);
   const std::string_view text = safe;
   const std::size_t begin = std::min<std::size_t>(finding.span.begin, at->line_end);
   const std::size_t end = std::min({std::size_t{finding.span.end}, at->line_end, begin + kContext});

@@ -10,7 +10,7 @@
 
 namespace trainargs {
 
-/// Writes the findings of one input.
+/// Writes the findings of one input. Its excerpts show no secret.
 class FindingWriter {
  public:
   FindingWriter(const Sources& sources, const Diagnostics& findings);
@@ -35,13 +35,6 @@ class FindingWriter {
   std::vector<Locator> locators_;
   std::vector<std::string> masked_;  // each filled when first needed
 };
-
-/// The source's text with stars over every secret; as long as the text itself.
-[[nodiscard]] std::string masked_source(const Source& source, std::uint8_t index,
-                                        const Diagnostics& findings);
-
-/// Text that Markdown shows as it is, in a table too.
-[[nodiscard]] std::string markdown_text(std::string_view text);
 
 /// What goes before and after the results of a SARIF log.
 [[nodiscard]] std::string sarif_head(std::string_view version);

@@ -1,6 +1,7 @@
 #include "report/text_diff.h"
 
 #include <algorithm>
+#include <span>
 #include <vector>
 
 #include "value/text.h"
@@ -65,33 +66,79 @@ std::string patch_line(char mark, std::string_view line) {
   return line.ends_with('\n') ? out : out + "\n\\ No newline at end of file\n";
 }
 
+/// As git writes it: `patch` ends a bare name at its first space, unless a tab follows the name.
+std::string header_name(std::string_view side, std::string_view path) {
+  while (path.starts_with("./")) path.remove_prefix(2);
+  const std::string name = concat(side, path);
+  if (printable(name) == name && name.find_first_of("\"\\") == std::string::npos &&
+      !name.ends_with(' ')) {
+    return contains(name, " ") ? name + "\t" : name;
+  }
+  std::string quoted = "\"";
+  for (const char c : name) {
+    const unsigned byte = static_cast<unsigned char>(c);
+    if (c == '"' || c == '\\') quoted += '\\';
+    if (byte >= ' ' && byte <= '~') {
+      quoted += c;
+    } else {
+      quoted += '\\';
+      for (const unsigned shift : {6U, 3U, 0U}) quoted += std::to_string((byte >> shift) & 7U);
+    }
+  }
+  return quoted + '"';
+}
+
+/// An empty range is named by the line before it.
+std::string range(std::size_t first, std::size_t count) {
+  return concat(std::to_string(first + (count > 0 ? 1 : 0)), ",", std::to_string(count));
+}
+
+std::string hunk(std::span<const Row> rows, const Lines& old_lines, const Lines& new_lines) {
+  std::string body;
+  std::size_t old_count = 0;
+  std::size_t new_count = 0;
+  for (const Row& row : rows) {
+    body +=
+        patch_line(row.mark, row.mark == '+' ? new_lines.at(row.after) : old_lines.at(row.before));
+    old_count += row.mark != '+' ? 1 : 0;
+    new_count += row.mark != '-' ? 1 : 0;
+  }
+  return concat("@@ -", range(rows[0].before, old_count), " +", range(rows[0].after, new_count),
+                " @@\n", body);
+}
+
 }  // namespace
 
 std::string unified_diff(std::string_view path, const DiffSide& before, const DiffSide& after) {
   constexpr std::size_t kContext = 3;
-  const std::vector<Row> rows = align(lines_of(before.text), lines_of(after.text));
+  const Lines real_lines = lines_of(before.text);
+  const std::vector<Row> rows = align(real_lines, lines_of(after.text));
   const Lines old_lines = lines_of(before.shown);
   const Lines new_lines = lines_of(after.shown);
-  std::string out = concat("--- a/", printable(path), "\n+++ b/", printable(path), "\n");
-  for (std::size_t at = 0; at < rows.size(); ++at) {
-    if (rows[at].mark == ' ') continue;
-    const std::size_t first = at - std::min(at, kContext);
-    for (std::size_t next = at; next < rows.size() && next <= at + 2 * kContext + 1; ++next) {
-      if (rows[next].mark != ' ') at = next;
+  // A starred line would not match the file, so the context stops short of it.
+  const auto is_context = [&](std::size_t at) {
+    return at < rows.size() && rows[at].mark == ' ' &&
+           old_lines.at(rows[at].before) == real_lines[rows[at].before];
+  };
+  const auto is_change = [&](std::size_t at) { return at < rows.size() && rows[at].mark != ' '; };
+  std::string out =
+      concat("--- ", header_name("a/", path), "\n+++ ", header_name("b/", path), "\n");
+  for (std::size_t first = 0; first < rows.size(); ++first) {
+    if (!is_change(first)) continue;
+    std::size_t end = first;  // of the changes
+    std::size_t trailing = 0;
+    while (is_change(end + trailing)) {
+      end += trailing + 1;
+      for (trailing = 0; trailing < 2 * kContext && is_context(end + trailing);) ++trailing;
     }
-    std::string body;
-    std::size_t old_count = 0;
-    std::size_t new_count = 0;
-    for (std::size_t n = first; n < std::min(at + kContext + 1, rows.size()); ++n) {
-      const Row& row = rows[n];
-      body += patch_line(row.mark,
-                         row.mark == '+' ? new_lines.at(row.after) : old_lines.at(row.before));
-      old_count += row.mark != '+' ? 1 : 0;
-      new_count += row.mark != '-' ? 1 : 0;
-    }
-    out += concat("@@ -", std::to_string(rows[first].before + 1), ",", std::to_string(old_count),
-                  " +", std::to_string(rows[first].after + 1), ",", std::to_string(new_count),
-                  " @@\n", body);
+    trailing = std::min(trailing, kContext);
+    // With less context after a hunk than before it, `patch` looks for it at the end of the file.
+    const std::size_t most = end + trailing == rows.size() ? kContext : trailing;
+    std::size_t leading = 0;
+    while (leading < std::min(most, first) && is_context(first - leading - 1)) ++leading;
+    out += hunk(std::span(rows).subspan(first - leading, leading + end - first + trailing),
+                old_lines, new_lines);
+    first = end;
   }
   return out;
 }

@@ -139,7 +139,7 @@ Config read_command_line(CommandLine command, const Sources& sources, Diagnostic
     if (meaning.negated) entries.back().key_span.form = Form::block;
     config.is_partial = config.is_partial || hides_flags(flag) || flag.name == "config";
   }
-  withhold_secrets(config.root, findings);
+  withhold_secrets(config.root, sources[0].secrets);
   Diagnostics repeats;
   report_duplicates(entries, {}, repeats);
   // A script's own flag may be one that collects its values.

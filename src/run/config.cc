@@ -7,6 +7,7 @@
 #include "run/command_line.h"
 #include "run/detect.h"
 #include "run/dialect.h"
+#include "value/secrets.h"
 #include "value/text.h"
 
 namespace trainargs {
@@ -60,6 +61,8 @@ Input read_command_words(const std::vector<std::string>& words) {
     source.text += ' ';
     command.push_back(std::move(word));
   }
+  Value no_tree;
+  record_secrets(no_tree, source, 0, input.findings);
   input.sources.push_back(std::move(source));
   // A whole command may be pasted, launcher and all.
   std::optional<CommandLine> line;

@@ -1,6 +1,9 @@
 sources = files(
   'diagnostic.cc',
   'json_text.cc',
+  'screened.cc',
+  'secret_look.cc',
+  'secret_scan.cc',
   'secrets.cc',
   'source.cc',
   'text.cc',

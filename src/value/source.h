@@ -18,11 +18,18 @@ struct Encoding {
   bool byte_order_mark = false;
 };
 
+/// What must not be shown of a source. Its reader fills this in (value/secrets.h).
+struct Secrets {
+  std::vector<std::string> values{};  // those long enough to be searched for
+  std::vector<Span> places{};         // of the values that were taken out of the tree
+};
+
 struct Source {
   std::string path;
   Syntax syntax = Syntax::pickle;
   std::string text{};  // in UTF-8, without a byte order mark; empty for a pickle
   Encoding encoding{};
+  Secrets secrets{};
 };
 
 /// The file itself, then each file that it links to. Span::source is an index into it.

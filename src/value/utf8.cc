@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <cstring>
 
+#include "value/text.h"
+
 namespace trainargs {
 namespace {
 
@@ -87,6 +89,19 @@ std::string printable(std::string_view text) {
       out += text.substr(0, point.size);
     }
     text.remove_prefix(point.size);
+  }
+  return out;
+}
+
+std::string markdown_text(std::string_view text) {
+  std::string out;
+  for (const char c : printable(text)) {
+    if (c == '<' || c == '>' || c == '&') {
+      out += c == '&' ? "&amp;" : (c == '<' ? "&lt;" : "&gt;");
+      continue;
+    }
+    if (contains("\\`*_[]|~#!$@", std::string_view(&c, 1))) out += '\\';
+    out += c;
   }
   return out;
 }

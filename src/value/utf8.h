@@ -32,6 +32,9 @@ void append_utf8(std::string& out, char32_t point);
 /// `text` with unprintable characters escaped, so that it cannot steer a terminal.
 [[nodiscard]] std::string printable(std::string_view text);
 
+/// Text that Markdown shows as it is, in a table too.
+[[nodiscard]] std::string markdown_text(std::string_view text);
+
 /// `text`, cut between two characters and marked with "..." if it has over `longest` bytes.
 [[nodiscard]] std::string shortened(std::string_view text, std::size_t longest);
 

@@ -130,7 +130,7 @@ TEST_CASE("misspelt keys are reported up to a limit") {
 }
 
 TEST_CASE("a token is reported and never shown") {
-  const std::string token = concat("hf_", std::string(34, 'x'));
+  const std::string token = concat("hf_", std::string(34, 'q'));
   const std::string report = report_of("training_args.yaml", concat("hub_token: ", token, "\n"));
   CHECK(contains(report, "warning[secret-in-file]"));
   CHECK_FALSE(contains(report, token));

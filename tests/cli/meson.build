@@ -5,6 +5,7 @@ test_sources += files(
   'docs_test.cc',
   'format_test.cc',
   'rules_test.cc',
+  'patch_test.cc',
   'schema_test.cc',
   'usage_test.cc',
   'write_test.cc',

@@ -61,20 +61,47 @@ TEST_CASE("every command has help") {
 
 TEST_CASE("every option is in the help, and is known in each of its spellings") {
   const Sandbox box;
-  for (const Option& option : kOptions) {
-    const std::string_view command =
-        option.commands.empty() ? "explain" : split(option.commands, " ").front();
-    const std::string flag = concat("--", last_part(option.names, ','));
-    CAPTURE(flag);
-    CHECK(contains(box.run(concat(command, " -qh")).out, concat(flag, " ")));
-    std::vector<std::string> spellings{flag, concat(flag, "=1")};
-    if (option.names[1] == ',') spellings.push_back(concat("-q", option.names.substr(0, 1)));
-    for (const std::string& spelling : spellings) {
-      const Outcome run = box.run(concat(command, " ", spelling, " 1"));
-      CHECK_MESSAGE(!contains(run.err, "error: Option "), run.err);
+  for (const CommandHelp& command : kCommands) {
+    const std::string help = box.run(concat(command.name, " -qh")).out;
+    for (const Option& option : command.options) {
+      const std::string flag = concat("--", last_part(option.names, ','));
+      CAPTURE(flag);
+      CHECK(contains(help, concat(flag, " ")));
+      std::vector<std::string> spellings{flag, concat(flag, "=1")};
+      if (option.names[1] == ',') spellings.push_back(concat("-q", option.names.substr(0, 1)));
+      for (const std::string& spelling : spellings) {
+        const Outcome run = box.run(concat(command.name, " ", spelling, " 1"));
+        CHECK_MESSAGE(!contains(run.err, "error: Option "), run.err);
+      }
     }
   }
   CHECK(contains(box.run("check --dry-run").err, "error: Option "));
+}
+
+TEST_CASE("--set keeps the text of a field that takes text") {
+  const Sandbox box;
+  box.write("a.json", R"({"output_dir": "o", "bf16": true, "save_steps": 5, "seed": 1})");
+  for (const auto& [given, wanted] :
+       std::initializer_list<std::pair<std::string_view, std::string_view>>{
+           {"run_name=1.10", R"("1.10")"},
+           {"run_name=true", R"("true")"},
+           {"run_name=[a", R"("[a")"},
+           {"run_name=null", "null"},
+           {"hub_revision=1e5", R"("1e5")"},
+           {"resume_from_checkpoint=0.10", R"("0.10")"},
+           {"learning_rate=0.10", "0.1"}}) {
+    const Outcome run = box.run(concat("migrate a.json --to 4.57 -o - --set '", given, "'"));
+    const std::string_view key = given.substr(0, given.find('='));
+    CHECK_MESSAGE(contains(run.out, concat("\"", key, "\": ", wanted)), run.out, run.err);
+  }
+}
+
+TEST_CASE("--unsafe-fixes alone says that it does nothing") {
+  const Sandbox box;
+  const Outcome alone = box.run("check --unsafe-fixes");
+  CHECK(alone.exit_code == 0);
+  CHECK(contains(alone.err, "does nothing without --fix"));
+  CHECK_FALSE(contains(box.run("check --unsafe-fixes --diff").err, "does nothing"));
 }
 
 TEST_CASE("explain knows every rule, field and FSDP key") {

@@ -1,6 +1,10 @@
 #include "value/secrets.h"
 
+#include <algorithm>
+
 #include "reading.h"
+#include "value/screened.h"
+#include "value/utf8.h"
 
 namespace trainargs {
 namespace {
@@ -34,7 +38,7 @@ TEST_CASE("a token is withheld wherever it stands") {
 TEST_CASE("a token that is a key is masked, in findings too") {
   const std::string token = fake_token();
   const Reading file("a.yaml", concat(token, ": {a: 1, a: 2}\n", token, ": {password: abc}\n"));
-  CHECK(file.findings.all().size() == 3);
+  CHECK(file.findings.all().size() == 4);
   CHECK(!contains(all_output(file), "aB3"));
 }
 
@@ -85,6 +89,76 @@ TEST_CASE("masking leaves harmless text alone") {
                                       "--token --bf16", "a token is needed", "token:"}) {
     CHECK(masked(text) == text);
   }
+}
+
+using Files = std::initializer_list<std::pair<std::string_view, std::string_view>>;
+
+TEST_CASE("a secret is reported once and starred out, however it is written") {
+  for (const auto& [name, text] :
+       Files{{"a.yaml", "env: [A=1, COMET_API_KEY=Sesame4you2]"},
+             {"a.yaml", "comet-api-key: Sesame4you2"},
+             {"a.yaml", "hub_token: |\n  Sesame4you2\nseed: 1"},
+             {"a.yaml", "hub_token: !secret Sesame4you2"},
+             {"a.yaml", "hub_token: ${T:-Sesame4you2}"},
+             {"a.yaml", "hub_token: \"Sesame\\x34you2\""},
+             {"a.yaml", "seed: 1  # hub_token: Sesame4you2"},
+             {"a.yaml", "hub_token: >-\n  Sesame4you2\nbroken: ["},
+             {"a.json", R"({"kwargs": "{\"token\": \"Sesame4you2\"}"})"},
+             {"a.json", R"({"hub_token": "Sesame4you2",})"},
+             {"a.json", R"({"args": ["--hub_token", "Sesame4you2"]})"},
+             {"a.sh", "export AWS_SESSION_TOKEN=Sesame4you2"},
+             {"a.sh", "export HF_TOKEN=\"${HF_TOKEN:-Sesame4you2}\""},
+             {"a.sh", ": ${HF_TOKEN:=Sesame4you2}"},
+             {"a.sh", "A=Sesame4you2\nB=${A}\npython t.py --hub_token \\\n  \"$B\""},
+             {"a.sh", "A=${A:-Sesame4you2}\npython t.py --hub-token=$A"},
+             {"a.sh", "HF_TOKEN=Sesame4you2 python t.py --run_name Sesame4you2"},
+             {"a.sh", R"(python t.py --kwargs "{\"token\":\"Sesame4you2\"}")"},
+             {"a.sh", "wandb login --relogin Sesame4you2now"},
+             {"a.sh", "python t.py --hub_token Sesame4you2 'unclosed"}}) {
+    const Reading file(name, text);
+    CAPTURE(file.sources[0].text);
+    CHECK(std::ranges::count(file.findings.all(), Rule::secret_in_file, &Diagnostic::rule) == 1);
+    const std::string shown = masked(file.sources[0]);
+    CHECK(shown.size() == text.size());
+    CHECK_FALSE(contains(shown, "Sesame"));
+    if (file.document) CHECK_FALSE(contains(file.line(), "Sesame"));
+  }
+}
+
+TEST_CASE("what only stands for a secret raises no alarm") {
+  for (const auto& [name, text] :
+       Files{{"a.yaml", "hub_token: YOUR_TOKEN\nwandb_api_key: your-key-here\napi_key: EMPTY"},
+             {"a.yaml", "hub_token: hf_xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx\ntoken: '***'"},
+             {"a.yaml", "hub_token: !ENV ${HF_TOKEN}\napi_key: OPENAI_API_KEY"},
+             {"a.yaml", "eos_token: endOfText1\nprompt: 'Say the password: please'"},
+             {"a.yaml", "token:\n  length: 5\nurl: https://user:password@example.org"},
+             {"a.sh", "export HF_TOKEN=\nexport WANDB_API_KEY=\"\"\nls"},
+             {"a.sh", "HF_TOKEN=$(cat ~/.token)\nAPI_KEY=${API_KEY:?set it}\nA_SECRET=$1"},
+             {"a.sh", "# pass --hub_token to push\necho \"set HF_TOKEN=first\""},
+             {"a.sh", "python t.py --use_auth_token True --pad_token Pad12345 --hub_token --bf16"},
+             {"a.sh", "export HF_TOKEN=<your token>\ndocker login registry1.example.org"}}) {
+    const Reading file(name, text);
+    CAPTURE(file.sources[0].text);
+    CHECK(std::ranges::count(file.findings.all(), Rule::secret_in_file, &Diagnostic::rule) == 0);
+  }
+}
+
+TEST_CASE("screening finds a secret in each escaped form") {
+  const std::string secret = "Sesame_4\\you<2";
+  const Reading file("a.yaml", concat("password: ", secret));
+  for (const std::string& form : {secret, json_line(secret), json_line(json_line(secret)),
+                                  markdown_text(secret), shortened(secret, 7)}) {
+    CHECK_FALSE(contains(screen(concat("a ", form, " b"), file.sources).text(), "Sesame"));
+  }
+  CHECK(screen(concat("a ", fake_token())).text() == concat("a ", repeated("*", 39)));
+  CHECK_FALSE(contains(screen(markdown_text(fake_token())).text(), "aB3"));
+}
+
+TEST_CASE("a secret that is an ordinary word or number does not garble a report") {
+  const Reading file("a.yaml", "password: severity\napi_key: '12345678'\nsecret: learning_rate");
+  const std::string report = R"({"severity": "error", "learning_rate": 12345678})";
+  CHECK(file.findings.all().size() == 3);
+  CHECK(screen(report, file.sources).text() == report);
 }
 
 }  // namespace
