@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import json
 import os
 import random
@@ -9,8 +10,9 @@ import re
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, Optional
 
 from tools.differential.check_cases import draw
 from tools.differential.check_runner import FAULT
@@ -37,6 +39,9 @@ _JUNK_RULES = {
 # Which files and packages are there is a fact of the machine that runs the job.
 _MACHINE = re.compile("FileNotFoundError|path to an existing|is not installed|to be installed")
 
+# The library's refusal, if any, of the same arguments without these keys.
+Retry = Callable[[set[str]], Optional[str]]
+
 
 def excuse(finding: dict[str, Any], spoiled: str | None) -> str | None:
     """Why this may be an error though the constructor takes the arguments."""
@@ -56,9 +61,23 @@ def excuse(finding: dict[str, Any], spoiled: str | None) -> str | None:
     return None
 
 
-def outcome_of(refusal: str | None, errors: list[dict[str, Any]], spoiled: str | None) -> str:
+def gives_the_reason(refusal: str, errors: list[dict[str, Any]], retry: Retry) -> bool:
+    """Whether the refusal mentions a key that the errors blame, or ends once those are gone."""
+    blamed = {(error["key"] or "").partition(".")[0] for error in errors}
+    for error in errors:
+        blamed.update(re.findall(r"`(?:--)?([\w-]+)", error["message"]))
+    blamed = {key.replace("-", "_") for key in blamed if key}
+    blamed |= {key.removeprefix("fsdp_") for key in blamed}
+    return not blamed.isdisjoint(re.findall(r"\w+", refusal)) or retry(blamed) != refusal
+
+
+def outcome_of(
+    refusal: str | None, errors: list[dict[str, Any]], spoiled: str | None, retry: Retry
+) -> str:
     if refusal and _MACHINE.search(refusal):
         return "not judged: a file or a package is not there"
+    if refusal and errors and not gives_the_reason(refusal, errors, retry):
+        return f"{FAULT}: both refuse, for different reasons"
     if refusal:
         return "both refuse" if errors else f"{FAULT}: only the library refuses"
     excuses = [excuse(finding, spoiled) for finding in errors]
@@ -67,7 +86,8 @@ def outcome_of(refusal: str | None, errors: list[dict[str, Any]], spoiled: str |
     return min(filter(None, excuses), default="both accept")
 
 
-def refusal_of(arguments: dict[str, Any]) -> str | None:
+def refusal_of(arguments: dict[str, Any], left_out: set[str]) -> str | None:
+    arguments = {key: value for key, value in arguments.items() if key not in left_out}
     try:
         construct(CLASSES["Seq2SeqTrainingArguments"], arguments)
     except Exception as error:
@@ -90,9 +110,10 @@ def compare(program: str, rng: random.Random, count: int) -> None:
         Path(name).write_text(json.dumps(arguments))
     found = errors_by_input(program, *cases)
     for name, (arguments, spoiled) in cases.items():
-        refusal, errors = refusal_of(arguments), found.get(name, [])
-        said = refusal or [finding["message"] for finding in errors]
-        print(json.dumps([outcome_of(refusal, errors, spoiled), f"{said} in {arguments}"]))
+        retry = functools.partial(refusal_of, arguments)
+        refusal, errors = retry(set()), found.get(name, [])
+        said = f"{refusal}; {[finding['message'] for finding in errors]} in {arguments}"
+        print(json.dumps([outcome_of(refusal, errors, spoiled, retry), said]))
 
 
 if __name__ == "__main__":

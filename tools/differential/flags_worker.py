@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import io
 import json
 import os
@@ -50,6 +51,18 @@ def parse(words: list[str]) -> Any:
         return f"{type(error).__name__}: {error}"[:160]
 
 
+def refusal_without(words: list[str], keys: set[str]) -> str | None:
+    rest, is_left_out = [], False
+    for word in words:
+        if word.startswith("--"):
+            name = word[2:].partition("=")[0].replace("-", "_")
+            is_left_out = name in keys or name.removeprefix("no_") in keys
+        if not is_left_out:
+            rest.append(word)
+    parsed = parse(rest)
+    return parsed if isinstance(parsed, str) else None
+
+
 def settings_of(arguments: Any) -> dict[str, Any]:
     settings = {name: getattr(arguments, name) for name in field_names(_CLASS)}
     settings = {
@@ -92,8 +105,8 @@ def compare(program: str, words: list[str], spoiled: str | None) -> tuple[str, s
     refusal = parsed if isinstance(parsed, str) else None
     errors = [error for file in errors_by_input(program, "--", *words).values() for error in file]
     if refusal or errors:
-        outcome = outcome_of(refusal, errors, spoiled)
-        said = refusal or str([finding["message"] for finding in errors])
+        outcome = outcome_of(refusal, errors, spoiled, functools.partial(refusal_without, words))
+        said = f"{refusal}; {[finding['message'] for finding in errors]}"
     else:
         outcome, said = migrated(program, words, parsed)
     return outcome, f"{said} in {shlex.join(words)}"

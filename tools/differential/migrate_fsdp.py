@@ -63,8 +63,8 @@ def _by_trainer(arguments: Any) -> Meaning:
 def _by_plugin(arguments: Any, given: Meaning) -> Meaning:
     from accelerate.utils import FullyShardedDataParallelPlugin
 
-    cuda = mock.patch("accelerate.utils.dataclasses.is_cuda_available", create=True)
-    with cuda, mock.patch("torch.cuda.current_device"):
+    cuda = mock.patch("accelerate.utils.dataclasses.is_cuda_available", lambda: True, create=True)
+    with cuda, mock.patch("torch.cuda.current_device", lambda: 0):
         plugin = FullyShardedDataParallelPlugin(**given)
     version = getattr(plugin, "fsdp_version", 1)
     if version == 2:

@@ -39,6 +39,8 @@ _RENAMED = {
 
 
 def _plain(value: Any) -> Any:
+    if value is None or type(value) in (bool, int, float, str):
+        return value
     if isinstance(value, enum.Enum):
         return value.value
     if dataclasses.is_dataclass(value):
@@ -53,6 +55,9 @@ def _fold_old_names(m: Meaning) -> None:
         if old in m:
             value = m.pop(old)
             m[new] = m[new] if m.get(new) else value if new not in m or value else m[new]
+    for ending in ("", "_kwargs"):  # of these two, the new name wins
+        if f"activation_checkpointing{ending}" in m:
+            m[f"gradient_checkpointing{ending}"] = m.pop(f"activation_checkpointing{ending}")
     for kind in ("train", "eval"):
         if size := m.pop(f"per_gpu_{kind}_batch_size", None):
             m[f"per_device_{kind}_batch_size"] = size
@@ -98,6 +103,8 @@ def meaning_of(arguments: Any) -> Meaning:
     if arguments.world_size == 1:
         del m["average_tokens_across_devices"]  # there is nothing to average
     if arguments.deepspeed:
+        if mismatches := arguments.hf_deepspeed_config.mismatches:
+            raise ValueError(f"the Trainer refuses the DeepSpeed config: {mismatches}")
         m["deepspeed"] = _plain(arguments.hf_deepspeed_config.config)
         m["deepspeed"].pop("steps_per_print", None)  # Accelerate overwrites it
         m["deepspeed"].pop("checkpoint", None)  # the constructor's copy of save_on_each_node
