@@ -63,6 +63,7 @@ COMMANDS = [
             Option("--best-effort", "", "Turn errors into warnings, and write what can be"),
             Option("-o --output", "FILE|-", "Where to write the one output"),
             Option("--out-dir", "DIR", "Write outputs here, mirroring the folders of the inputs"),
+            Option("--no-origin", "", "Write no training_args.origin.json beside the output"),
             Option("--dry-run", "", "Write nothing"),
             Option("--force", "", "Replace a different training_args.json"),
             Option("--exit-on-write", "", "Exit with 1 if a file was written, for hooks"),
@@ -97,7 +98,13 @@ COMMANDS = [
         "diff",
         "A B...",
         "Print what differs between runs",
-        [TO, Option("--all", "", "Machine state and time stamps too"), TEXT_OR_JSON, *BATCH],
+        [
+            TO,
+            Option("--from", "RELEASE", "Release of the inputs that do not tell their own"),
+            Option("--all", "", "Machine state and time stamps too"),
+            TEXT_OR_JSON,
+            *BATCH,
+        ],
     ),
     Command("explain", "NAME", "Explain a rule, a field or an FSDP key", []),
     Command(

@@ -32,7 +32,8 @@ common = declare_dependency(
 
 # In the order in which data flows: each folder uses only those before it.
 stages = []
-foreach folder : ['value', 'read', 'catalog', 'run', 'check', 'migrate', 'compare', 'report', 'cli']
+foreach folder : ['value', 'read', 'edit', 'catalog', 'run', 'check', 'migrate', 'compare', 'engine',
+                   'report', 'cli']
   subdir(folder)
   stages = [static_library(folder, sources,
     cpp_args: folder == 'cli' ? ['-DCXXOPTS_NO_REGEX', '-DTRAINARGS_VERSION="' + meson.project_version() + '"'] : [],

@@ -16,19 +16,20 @@ namespace {
 ReleaseSet plausible_releases(const Config& config) {
   const bool standalone = config.dialect == Dialect::fsdp;
   ReleaseSet releases =
-      standalone ? info(Field::fsdp_config).releases : releases_with_fields(config.entries());
+      standalone ? info(Field::fsdp_config).releases : releases_with_fields(config);
   const Value* block = config.fsdp_keys();
   const auto require = [&](ReleaseSet needed) {
     if (!(releases & needed).empty()) releases = releases & needed;
   };
-  if (config.launch_file) require(releases_reading(FsdpKey::activation_checkpointing));
+  if (config.linked(Link::launch_config))
+    require(releases_reading(FsdpKey::activation_checkpointing));
   if (!block || !block->mapping()) return releases;
   for (const Entry& entry : *block->mapping()) {
     const std::optional<FsdpKey> key = find_fsdp_key(entry.key);
     if (key != FsdpKey::version && key != FsdpKey::activation_checkpointing) continue;
     ReleaseSet reading;
     for (const Release release : releases) {
-      if (trainer_reads(*key, entry.key, release, standalone || config.fsdp_file)) {
+      if (trainer_reads(*key, entry.key, release, standalone || config.linked(Link::fsdp_config))) {
         reading = reading | ReleaseSet::of(release);
       }
     }
@@ -37,52 +38,51 @@ ReleaseSet plausible_releases(const Config& config) {
   return releases;
 }
 
-/// The findings for the newest release with the fewest errors, if that beats `least`.
-std::optional<Diagnostics> judge_for_best_fit(const Config& config, const Sources& sources,
-                                              Judging judging, std::size_t least) {
-  ReleaseSet untried = plausible_releases(config);
-  if (untried.empty()) untried = all_releases();
-  std::optional<Diagnostics> best;
-  for (untried = untried - ReleaseSet::of(kLatest); !untried.empty() && least > 0;) {
-    judging.release = untried.last();
-    untried = untried - ReleaseSet::of(judging.release);
-    Diagnostics findings = judge(config, sources, judging);
-    if (findings.count(Severity::error) >= least) continue;
-    least = findings.count(Severity::error);
-    best = std::move(findings);
+struct Verdict {
+  Release release;
+  Diagnostics findings;
+
+  [[nodiscard]] std::size_t errors() const { return findings.count(Severity::error); }
+};
+
+/// The newest of the releases with the fewest errors, if that beats `least`.
+std::optional<Verdict> best_fit(const Config& config, const Sources& sources,
+                                const CheckOptions& options, ReleaseSet untried,
+                                std::size_t least) {
+  std::optional<Verdict> best;
+  while (!untried.empty() && least > 0) {
+    Verdict verdict{untried.last(), judge(config, sources, options.judging(untried.last()))};
+    untried = untried - ReleaseSet::of(verdict.release);
+    if (verdict.errors() >= least) continue;
+    least = verdict.errors();
+    best = std::move(verdict);
   }
   return best;
 }
 
-Diagnostics judge_without_target(const Config& config, const Sources& sources,
-                                 const Judging& judging) {
-  Diagnostics newest = judge(config, sources, judging);
-  if (!newest.has_errors()) return newest;
-  std::optional<Diagnostics> best =
-      judge_for_best_fit(config, sources, judging, newest.count(Severity::error));
-  if (!best) return newest;
+/// Adds, as warnings, the errors of another release that `best` does not have.
+void add_refusals(Verdict& best, Verdict other) {
   std::set<std::pair<Rule, std::string>> errors;
-  for (const Diagnostic& found : best->all()) {
+  for (const Diagnostic& found : best.findings.all()) {
     if (found.severity == Severity::error) errors.emplace(found.rule, found.key);
   }
   Diagnostics demoted;
-  std::set<std::string> keys;
-  for (Diagnostic& finding : newest.all()) {
+  std::set<std::pair<Rule, std::string>> lesser;
+  for (Diagnostic& finding : other.findings.all()) {
     if (finding.severity != Severity::error || errors.contains({finding.rule, finding.key}))
       continue;
     finding.severity = Severity::warning;
-    if (!contains(finding.message, "Transformers "))
-      finding.message += concat(" in Transformers ", name_of(kLatest));
-    keys.insert(finding.key);
+    if (finding.rule != Rule::removed_key)
+      finding.message += concat(" (Transformers ", name_of(best.release), " takes it)");
+    // One finding for one key: that it is gone says more than that it was going.
+    for (const Rule rule : {Rule::deprecated_key, Rule::ignored_key, finding.rule})
+      lesser.emplace(rule, finding.key);
     demoted.all().push_back(std::move(finding));
   }
-  // One finding for one key: that it is gone says more than that it was going.
-  std::erase_if(best->all(), [&](const Diagnostic& found) {
-    return found.severity != Severity::error && keys.contains(found.key) &&
-           (found.rule == Rule::deprecated_key || found.rule == Rule::ignored_key);
+  std::erase_if(best.findings.all(), [&](const Diagnostic& found) {
+    return found.severity != Severity::error && lesser.contains({found.rule, found.key});
   });
-  best->append(demoted);
-  return std::move(*best);
+  best.findings.append(demoted);
 }
 
 void file_encoding(const Input& input, Diagnostics& findings) {
@@ -100,16 +100,16 @@ void file_encoding(const Input& input, Diagnostics& findings) {
   }
 }
 
+/// Findings at one place stay in the order in which the rules ran.
 void sort_and_merge(std::vector<Diagnostic>& findings) {
-  const auto identity = [](const Diagnostic& found) {
-    return std::tie(found.span.source, found.span.begin, found.rule, found.message);
-  };
-  std::ranges::stable_sort(findings, {}, identity);
+  std::ranges::stable_sort(findings, {}, [](const Diagnostic& found) {
+    return std::pair(found.span.source, found.span.begin);
+  });
   // Several commands of a script may share a variable or a linked file.
-  const auto same = [&](const Diagnostic& left, const Diagnostic& right) {
-    return identity(left) == identity(right);
-  };
-  findings.erase(std::unique(findings.begin(), findings.end(), same), findings.end());
+  std::set<std::tuple<std::uint8_t, std::uint32_t, Rule, std::string>> seen;
+  std::erase_if(findings, [&](const Diagnostic& found) {
+    return !seen.emplace(found.span.source, found.span.begin, found.rule, found.message).second;
+  });
 }
 
 }  // namespace
@@ -134,20 +134,36 @@ Diagnostics judge(const Config& config, const Sources& sources, const Judging& j
   return findings;
 }
 
+Diagnostics check(const Config& config, const Sources& sources, const CheckOptions& options) {
+  const ReleaseSet& named = options.releases;
+  const Release newest = named.empty() ? kLatest : named.last();
+  const auto verdict_of = [&](Release release) {
+    return Verdict{release, judge(config, sources, options.judging(release))};
+  };
+  Verdict best = verdict_of(newest);
+  if (config.dialect != Dialect::arguments && config.dialect != Dialect::fsdp)
+    return std::move(best.findings);
+  if (best.errors() > 0) {
+    ReleaseSet others = named.empty() ? plausible_releases(config) : named;
+    if (others.empty()) others = all_releases();
+    if (std::optional<Verdict> better =
+            best_fit(config, sources, options, others - ReleaseSet::of(newest), best.errors())) {
+      add_refusals(*better, std::move(best));
+      best = std::move(*better);
+    }
+  }
+  // A range refuses what is too new at its one end, and what is too old at its other.
+  if (!named.empty() && named.first() != best.release)
+    add_refusals(best, verdict_of(named.first()));
+  return std::move(best.findings);
+}
+
 Diagnostics check(const Input& input, const CheckOptions& options) {
   Diagnostics findings = input.findings;
-  std::vector<std::string> extra_fields = options.extra_fields;
-  std::ranges::sort(extra_fields);
-  const Judging judging{options.target.value_or(kLatest), !options.target, extra_fields};
   for (const Config& config : input.configs) {
-    const bool has_releases =
-        config.dialect == Dialect::arguments || config.dialect == Dialect::fsdp;
-    findings.append(options.target || !has_releases
-                        ? judge(config, input.sources, judging)
-                        : judge_without_target(config, input.sources, judging));
-    if (config.launch_file && config.launch_file->root.mapping()) {
-      check_launch_config(config.launch_file->root, input.sources, findings);
-    }
+    findings.append(check(config, input.sources, options));
+    if (const LinkedFile* launch = config.linked(Link::launch_config))
+      check_launch_config(launch->root, input.sources, findings);
   }
   if (input.readable) file_encoding(input, findings);
   sort_and_merge(findings.all());

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <optional>
-#include <span>
 #include <string>
+#include <vector>
 
 #include "check/subject.h"
 #include "run/config.h"
@@ -14,12 +13,21 @@ namespace trainargs {
                                 const Judging& judging);
 
 struct CheckOptions {
-  std::optional<Release> target;
-  std::vector<std::string> extra_fields;
+  /// The releases that the run may meet; empty if nothing says.
+  ReleaseSet releases{};
+  std::vector<std::string> extra_fields{};  // sorted
+
+  [[nodiscard]] Judging judging(Release release) const {
+    return {release, releases.empty() || releases.first() != releases.last(), extra_fields};
+  }
 };
 
-/// The findings of a text input, in the order of the text. Without a target, a config that some
-/// release runs as written has no errors, and what the newest release rejects is a warning.
+/// The findings of one config. What all of the releases refuse is an error, and what some refuse is
+/// a warning. If nothing names them, the newest and the one that fits the config best count.
+[[nodiscard]] Diagnostics check(const Config& config, const Sources& sources,
+                                const CheckOptions& options);
+
+/// The findings of a text input, in the order of the text.
 [[nodiscard]] Diagnostics check(const Input& input, const CheckOptions& options);
 
 }  // namespace trainargs

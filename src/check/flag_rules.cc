@@ -45,7 +45,7 @@ Diagnostic* refusal(const Subject& subject, const Flag& flag, const FlagMeaning&
   if (contains(flag.name, "-") && !subject.behaves(Behaviour::dashed_flags)) {
     return &refuse(flag.name_span,
                    concat("needs underscores in Transformers ", subject.release_name()))
-                ->with_fix({Edit::Kind::text, flag.name_span, with_underscores(flag.name)});
+                ->with_fix(respell_key(flag.name_span, with_underscores(flag.name)));
   }
   if (meaning.negated && era.default_json != "true") {
     return &refuse(flag.name_span,
@@ -88,7 +88,7 @@ void check_flags(Subject& subject, Diagnostics& findings) {
       findings
           .warning(Rule::abbreviated_flag, name, flag.name_span,
                    concat("`--", flag.name, "` is read as short for `--", name, "`"))
-          .with_fix({Edit::Kind::text, flag.name_span, name}, false);
+          .with_fix(respell_key(flag.name_span, name), false);
       subject.forget(*meaning.field);  // it may as well be a flag of the script's own
     } else if (refusal(subject, flag, meaning, findings)) {
       subject.forget(*meaning.field);

@@ -89,7 +89,6 @@ void check_block(const Value& root, FsdpReader reader, const FsdpRun& run, Diagn
   check_twins(*block->mapping(), kBlock, findings);
   for (const Entry& entry : *block->mapping()) {
     const FsdpEntry at{entry, dotted(kBlock, entry.key), reader, kLatest};
-    if (reader == FsdpReader::axolotl) axolotl_prefix(at, *block->mapping(), findings);
     const std::optional<FsdpKey> key = find_fsdp_key(entry.key);
     if (!key) {
       report_unknown_fsdp_key(at, findings);
@@ -100,6 +99,7 @@ void check_block(const Value& root, FsdpReader reader, const FsdpRun& run, Diagn
       no_effect_in_this_version(at, *key, run, findings);
       if (key == FsdpKey::transformer_layer_cls_to_wrap) classes_as_one_string(at, findings);
     }
+    if (reader == FsdpReader::axolotl) axolotl_prefix(at, *block->mapping(), findings);
   }
 }
 

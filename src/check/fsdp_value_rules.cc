@@ -93,7 +93,7 @@ void check_against_version(const FsdpEntry& at, FsdpKey key, bool is_fsdp2, Diag
     Diagnostic& finding = findings.error(
         Rule::fsdp_version, at.path, value.span(),
         concat("under FSDP2 `", at.entry.key, "` is true or false, not ", brief(value)));
-    if (among({"FULL_SHARD", "SHARD_GRAD_OP"}, meaning.text())) {
+    if (!needs_fsdp1(meaning.text())) {
       const bool reshards = meaning.text() == "FULL_SHARD";
       finding.with_help(concat("write ", json_line(reshards)))
           .with_fix(replace_value(value, reshards));
@@ -136,7 +136,7 @@ void check_twins(const Mapping& block, std::string_view parent, Diagnostics& fin
   if (std::ranges::none_of(block,
                            [](const Entry& entry) { return entry.key.starts_with(kFsdpPrefix); }))
     return;
-  for (const Twins& twins : strip_prefixes(block).twins) {
+  for (const Twins& twins : find_twins(block)) {
     if (!twins.agree) {
       report_clash(twins, parent, findings);
       continue;

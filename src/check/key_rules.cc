@@ -3,6 +3,7 @@
 
 #include "check/rules.h"
 #include "run/machine.h"
+#include "run/renames.h"
 #include "run/spelling.h"
 #include "run/subclass.h"
 #include "value/json_text.h"
@@ -21,12 +22,21 @@ std::string_view likely_meant(const Subject& subject, std::string_view key) {
     // Newest first, so that of two names equally near the current one wins.
     for (const Field field : fields_of(kLatest)) names.push_back(name_of(field));
     for (const Fate& fate : kFates) names.push_back(name_of(fate.field));
+    // Recipes have whole families of such names: tp_size, cp_size, ep_size.
+    std::erase_if(names, [](std::string_view name) { return among(kSharedNames, name); });
     return names;
   }();
   const std::string_view name = nearest(key, kNames);
   // Beside the real key, a similar one is something else.
   if (name.empty() || subject.written(*find_field(name))) return "";
   return is_recipe_key(subject, key) ? "" : name;
+}
+
+/// Whether the release has the field, or a further fix would rename it to one that it has.
+bool is_usable(Field field, Release release) {
+  const Fate* fate = fate_of(field);
+  return has(release, field) ||
+         (fate && fate->step == StepKind::rename && has(release, fate->successor));
 }
 
 void unknown_keys(const Subject& subject, Diagnostics& findings) {
@@ -48,11 +58,12 @@ void unknown_keys(const Subject& subject, Diagnostics& findings) {
     }
   }
   for (const auto& [entry, meant] : slips) {
-    findings
-        .add(others.empty() ? Severity::error : Severity::warning, Rule::unknown_key, entry->key,
-             entry->key_span, concat("`", entry->key, "` is not a Trainer argument"))
-        .with_help(concat("did you mean `", meant, "`?"))
-        .with_fix(rename_key(*entry, meant), false);
+    Diagnostic& finding = findings.add(others.empty() ? Severity::error : Severity::warning,
+                                       Rule::unknown_key, entry->key, entry->key_span,
+                                       concat("`", entry->key, "` is not a Trainer argument"));
+    finding.with_help(concat("did you mean `", meant, "`?"));
+    if (is_usable(*find_field(meant), subject.release()))
+      finding.with_fix(rename_key(*entry, meant), false);
   }
   constexpr std::size_t kMostStrays = 2;
   if (others.size() > kMostStrays || subject.config().command ||
@@ -85,13 +96,15 @@ void offer_successor(const Subject& subject, const Entry& entry, const Fate& fat
   finding.with_help(concat("`", successor, "` replaced it; `trainargs migrate` converts the file"));
   if (fate.step == StepKind::rename) {
     finding.with_help(concat("it is now called `", successor, "`"));
-    if (!taken) finding.with_fix(rename_key(entry, successor));
-    if (taken && taken->value == entry.value) finding.with_fix(remove_entry(entry));
+    if (!taken && keeps_meaning_when_renamed(subject[fate.field])) {
+      finding.with_fix(rename_key(entry, successor));
+    } else if (!overrides_successor(subject[fate.field]) ||
+               (taken && taken->value == entry.value)) {
+      finding.with_fix(remove_entry(entry));
+    }
   } else if (fate.step == StepKind::on_off && entry.value == Value(true)) {
     finding.with_help(concat("set `", successor, "` to \"", fate.value, "\""));
-    const bool editable =
-        entry.value.span().form != Form::block && entry.key_span.form != Form::block;
-    if (!taken && editable) {
+    if (!taken) {
       finding.with_fix(rename_key(entry, successor), certain)
           .with_fix(replace_value(entry.value, fate.value), certain);
     }
@@ -118,7 +131,10 @@ void old_key(const Subject& subject, const Entry& entry, const Fate& fate, Diagn
                     concat("`", entry.key, "` is deprecated, and goes in Transformers ", gone));
   finding.with_help(std::string(fate.help));
   if (replaced) offer_successor(subject, entry, fate, finding);
-  if (finding.fix.empty() && (idle || fate.kind == FateKind::no_effect)) {
+  // In `--switch "$@"`, what looks like the value may be further flags.
+  const bool may_hold_flags = subject.config().is_partial && entry.value.gap() &&
+                              era_of(fate.field, release).flag == FlagKind::on_off;
+  if (finding.fix.empty() && (idle || fate.kind == FateKind::no_effect) && !may_hold_flags) {
     // Scripts read some of these arguments themselves, and logs would move.
     finding.with_fix(remove_entry(entry), idle && !subject.release_is_guess());
   }

@@ -1,7 +1,6 @@
 sources = files(
   'best_checkpoint.cc',
   'check.cc',
-  'fix.cc',
   'flag_rules.cc',
   'framework_rules.cc',
   'fsdp_advice.cc',
@@ -10,7 +9,6 @@ sources = files(
   'resource_rules.cc',
   'schedule_rules.cc',
   'sharding_rules.cc',
-  'subject.cc',
   'suppress.cc',
   'trainer_fsdp_rules.cc',
   'value_rules.cc',

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "check/rules.h"
+#include "run/renames.h"
 #include "value/json_text.h"
 #include "value/text.h"
 
@@ -135,9 +136,12 @@ void unsaved_best_checkpoint(const Subject& s, Diagnostics& findings) {
 
 void two_warmups(const Subject& s, Diagnostics& findings) {
   if (!has(s.release(), Field::warmup_ratio) || !s.is_on(Field::warmup_steps)) return;
-  if (s.behaves(Behaviour::warmup_steps_take_a_ratio)) {
-    if (!s[Field::warmup_ratio].number() || s[Field::warmup_ratio] == s[Field::warmup_steps])
+  const Value& ratio = s[Field::warmup_ratio];
+  if (ratio_decides_warmup(ratio, s[Field::warmup_steps], s.release())) {
+    if (!ratio.number() || ratio == s[Field::warmup_steps] ||
+        !s.behaves(Behaviour::warmup_steps_take_a_ratio)) {
       return;
+    }
     findings.warning(
         Rule::ignored_key, "warmup_steps", s.span(Field::warmup_steps),
         concat("in Transformers ", s.release_name(), " `warmup_ratio` overwrites `warmup_steps`"));

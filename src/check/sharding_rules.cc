@@ -14,7 +14,8 @@ std::string in_file(const Subject& s, const Span& span) {
 }
 
 const Value* launcher_type(const Subject& s) {
-  return s.config().launch_file ? s.config().launch_file->root.find("distributed_type") : nullptr;
+  const LinkedFile* launch = s.config().linked(Link::launch_config);
+  return launch ? launch->root.find("distributed_type") : nullptr;
 }
 
 bool launcher_has_deepspeed(const Subject& s) {
@@ -89,10 +90,11 @@ void strategy_needs_fsdp1(const Subject& s, Diagnostics& findings) {
   if (!s.fsdp_block() || !s.fsdp_block()->run.is_fsdp2() || !s.behaves(Behaviour::fsdp_is_a_switch))
     return;
   // The version may stand in a file that could not be read.
-  if (!s.config().fsdp_file && (!s.knows(Field::fsdp_config) || s[Field::fsdp_config].string()))
+  if (!s.fsdp_block()->from_file &&
+      (!s.knows(Field::fsdp_config) || s[Field::fsdp_config].string()))
     return;
   for (const std::string_view word : words_of(s[Field::fsdp])) {
-    if (!among({"no_shard", "hybrid_shard", "hybrid_shard_zero2"}, word)) continue;
+    if (!needs_fsdp1(word)) continue;
     findings
         .error(Rule::fsdp_version, "fsdp", s.span(Field::fsdp),
                concat("\"", word, "\" needs FSDP1, and Transformers ", s.release_name(),
@@ -200,10 +202,9 @@ void conflicting_wrap(const Subject& s, Diagnostics& findings) {
 void config_not_json(const Subject& s, Diagnostics& findings) {
   for (const Field field : {Field::fsdp_config, Field::deepspeed}) {
     const std::string_view path = s[field].text();
-    const bool opened = field == Field::fsdp_config && s.config().fsdp_file;
-    if (opened ? s.config().fsdp_file->syntax != Syntax::yaml
-               : syntax_by_name(path) != Syntax::yaml)
-      continue;
+    const LinkedFile* file =
+        field == Field::fsdp_config ? s.config().linked(Link::fsdp_config) : nullptr;
+    if ((file ? file->syntax : syntax_by_name(path)) != Syntax::yaml) continue;
     findings
         .error(Rule::config_not_json, name_of(field), s.span(field),
                concat(path, " is YAML, and the Trainer reads `", name_of(field),

@@ -17,17 +17,19 @@ struct Item {
   [[nodiscard]] bool read_as(std::string_view name) const {
     return key && trainer_reads(*key, name, subject.release(), block.from_file);
   }
+  [[nodiscard]] bool is_ignored_for_its_prefix() const {
+    return !read_as(at.entry.key) && read_as(without_prefix(at.entry.key));
+  }
 };
 
-/// Returns whether the prefix is the reason that the key is ignored.
-bool fsdp_prefix(const Item& item, Diagnostics& findings) {
+void fsdp_prefix(const Item& item, Diagnostics& findings) {
   const Entry& entry = item.at.entry;
   const std::string_view bare = without_prefix(entry.key);
   const bool crashes =
       item.block.from_file && item.subject.behaves(Behaviour::fsdp_file_prefixes_crash);
   const bool needed = item.read_as(entry.key) && !item.read_as(bare);
-  if (bare == entry.key || (needed && !crashes)) return false;
-  const bool ignored = !item.read_as(entry.key) && item.read_as(bare);
+  if (bare == entry.key || (needed && !crashes)) return;
+  const bool ignored = item.is_ignored_for_its_prefix();
   std::string message = concat("the Trainer's name for `", entry.key, "` has no prefix");
   if (crashes) {
     message = concat("a prefixed key crashes Transformers ", item.subject.release_name(),
@@ -48,7 +50,6 @@ bool fsdp_prefix(const Item& item, Diagnostics& findings) {
   } else if (twin->value == entry.value) {
     finding.with_fix(remove_entry(entry), entry.key != "fsdp_version");
   }
-  return ignored;
 }
 
 void ignored_key(const Item& item, FsdpKey key, Diagnostics& findings) {
@@ -112,7 +113,6 @@ void fsdp1_key_under_fsdp2(const Item& item, FsdpKey key, Diagnostics& findings)
 }
 
 void check_item(const Item& item, std::optional<bool> says_fsdp2, Diagnostics& findings) {
-  const bool prefix_explains = fsdp_prefix(item, findings);
   if (!item.key) {
     report_unknown_fsdp_key(item.at, findings);
     return;
@@ -127,7 +127,7 @@ void check_item(const Item& item, std::optional<bool> says_fsdp2, Diagnostics& f
   if (read) {
     switch_spelling(item, key, findings);
     fsdp1_key_under_fsdp2(item, key, findings);
-  } else if (!prefix_explains) {
+  } else if (!item.is_ignored_for_its_prefix()) {
     ignored_key(item, key, findings);
   }
 }
@@ -165,7 +165,9 @@ void check_trainer_fsdp_keys(const Subject& subject, Diagnostics& findings) {
   for (const Entry& entry : *block->entries) {
     const FsdpEntry at{entry, dotted(block->parent, entry.key), FsdpReader::trainer,
                        subject.release()};
-    check_item({subject, *block, at, find_fsdp_key(entry.key)}, says_fsdp2, findings);
+    const Item item{subject, *block, at, find_fsdp_key(entry.key)};
+    check_item(item, says_fsdp2, findings);
+    fsdp_prefix(item, findings);
   }
   unsynced_loading(subject, *block, findings);
 }

@@ -60,7 +60,7 @@ bool text_for_a_number(const Argument& a, const Value& number, Diagnostics& find
       .warning(Rule::yaml_exponent, a.entry.key, a.value.span(),
                concat("PyYAML reads ", a.value.text(), " as a string"))
       .with_help(concat("write ", fixed))
-      .with_fix({Edit::Kind::text, a.value.span(), fixed});
+      .with_fix(replace_value(a.value, meant));
   return true;
 }
 

@@ -4,8 +4,6 @@
 #include <cstdlib>
 #include <cxxopts.hpp>
 
-#include "catalog/rules.h"
-#include "cli/disk.h"
 #include "cli/options.h"
 #include "read/failure.h"
 #include "read/json.h"
@@ -28,13 +26,6 @@ std::string overview() {
   return text +
          "\n`trainargs COMMAND --help` lists the options, and `trainargs --version` prints the "
          "version.\n";
-}
-
-[[noreturn]] void refuse_name(std::string_view what, std::string_view name,
-                              std::span<const std::string_view> names) {
-  const std::string_view meant = nearest(name, names);
-  throw UsageError(concat("unknown ", what, " `", name, "`",
-                          meant.empty() ? "" : concat("; did you mean `", meant, "`?")));
 }
 
 /// Whether `word` is meant as text by a field of these types, though it may be JSON too:
@@ -77,16 +68,16 @@ Entry assignment(const std::string& text, Release release) {
   return entry;
 }
 
-void read_path_list(Arguments& arguments, const std::string& file, bool null_separated) {
+void read_path_list(Arguments& arguments, FileSystem& files, const std::string& file,
+                    bool null_separated) {
   try {
-    const std::string list = disk::read(file);
+    const std::string list = files.read(file, Streams::read);
     for (const std::string_view path :
          split(list, null_separated ? std::string_view("\0", 1) : "\r\n"))
       arguments.paths.emplace_back(path);
   } catch (const ReadFailure& failure) {
     throw UsageError(concat("--files-from ", file, ": ", failure.what()));
   }
-  arguments.paths_from_list = true;
 }
 
 Format format_argument(std::string_view name) {
@@ -113,8 +104,9 @@ void require_value(const Option& option, const std::string& value) {
 /// What can be read only once all options are known.
 struct Deferred {
   std::vector<std::string> assignments;
-  std::vector<std::string> path_lists;
   bool null_separated = false;
+  bool minimal = false;
+  bool full = false;
 };
 
 void take(Arguments& a, Deferred& later, OptionId id, const std::string& value) {
@@ -130,13 +122,14 @@ void take(Arguments& a, Deferred& later, OptionId id, const std::string& value) 
     case set:           later.assignments.push_back(value); break;
     case keep:          for (const auto item : items) { a.migrate.keep.emplace(item); } break;
     case drop:          for (const auto item : items) { a.migrate.drop.emplace_back(item); } break;
-    case minimal:       a.migrate.minimal = on; break;
-    case full:          a.migrate.full = on; break;
+    case minimal:       later.minimal = on; break;
+    case full:          later.full = on; break;
     case best_effort:   a.migrate.best_effort = on; break;
-    case output:        a.output = value; break;
-    case out_dir:       a.out_dir = value; break;
-    case dry_run:       a.dry_run = on; break;
-    case force:         a.force = on; break;
+    case output:        a.destination.file = value; break;
+    case out_dir:       a.destination.folder = value; break;
+    case dry_run:       a.policy.dry_run = on; break;
+    case force:         a.policy.force = on; break;
+    case no_origin:     a.no_origin = on; break;
     case exit_on_write: a.exit_on_write = on; break;
     case report:        a.report = value; break;
     case format:        a.style.format = format_argument(value); a.format_was_given = true; break;
@@ -148,7 +141,7 @@ void take(Arguments& a, Deferred& later, OptionId id, const std::string& value) 
     case hook:          a.hook = on; break;
     case all:           a.all = on; break;
     case jobs:          a.jobs = jobs_argument(value); break;
-    case files_from:    later.path_lists.push_back(value); break;
+    case files_from:    a.path_lists.push_back(value); break;
     case null:          later.null_separated = on; break;
     case exclude:       a.excludes.push_back(value); break;
     case color:         a.color = value; break;
@@ -170,7 +163,7 @@ bool may_be_given(std::string_view names, const std::vector<std::string>& words)
 }
 
 void parse_options(Arguments& arguments, const CommandHelp& command,
-                   const std::vector<std::string>& words) {
+                   const std::vector<std::string>& words, FileSystem& files) {
   cxxopts::Options parser(concat("trainargs ", command.name), concat(command.about, ".\n"));
   parser.custom_help(concat("[OPTIONS] ", command.operands)).set_width(100);
   std::vector<const char*> argv;
@@ -199,8 +192,11 @@ void parse_options(Arguments& arguments, const CommandHelp& command,
   }
   for (const std::string& text : later.assignments)
     arguments.migrate.set.push_back(assignment(text, arguments.migrate.to.value_or(kLatest)));
-  for (const std::string& file : later.path_lists)
-    read_path_list(arguments, file, later.null_separated);
+  for (const std::string& file : arguments.path_lists)
+    read_path_list(arguments, files, file, later.null_separated);
+  if (later.minimal && later.full) throw UsageError("--minimal and --full exclude each other");
+  if (later.minimal || later.full)
+    arguments.migrate.extent = later.full ? Extent::full : Extent::minimal;
   if (arguments.unsafe_fixes && !arguments.fix && !arguments.diff)
     arguments.warnings.emplace_back("warning: --unsafe-fixes does nothing without --fix or --diff");
 }
@@ -215,28 +211,7 @@ Style Arguments::style_for(const Stream& stream) const {
   return chosen;
 }
 
-Release release_argument(std::string_view text, std::vector<std::string>& warnings) {
-  const std::optional<NamedRelease> named = parse_release(text);
-  if (!named) {
-    throw UsageError(concat("`", text,
-                            "` is no release of Transformers that we know: give one from ",
-                            describe(all_releases()), ", or latest"));
-  }
-  if (named->beyond_catalog) {
-    warnings.push_back(concat("warning[unknown-release]: ", text,
-                              " is newer than the catalog, and is treated as ", name_of(kLatest)));
-  }
-  return named->release;
-}
-
-Rule rule_argument(std::string_view name) {
-  if (const std::optional<Rule> rule = find_rule(name)) return *rule;
-  std::vector<std::string_view> names;
-  for (const RuleInfo& rule : kRules) names.push_back(rule.name);
-  refuse_name("rule", name, names);
-}
-
-Arguments parse_arguments(std::vector<std::string> words) {
+Arguments parse_arguments(std::vector<std::string> words, FileSystem& files) {
   Arguments arguments;
   if (words.empty())
     throw UsageError("give a command: migrate, check, show, diff, explain or schema");
@@ -256,7 +231,7 @@ Arguments parse_arguments(std::vector<std::string> words) {
     words.erase(rest, words.end());
   }
   try {
-    parse_options(arguments, *command, words);
+    parse_options(arguments, *command, words, files);
   } catch (const cxxopts::exceptions::exception& error) {
     throw UsageError(masked(error.what()));
   }

@@ -2,28 +2,23 @@
 #pragma once
 
 #include <optional>
-#include <stdexcept>
 #include <string>
 #include <vector>
 
 #include "cli/stream.h"
-#include "migrate/migration.h"
+#include "engine/convert.h"
+#include "engine/usage.h"
 #include "report/style.h"
 
 namespace trainargs {
 
 enum ExitCode : int { kSuccess = 0, kFailure = 1, kWrongUsage = 2 };
 
-class UsageError : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
-
 struct Arguments {
   std::string command;
   std::string help;  // if it was asked for
   std::vector<std::string> paths;
-  bool paths_from_list = false;
+  std::vector<std::string> path_lists;  // the files that some of the paths were read from
   std::optional<std::vector<std::string>> training_words;  // after "--"
   std::vector<std::string> excludes;
   unsigned jobs = 0;  // 0 for one on each core
@@ -34,11 +29,10 @@ struct Arguments {
 
   MigrateOptions migrate;  // `to` serves every command
   std::string fsdp_config;
-  std::string output;
-  std::string out_dir;
+  Destination destination;
+  WritePolicy policy;
   std::string report;
-  bool dry_run = false;
-  bool force = false;
+  bool no_origin = false;
   bool exit_on_write = false;
 
   std::vector<Rule> ignored;
@@ -54,11 +48,6 @@ struct Arguments {
 };
 
 /// `words` starts with the command. Throws UsageError.
-[[nodiscard]] Arguments parse_arguments(std::vector<std::string> words);
-
-/// Throws UsageError for a release that we cannot place; adds a warning for one after the catalog.
-[[nodiscard]] Release release_argument(std::string_view text, std::vector<std::string>& warnings);
-/// Throws UsageError.
-[[nodiscard]] Rule rule_argument(std::string_view name);
+[[nodiscard]] Arguments parse_arguments(std::vector<std::string> words, FileSystem& files);
 
 }  // namespace trainargs

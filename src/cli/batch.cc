@@ -1,7 +1,9 @@
 #include "cli/batch.h"
 
 #include <sched.h>
+#include <sys/resource.h>
 
+#include <algorithm>
 #include <condition_variable>
 #include <exception>
 #include <map>
@@ -23,12 +25,24 @@ unsigned usable_cores() {
              : 1;
 }
 
+/// A thread reserves its stack and an arena of the allocator. Where there is no room for these, the
+/// C library aborts and does not throw.
+unsigned affordable_threads(unsigned wanted) {
+  constexpr rlim_t kRoomPerThread = rlim_t{256} << 20U;
+  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
+    rlimit limit{};
+    if (::getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+      wanted = static_cast<unsigned>(std::min<rlim_t>(wanted, limit.rlim_cur / kRoomPerThread));
+  }
+  return wanted;
+}
+
 class ProgressBar {
  public:
   ProgressBar(Console& console, std::size_t total) : console_(console), total_(total) {}
 
   void clear() {
-    if (shown_) (console_.err << "\r\x1b[K").flush();
+    if (shown_) console_.err.say("\r\x1b[K").flush();
     shown_ = false;
   }
 
@@ -38,8 +52,9 @@ class ProgressBar {
     if (total_ <= kChunk) return;
     console_.out.flush();
     const std::size_t filled = kWidth * done_ / total_;
-    (console_.err << concat("\r[", std::string(filled, '#'), std::string(kWidth - filled, '.'),
-                            "] ", std::to_string(done_), "/", std::to_string(total_)))
+    console_.err
+        .say(concat("\r[", std::string(filled, '#'), std::string(kWidth - filled, '.'), "] ",
+                    std::to_string(done_), "/", std::to_string(total_)))
         .flush();
     shown_ = true;
   }
@@ -67,9 +82,9 @@ class Batch {
  private:
   /// Threads start only once there is more than a chunk of work, so one file costs none.
   void start_threads() {
+    const unsigned count = affordable_threads(jobs_ == 0 ? usable_cores() : jobs_);
     try {
-      while (threads_.size() + 1 < (jobs_ == 0 ? usable_cores() : jobs_))
-        threads_.emplace_back([this] { serve(); });
+      while (threads_.size() + 1 < count) threads_.emplace_back([this] { serve(); });
     } catch (const std::system_error&) {
       return;  // fewer threads do the same work
     }

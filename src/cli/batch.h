@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "cli/arguments.h"
-#include "cli/walk.h"
+#include "engine/walk.h"
 
 namespace trainargs {
 

@@ -6,7 +6,7 @@ namespace trainargs {
 ExitCode run_explain(const Arguments& arguments, Console& console) {
   if (arguments.paths.size() > 1) throw UsageError("explain takes one name");
   if (arguments.paths.empty()) {
-    console.out << join(explainable_names(), "\n") << "\n";
+    console.out.say(join(explainable_names(), "\n") + "\n");
     return kSuccess;
   }
   const std::string& name = arguments.paths[0];
@@ -18,7 +18,7 @@ ExitCode run_explain(const Arguments& arguments, Console& console) {
                             meant.empty() ? "; `trainargs explain` lists them"
                                           : concat("; did you mean `", meant, "`?")));
   }
-  console.out << text;
+  console.out.say(text);
   return kSuccess;
 }
 

@@ -1,26 +1,35 @@
 #include <csignal>
 #include <exception>
+#include <new>
 
 #include "cli/commands.h"
+#include "engine/disk.h"
+#include "engine/load.h"
 #include "value/utf8.h"
 
 namespace trainargs {
 namespace {
 
 ExitCode run(std::vector<std::string> words, Console& console) {
-  const Arguments arguments = parse_arguments(std::move(words));
+  Disk disk;
+  const Arguments arguments = parse_arguments(std::move(words), disk);
   if (!arguments.help.empty()) {
-    console.out << arguments.help;
+    console.out.say(arguments.help);
     return kSuccess;
   }
-  for (const std::string& warning : arguments.warnings) console.err << printable(warning) << "\n";
+  for (const std::string& warning : arguments.warnings) console.err.say(printable(warning) + "\n");
   console.err.flush();
-  if (arguments.command == "migrate") return run_migrate(arguments, console);
-  if (arguments.command == "check") return run_check(arguments, console);
-  if (arguments.command == "show") return run_show(arguments, console);
-  if (arguments.command == "diff") return run_diff(arguments, console);
+  if (arguments.command == "migrate") return run_migrate(arguments, disk, console);
+  if (arguments.command == "check") return run_check(arguments, disk, console);
+  if (arguments.command == "show") return run_show(arguments, disk, console);
+  if (arguments.command == "diff") return run_diff(arguments, disk, console);
   return arguments.command == "explain" ? run_explain(arguments, console)
                                         : run_schema(arguments, console);
+}
+
+void complain(Console& console, std::string_view cause) {
+  console.out.flush();
+  console.err.say(concat("trainargs: error: ", printable(cause), "\n"));
 }
 
 }  // namespace
@@ -29,6 +38,7 @@ ExitCode run(std::vector<std::string> words, Console& console) {
 // The one place where a failure becomes an exit code.
 int main(int argc, char** argv) {
   using namespace trainargs;
+  reserve_standard_streams();
   // A closed pipe or a file size limit should fail one write, not end the batch.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
@@ -36,12 +46,15 @@ int main(int argc, char** argv) {
   try {
     const ExitCode code = run({argv + 1, argv + argc}, console);
     if (console.out.flush()) return code;
-    console.err << "trainargs: error: cannot write to standard output\n";
+    complain(console, "cannot write to standard output");
   } catch (const UsageError& error) {
-    console.err << "trainargs: error: " << printable(error.what()) << "\nSee `trainargs --help`.\n";
+    complain(console, error.what());
+    console.err.say("See `trainargs --help`.\n");
     return kWrongUsage;
+  } catch (const std::bad_alloc&) {
+    complain(console, concat("out of memory: ", kMemoryAdvice));
   } catch (const std::exception& error) {
-    console.err << "trainargs: error: " << printable(error.what()) << "\n";
+    complain(console, error.what());
   }
   return kFailure;
 }

@@ -1,96 +1,28 @@
-#include <fcntl.h>
-
 #include <algorithm>
-#include <system_error>
 #include <utility>
 
 #include "cli/batch.h"
 #include "cli/commands.h"
-#include "cli/load.h"
-#include "cli/output_place.h"
-#include "value/json_text.h"
+#include "cli/report_sink.h"
+#include "engine/guarded_file.h"
 #include "value/utf8.h"
 
 namespace trainargs {
 namespace {
 
-/// One place that the report goes to.
-class Sink {
+constexpr std::string_view kReportClash = "--report must not name an input or an output";
+
+/// Renders each file on its thread, and prints it in its turn.
+class Printer {
  public:
-  Sink(Stream& stream, const Style& style, bool many)
-      : stream_(stream), style_(style), many_(many) {
-    if (style.format == Format::json) stream_ << json_report_head();
-  }
+  Printer(Console& console, std::vector<ReportSink>& sinks, bool lists_written)
+      : console_(console), sinks_(sinks), lists_written_(lists_written) {}
 
-  [[nodiscard]] std::string render(const FileReport& report) const {
-    std::string text;
-    if (style_.format == Format::json) {
-      write_json_report(text, report);
-    } else if (style_.format == Format::markdown) {
-      write_markdown_report(text, report, style_);
-    } else {
-      write_text_report(text, report, style_, many_);
-    }
-    return text;
-  }
-
-  void add(std::string_view text, Status status) {
-    if (style_.format == Format::json) stream_ << (std::exchange(started_, true) ? ",\n" : "\n");
-    if (style_.format == Format::text && is_failure(status)) {
-      failures_ += text;
-    } else {
-      stream_ << text;
-    }
-  }
-
-  void finish(const StatusCounts& counts) {
-    if (style_.format == Format::json) {
-      stream_ << json_report_tail(summary_value(counts));
-      return;
-    }
-    stream_ << failures_;
-    if (many_ && !style_.quiet) stream_ << summary_text(counts);
-  }
-
- private:
-  Stream& stream_;
-  Style style_;
-  bool many_;
-  bool started_ = false;
-  std::string failures_;
-};
-
-struct Outcome {
-  Status status;
-  std::string json;  // for standard output
-  std::array<std::string, 2> reports;
-  std::string written_path;
-};
-
-class Migrator {
- public:
-  Migrator(const Arguments& arguments, Console& console, std::vector<Sink>& sinks)
-      : arguments_(arguments), console_(console), sinks_(sinks), places_(arguments) {}
-
-  Delivery work(const Found& found, Input input) {
-    link(input);
+  Delivery conclude(const ConvertedFile& file) {
     std::vector<Outcome> outcomes;
-    if (input.readable && input.configs.empty()) {
-      input.findings.error(Rule::not_training_arguments, {}, {},
-                           "no command in this script passes Trainer arguments");
-    } else if (input.configs.size() > 1 && !arguments_.output.empty()) {
-      input.findings
-          .error(Rule::output_conflict, {}, {},
-                 concat("the script has ", count_of(input.configs.size(), "training command"),
-                        ", and -o takes one"))
-          .with_help("without `-o`, each gets a numbered file");
-    }
-    if (input.findings.has_errors()) {
-      outcomes.push_back(conclude({input.sources, input.findings, nullptr, {}, Status::failed}));
-    } else {
-      for (std::size_t i = 0; i < input.configs.size(); ++i)
-        outcomes.push_back(convert(found, input, i));
-    }
+    outcomes.reserve(file.conversions.size());
+    for (const Conversion& conversion : file.conversions)
+      outcomes.push_back(outcome_of(file.input->sources, conversion));
     return [this, outcomes = std::move(outcomes)] {
       for (const Outcome& outcome : outcomes) deliver(outcome);
     };
@@ -100,90 +32,109 @@ class Migrator {
   [[nodiscard]] const std::vector<std::string>& written() const { return written_; }
 
  private:
-  void link(Input& input) const {
-    if (!input.readable) return;
-    const MigrateOptions& options = arguments_.migrate;
-    if (!arguments_.fsdp_config.empty()) {
-      attach_fsdp_config(input, arguments_.fsdp_config);
-    } else if (std::ranges::count(options.drop, "fsdp_config") == 0 &&
-               !find_entry(options.set, "fsdp_config")) {
-      follow_links(input, options.best_effort ? Severity::warning : Severity::error);
-    }
-  }
+  struct Outcome {
+    Status status;
+    Screened json{};  // for standard output
+    std::array<Screened, 2> reports{};
+    std::string written_paths{};
+  };
 
-  Outcome convert(const Found& found, const Input& input, std::size_t index) const {
-    const Config& config = input.configs[index];
-    Migration migration =
-        migrate(config, input.sources, arguments_.migrate,
-                arguments_.migrate.from ? std::nullopt : sibling_release(found, config));
-    Diagnostics& findings = migration.findings;
-    findings.all().insert(findings.all().begin(), input.findings.all().begin(),
-                          input.findings.all().end());
-    if (config.command && config.command->launch_config) {
-      findings
-          .note(Rule::launcher_setting, {}, config.command->launch_config->span,
-                "what this launch config sets is not in the output")
-          .with_help("keep launching with it, or merge its FSDP settings in with `--fsdp-config`");
-    }
-    if (migration.failed())
-      return conclude({input.sources, findings, &migration, {}, Status::failed});
-    const std::string path = places_.path_for(found, input.configs.size() > 1 ? index + 1 : 0);
-    std::string json = json_document(migration.output);
-    const Status status =
-        path == "-" ? Status::written : places_.put(path, json, found, input.sources, findings);
-    Outcome outcome = conclude({input.sources, findings, &migration, path, status});
-    if (path == "-") {
-      outcome.json = std::move(json);
-    } else if (status == Status::written && arguments_.exit_on_write) {
-      outcome.written_path = path;
-    }
-    return outcome;
-  }
-
-  [[nodiscard]] Outcome conclude(const FileReport& report) const {
-    Outcome outcome{report.status, {}, {}, {}};
+  [[nodiscard]] Outcome outcome_of(const Sources& sources, const Conversion& conversion) const {
+    Outcome outcome{conversion.status};
+    const FileReport report{sources, conversion.findings,
+                            conversion.migration ? &*conversion.migration : nullptr,
+                            conversion.output_path, conversion.status};
     for (std::size_t i = 0; i < sinks_.size(); ++i)
       outcome.reports.at(i) = sinks_[i].render(report);
+    if (conversion.output_path == "-") {
+      outcome.json = conversion.json;
+    } else if (conversion.status == Status::written && lists_written_) {
+      outcome.written_paths = trim(concat(conversion.output_path, " ", conversion.origin_path));
+    }
     return outcome;
   }
 
   void deliver(const Outcome& outcome) {
     ++counts_.at(static_cast<std::size_t>(outcome.status));
-    console_.out << outcome.json;
+    console_.out.print(outcome.json);
     for (std::size_t i = 0; i < sinks_.size(); ++i)
       sinks_[i].add(outcome.reports.at(i), outcome.status);
-    if (!outcome.written_path.empty()) written_.push_back(outcome.written_path);
+    if (!outcome.written_paths.empty()) written_.push_back(outcome.written_paths);
   }
 
-  const Arguments& arguments_;
   Console& console_;
-  std::vector<Sink>& sinks_;
-  OutputPlaces places_;
+  std::vector<ReportSink>& sinks_;
+  bool lists_written_;
   StatusCounts counts_{};
   std::vector<std::string> written_;
 };
 
-void check_usage(const Arguments& a, bool many) {
-  if (a.paths.empty() && !a.training_words && !a.paths_from_list)
+/// The report takes its name only at the end, once it is known to be no input or output.
+class ReportFile {
+ public:
+  ReportFile(FileSystem& files, const std::string& path)
+      : path_(path),
+        guard_(files, path),
+        file_(files.create(path)),
+        stream_([this](std::string_view bytes) {
+          file_->append(bytes);
+          return true;
+        }) {
+    require_success();
+  }
+
+  [[nodiscard]] FileSystem& other_files() { return guard_; }
+  [[nodiscard]] Stream& stream() { return stream_; }
+
+  void commit() {
+    if (guard_.was_used()) throw UsageError(concat(kReportClash, "; ", path_, " is as it was"));
+    stream_.flush();
+    file_->commit();
+    require_success();
+  }
+
+ private:
+  void require_success() const {
+    if (const std::string cause = file_->failure(); !cause.empty())
+      throw std::runtime_error(concat("cannot write the report ", path_, ": ", cause));
+  }
+
+  std::string path_;
+  GuardedFile guard_;
+  std::unique_ptr<PendingFile> file_;
+  Stream stream_;
+};
+
+void check_usage(const Arguments& a, FileSystem& files, bool many) {
+  const Destination& destination = a.destination;
+  if (a.paths.empty() && !a.training_words && a.path_lists.empty())
     throw UsageError("migrate needs a file, a folder, or a command line after --");
   if (a.training_words && !a.paths.empty())
     throw UsageError("give either paths or a command line after --");
-  if (!a.output.empty() && !a.out_dir.empty())
+  if (!destination.file.empty() && !destination.folder.empty())
     throw UsageError("-o and --out-dir exclude each other");
-  if (a.migrate.minimal && a.migrate.full)
-    throw UsageError("--minimal and --full exclude each other");
-  if (many && (!a.output.empty() || std::ranges::count(a.paths, "-") > 0)) {
+  if (many && (!destination.file.empty() || std::ranges::count(a.paths, "-") > 0)) {
     throw UsageError(
         "-o and standard input are for one input, and there are several: use --out-dir");
   }
+  if (a.report.empty()) return;
+  const FileStatus report = files.status(a.report);
   const auto is_report = [&](const std::string& path) {
-    return path == a.report || disk::is_same_file(a.report, path);
+    return path == a.report || (report.exists() && report.is_same_as(files.status(path)));
   };
-  if (!a.report.empty() &&
-      (among({kPickleName, kOutputName}, last_part(a.report, '/')) || is_report(a.output) ||
-       is_report(a.fsdp_config) || std::ranges::any_of(a.paths, is_report))) {
-    throw UsageError("--report must not name an input or an output");
+  if (among({kPickleName, kOutputName}, last_part(a.report, '/')) || is_origin_path(a.report) ||
+      is_report(destination.file) || is_report(a.fsdp_config) ||
+      std::ranges::any_of(a.paths, is_report) || std::ranges::any_of(a.path_lists, is_report)) {
+    throw UsageError(std::string(kReportClash));
   }
+}
+
+ConvertRequest request_of(const Arguments& arguments) {
+  ConvertRequest request{arguments.migrate, arguments.fsdp_config, arguments.destination,
+                         arguments.policy, !arguments.no_origin};
+  const auto inputs = std::ranges::count_if(arguments.paths, std::not_fn(is_origin_path));
+  request.destination.mirrors_whole_paths = inputs != 1 || !arguments.path_lists.empty();
+  return request;
 }
 
 Style file_style(const Arguments& arguments) {
@@ -195,55 +146,54 @@ Style file_style(const Arguments& arguments) {
   return style;
 }
 
-}  // namespace
-
-ExitCode run_migrate(const Arguments& arguments, Console& console) {
-  Walk walk(arguments.paths, arguments.excludes,
-            [](const std::string&, const disk::FolderEntry& entry) {
-              return entry.is_folder || entry.name == kPickleName;
-            });
-  const bool many = walk.has_several();
-  check_usage(arguments, many);
-
-  const bool json_on_stdout =
-      arguments.output == "-" || (arguments.paths == std::vector<std::string>{"-"} &&
-                                  arguments.output.empty() && arguments.out_dir.empty());
-  Stream& screen = json_on_stdout ? console.err : console.out;
-  Style screen_style = arguments.style_for(screen);
-  std::optional<Stream> file;
-  if (!arguments.report.empty() && arguments.report != "-") {
-    const int descriptor =
-        ::open(arguments.report.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    if (descriptor < 0)
-      throw std::system_error(errno, std::generic_category(),
-                              concat("cannot write the report ", arguments.report));
-    file.emplace(descriptor);
-    screen_style.format = Format::text;
-  }
-  std::vector<Sink> sinks{Sink(screen, screen_style, many)};
-  if (file) sinks.emplace_back(*file, file_style(arguments), many);
-
-  Migrator migrator(arguments, console, sinks);
-  if (arguments.training_words) {
-    migrator.work({""}, read_command_words(*arguments.training_words))();
-  } else {
-    run_batch(walk, arguments, console,
-              [&](const Found& found) { return migrator.work(found, load(found)); });
-  }
-  const StatusCounts& counts = migrator.counts();
-  for (Sink& sink : sinks) sink.finish(counts);
-  if (file && !file->flush())
-    throw std::runtime_error(concat("cannot write the report ", arguments.report));
+ExitCode conclude(const Printer& printer, Console& console) {
+  const StatusCounts& counts = printer.counts();
   console.out.flush();
   if (std::ranges::max(counts) == 0) {
-    console.err << "trainargs: error: no training_args.bin was found\n";
+    console.err.say("trainargs: error: no training_args.bin was found\n");
     return kFailure;
   }
-  for (const std::string& path : migrator.written())
-    console.err << "to commit it: git add " << printable(path) << "\n";
+  for (const std::string& paths : printer.written())
+    console.err.say(concat("to commit it: git add ", printable(paths), "\n"));
   const std::size_t failures = counts[static_cast<std::size_t>(Status::conflict)] +
                                counts[static_cast<std::size_t>(Status::failed)];
-  return failures > 0 || !migrator.written().empty() ? kFailure : kSuccess;
+  return failures > 0 || !printer.written().empty() ? kFailure : kSuccess;
+}
+
+}  // namespace
+
+ExitCode run_migrate(const Arguments& arguments, FileSystem& files, Console& console) {
+  Walk walk(files, arguments.paths, arguments.excludes, Sought::pickles);
+  const bool many = walk.has_several();
+  check_usage(arguments, files, many);
+
+  const bool json_on_stdout =
+      arguments.destination.file == "-" ||
+      (arguments.paths == std::vector<std::string>{"-"} && arguments.destination.is_beside_input());
+  Stream& terminal = json_on_stdout ? console.err : console.out;
+  Style terminal_style = arguments.style_for(terminal);
+  std::optional<ReportFile> report;
+  if (!arguments.report.empty() && arguments.report != "-") {
+    // A report that is a link stays one.
+    const bool is_file = files.status(arguments.report).is_file();
+    report.emplace(files, is_file ? files.real_path(arguments.report) : arguments.report);
+    terminal_style.format = Format::text;
+  }
+  std::vector<ReportSink> sinks{ReportSink(terminal, terminal_style, many)};
+  if (report) sinks.emplace_back(report->stream(), file_style(arguments), many);
+
+  const Converter converter(report ? report->other_files() : files, request_of(arguments),
+                            arguments.paths);
+  Printer printer(console, sinks, arguments.exit_on_write);
+  if (arguments.training_words) {
+    printer.conclude(converter.convert_words(*arguments.training_words))();
+  } else {
+    run_batch(walk, arguments, console,
+              [&](const Found& found) { return printer.conclude(converter.convert_path(found)); });
+  }
+  for (ReportSink& sink : sinks) sink.finish(printer.counts());
+  if (report) report->commit();
+  return conclude(printer, console);
 }
 
 }  // namespace trainargs

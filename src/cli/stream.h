@@ -1,27 +1,38 @@
+// All that the program prints goes through a Stream, which takes only screened text.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 
+#include "value/screened.h"
+
 namespace trainargs {
 
-[[nodiscard]] bool write_all(int descriptor, std::string_view bytes);
-
-/// Buffered output. When its reader has gone, the rest is discarded and the work goes on.
+/// Buffered output.
 class Stream {
  public:
-  explicit Stream(int descriptor) : descriptor_(descriptor) {}
+  /// Takes bytes, and says whether that went well.
+  using Writer = std::function<bool(std::string_view)>;
+
+  /// When the descriptor's reader has gone, the rest is discarded and the work goes on.
+  explicit Stream(int descriptor);
+  explicit Stream(Writer writer) : writer_(std::move(writer)) {}
   Stream(const Stream&) = delete;
   Stream& operator=(const Stream&) = delete;
   ~Stream() { flush(); }
 
-  Stream& operator<<(std::string_view text);
-  /// False if something could not be written, other than to a closed pipe.
+  Stream& print(const Screened& text);
+  /// For the program's own words. What comes of a file is screened with that file's secrets.
+  Stream& say(std::string_view text) { return print(screen(std::string(text))); }
+
+  /// False if something could not be written.
   bool flush();
   [[nodiscard]] bool is_terminal() const;
 
  private:
-  int descriptor_;
+  Writer writer_;
+  int descriptor_ = -1;
   std::string buffer_;
   bool failed_ = false;
 };
@@ -30,5 +41,9 @@ struct Console {
   Stream out{1};
   Stream err{2};
 };
+
+/// Takes the number of each standard stream that is closed, so that no file gets it and with it the
+/// report. Using such a stream still fails.
+void reserve_standard_streams();
 
 }  // namespace trainargs

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "migrate/migration.h"
+#include "migrate/carry.h"
+#include "run/constructor.h"
 #include "run/detect.h"
 #include "run/fsdp_run.h"
 #include "value/text.h"
@@ -58,18 +59,29 @@ bool leaves_to_class(const Run& other, const Run& snapshot, std::string_view key
   return !other.stated.contains(top) && !(other.is_snapshot && find_field(top));
 }
 
-}  // namespace
+/// The release that `--from` gives the config: a snapshot takes it only if its fields agree.
+std::optional<Release> stated_release(const Config& config, std::optional<Release> from) {
+  if (!from || config.attested) return std::nullopt;
+  return !config.is_snapshot || detect_releases(config).contains(*from) ? from : std::nullopt;
+}
 
-ReleaseSet common_releases(std::span<const Config* const> configs) {
+std::optional<Release> known_release(const Config& config, std::optional<Release> from) {
+  if (const std::optional<Release> stated = stated_release(config, from)) return stated;
+  if (config.is_snapshot || config.attested) return source_releases(config).last();
+  return std::nullopt;
+}
+
+/// Where the configs could meet: the newest release that any of them needs, and the latest too if
+/// a written config among them may be meant for that.
+ReleaseSet common_releases(std::span<const Config* const> configs, std::optional<Release> from) {
   std::optional<Release> newest;
-  for (const Config* config : configs) {
-    if (config->is_snapshot)
-      newest = std::max(newest.value_or(Release()), detect_releases(*config).last());
-  }
+  for (const Config* config : configs) newest = std::max(newest, known_release(*config, from));
   Release needed = newest.value_or(kLatest);
   ReleaseSet also;
   for (const Config* config : configs) {
-    if (config->is_snapshot || config->dialect != Dialect::arguments) continue;
+    if (config->is_snapshot || config->dialect != Dialect::arguments ||
+        known_release(*config, from))
+      continue;
     const Value* fsdp_config = config->root.find("fsdp_config");
     needed = std::max(needed, assume_source(config->entries(), fsdp_config, needed));
     if (assume_source(config->entries(), fsdp_config, kLatest) == kLatest)
@@ -78,36 +90,29 @@ ReleaseSet common_releases(std::span<const Config* const> configs) {
   return ReleaseSet::of(needed) | also;
 }
 
-Run resolve_run(const Config& config, const Sources& sources, Release release, bool all) {
+Run resolve_run(const Config& config, Release release, const CompareOptions& options) {
+  CarriedRun carried = carry(config, release, stated_release(config, options.from));
   Run run{.settings = {}, .is_snapshot = config.is_snapshot};
-  MigrateOptions options{.to = release, .best_effort = true};
-  const Migration minimal = migrate(config, sources, options);
-  for (const Entry& entry : config.is_snapshot ? config.entries() : *minimal.output.mapping()) {
-    run.stated.insert(entry.key);
+  if (config.is_snapshot) {
+    for (const Entry& entry : config.entries()) run.stated.insert(entry.key);
+  } else {
+    run.stated = std::move(carried.minimal_keys);
   }
-  for (const Change& change : minimal.changes) {
-    const bool is_own_or_overridden = !is_stock_class(config.class_name) || !find_field(change.key);
-    if (change.parent.empty() && !change.after && is_own_or_overridden)
-      run.left_to_class.emplace(change.key);
-  }
-  options.resolve = true;
-  const Migration resolved = migrate(config, sources, options);
-  const bool is_trainers = resolved.target.has_value();
-  for (const Entry& entry : *resolved.output.mapping()) {
-    if (is_trainers &&
-        (among({"fsdp", "fsdp_config"}, entry.key) || (!all && is_hidden(entry, resolved.output))))
+  run.left_to_class = std::move(carried.omitted_keys);
+  if (is_stock_class(config.class_name))
+    std::erase_if(run.left_to_class,
+                  [](const std::string& key) { return find_field(key).has_value(); });
+  const bool is_trainers = config.dialect != Dialect::plain;
+  for (const Entry& entry : *carried.settings.mapping()) {
+    if (is_trainers && (among({"fsdp", "fsdp_config"}, entry.key) ||
+                        (!options.all && is_hidden(entry, carried.settings)))) {
       continue;
+    }
     flatten(entry.key, entry.value, run.settings);
   }
-  if (is_trainers) add_fsdp(resolved.output, release, run.settings);
-  for (const Field field : is_trainers ? fields_of(release) : std::span<const Field>()) {
-    if (info(field).seq2seq_only && !resolved.output.find(name_of(field))) {
-      flatten(std::string(name_of(field)), *default_settings(release)[field], run.settings);
-    }
-  }
-  for (const Change& change : resolved.changes) {
-    if (change.action == Action::runtime && all)
-      flatten(dotted(change.parent, change.key), *change.before, run.settings);
+  if (is_trainers) add_fsdp(carried.settings, release, run.settings);
+  for (const Entry& entry : carried.machine_state) {
+    if (options.all) flatten(entry.key, entry.value, run.settings);
   }
   for (const Entry& entry : config.entries()) {
     if (entry.value.gap() && entry.value.gap()->kind == Gap::Kind::expansion)
@@ -139,17 +144,32 @@ std::vector<Difference> differences(std::span<const Run> runs) {
   return rows;
 }
 
-std::vector<std::string> edited_keys(const Input& snapshot, const Input& json) {
-  const Config& saved = snapshot.configs.at(0);
-  const Config& written = json.configs.at(0);
-  const Release own = detect_releases(saved).last();
-  ReleaseSet untried = releases_with_fields(written.entries());
-  if (untried.empty() || !saved.is_snapshot) untried = ReleaseSet::of(own);
+}  // namespace
+
+Comparison compare(std::span<const Config* const> configs, const CompareOptions& options) {
+  std::optional<Comparison> nearest;
+  // A written config names no release, so it gets the reading that is nearest to the others.
+  for (const Release release :
+       options.to ? ReleaseSet::of(*options.to) : common_releases(configs, options.from)) {
+    Comparison comparison{release, {}, {}};
+    for (const Config* config : configs)
+      comparison.runs.push_back(resolve_run(*config, release, options));
+    comparison.differences = differences(comparison.runs);
+    if (!nearest || comparison.differences.size() < nearest->differences.size())
+      nearest = std::move(comparison);
+  }
+  return std::move(*nearest);
+}
+
+std::vector<std::string> edited_keys(const Config& saved, const Config& written) {
+  const Release own = source_releases(saved).last();
+  ReleaseSet untried = written.attested ? ReleaseSet::of(written.attested->releases.last())
+                                        : releases_with_fields(written);
+  if (untried.empty()) untried = ReleaseSet::of(own);
   std::optional<std::vector<std::string>> fewest;
   // The likeliest targets first: its own release, then the newest.
   for (Release release = closest(untried, own);; release = untried.last()) {
-    const std::array runs{resolve_run(saved, snapshot.sources, release, false),
-                          resolve_run(written, json.sources, release, false)};
+    const std::array runs{resolve_run(saved, release, {}), resolve_run(written, release, {})};
     std::vector<std::string> keys;
     for (Difference& row : differences(runs)) {
       const std::optional<Field> field = find_field(row.key);

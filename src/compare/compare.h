@@ -24,19 +24,24 @@ struct Difference {
   std::vector<const Value*> values;  // one for each run; null where it has none
 };
 
-/// Where the configs could meet: the newest release that any of them needs, and the latest too if
-/// a written config among them may be meant for that.
-[[nodiscard]] ReleaseSet common_releases(std::span<const Config* const> configs);
+struct CompareOptions {
+  std::optional<Release> from{};  // of the configs that do not tell their own
+  std::optional<Release> to{};
+  bool all = false;  // machine state and time stamps are settings too
+};
 
-/// With `all`, machine state and time stamps are settings too.
-[[nodiscard]] Run resolve_run(const Config& config, const Sources& sources, Release release,
-                              bool all);
+/// The runs on one release, and how they differ.
+struct Comparison {
+  Release release;
+  std::vector<Run> runs;
+  std::vector<Difference> differences;  // point into the runs
+};
 
-/// The settings that are not the same in all runs. The result points into them.
-[[nodiscard]] std::vector<Difference> differences(std::span<const Run> runs);
+[[nodiscard]] Comparison compare(std::span<const Config* const> configs,
+                                 const CompareOptions& options);
 
 /// What a JSON file changes in the snapshot that it was made from, for whichever release it was
 /// made; empty if it means the same run.
-[[nodiscard]] std::vector<std::string> edited_keys(const Input& snapshot, const Input& json);
+[[nodiscard]] std::vector<std::string> edited_keys(const Config& saved, const Config& written);
 
 }  // namespace trainargs

@@ -9,7 +9,7 @@ namespace {
 
 const Value* output_value(const Draft& draft, Field field) {
   const Value* spelled = draft.slots[field].spelled;
-  return spelled && !draft.options.resolve ? spelled : draft.wanted[field];
+  return spelled ? spelled : draft.wanted[field];
 }
 
 bool is_unchanged(const Value& before, const Value& after) {
@@ -88,9 +88,9 @@ void assemble(Draft& draft) {
     if (draft.slots[field].written) write(field);
   }
   // Validation says what is wrong with a field that --set gave and the target lacks.
-  for (const Entry& given : draft.options.set) {
-    const std::optional<Field> field = find_field(given.key);
-    if (field && !has(draft.target, *field) && draft.slots[*field].stated) write(*field);
+  for (const Field field : draft.options.set.empty() ? std::span<const Field>() : kAllFields) {
+    const Slot& slot = draft.slots[field];
+    if (slot.fixed && slot.stated && !has(draft.target, field)) write(field);
   }
   for (Entry& entry : draft.own) {
     if (find_field(entry.key))

@@ -14,18 +14,6 @@ constexpr std::string_view kParent = "deepspeed";
 constexpr std::array<std::string_view, 3> kFilledIn{
     "train_batch_size", "scheduler.params.total_num_steps", "scheduler.params.warmup_num_steps"};
 
-void set_path(Value& root, std::string_view path, const Value& value) {
-  const std::size_t dot = path.find('.');
-  for (Entry& entry : *root.mapping()) {
-    if (entry.key != path.substr(0, dot)) continue;
-    if (dot == std::string_view::npos) {
-      entry.value = value;
-    } else {
-      set_path(entry.value, path.substr(dot + 1), value);
-    }
-  }
-}
-
 void report_launcher(Draft& draft) {
   const std::string& type = draft.result.machine.distributed_type;
   const Value* plugin = draft.config.root.find("deepspeed_plugin");
@@ -64,7 +52,7 @@ void align_deepspeed_batch_size(Draft& draft) {
 
 void inline_deepspeed(Draft& draft) {
   if (!draft.is_snapshot()) return;
-  if (!draft.config.fsdp_file) report_launcher(draft);
+  if (!draft.config.linked(Link::fsdp_config)) report_launcher(draft);
   const Value* stored = draft.config.root.find_path("hf_deepspeed_config.config");
   if (!draft[Field::deepspeed].string() || draft.slots[Field::deepspeed].fixed || !stored ||
       !stored->mapping() || has_gap(*stored)) {

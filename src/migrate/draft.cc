@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "run/spelling.h"
 #include "value/text.h"
 
 namespace trainargs {
@@ -17,6 +18,19 @@ Span Draft::span(Field field) const {
 }
 
 std::string Draft::target_name() const { return concat("Transformers ", name_of(target)); }
+
+Settings Draft::constructed(Release release, Settings settings) const {
+  derive(settings, release, !is_moving() && result.machine.devices == 1);
+  return settings;
+}
+
+void Draft::take(Field field, const Value& value, Release release, bool stored) {
+  const Value* spelled = result.pool.keep_or(repaired(field, value, release, stored), &value);
+  wanted[field] = result.pool.keep_or(canonical(field, *spelled, release), spelled);
+  // A list of words is taken by some releases only.
+  if (!is_snapshot() && !(info(field).takes_words && !spelled->string()))
+    slots[field].spelled = spelled;
+}
 
 void Draft::set(Field field, Value value) {
   const Span place = value.span().known ? value.span() : span(field);

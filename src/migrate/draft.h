@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "migrate/migration.h"
@@ -21,6 +22,13 @@ struct Slot {
   std::optional<Field> moved_to;
 };
 
+/// What is known of the input's release.
+enum class Basis : std::uint8_t {
+  snapshot,  // its attributes tell it, and the constructor has already run
+  stated,    // a written config for a known release, whose defaults bind
+  assumed,   // a written config whose release is a guess, so that its defaults do not bind
+};
+
 struct Draft {
   Draft(const Config& input, const MigrateOptions& given, Migration& migration)
       : config(input), options(given), result(migration), findings(migration.findings) {}
@@ -32,9 +40,8 @@ struct Draft {
 
   Release source;
   Release target;
-  ReleaseSet targets;    // the output must be right for all of these
-  bool assumed = false;  // the source is a guess, so its defaults do not bind
-  bool moving = false;   // the target is another release than the source
+  ReleaseSet targets;  // the output must be right for all of these
+  Basis basis = Basis::assumed;
   bool seq2seq = false;
   bool unknown_class = false;
   std::optional<SubclassFit> subclass;
@@ -42,17 +49,30 @@ struct Draft {
   Settings wanted;  // what the target's constructor should end with
   PerField<Slot> slots;
   Mapping own;  // keys of a recipe or a subclass, to be written after the fields
+  /// Every setting that no field of the target holds, written or not.
+  std::vector<std::pair<std::string_view, const Value*>> besides_fields;
 
   [[nodiscard]] const Value& operator[](Field field) const { return *wanted[field]; }
   [[nodiscard]] const Value& target_default(Field field) const {
     return *default_settings(target)[field];
   }
-  [[nodiscard]] bool is_snapshot() const { return config.is_snapshot; }
+  /// False for a pickled object that is not Trainer arguments.
+  [[nodiscard]] bool has_release() const { return config.dialect != Dialect::plain; }
+  [[nodiscard]] bool is_snapshot() const { return basis == Basis::snapshot; }
+  [[nodiscard]] bool is_assumed() const { return basis == Basis::assumed; }
+  [[nodiscard]] bool is_moving() const { return source != target; }
+  /// Whether values may be spelled for another release than the target.
+  [[nodiscard]] bool needs_converting() const { return is_moving() || is_assumed(); }
   [[nodiscard]] bool keeps(std::string_view key) const;
   [[nodiscard]] bool drops(std::string_view key) const;
   [[nodiscard]] Span span(Field field) const;
   [[nodiscard]] std::string target_name() const;
 
+  /// What the release's constructor makes of these settings.
+  [[nodiscard]] Settings constructed(Release release, Settings settings) const;
+
+  /// Takes in a value as the release reads it. A `stored` one has been used by a run.
+  void take(Field field, const Value& value, Release release, bool stored);
   /// Gives the field a new value, which keeps the old one's position.
   void set(Field field, Value value);
   /// The field goes back to the target's default, and its input key gets `action`.
@@ -70,14 +90,19 @@ struct Draft {
                     std::string_view help);
 };
 
+/// Runs all stages but the last.
+void draft_output(Draft& draft);
+
 // The stages, in their order:
-void choose_releases(Draft& draft, const std::optional<Sibling>& sibling);
+void choose_releases(Draft& draft);
 void take_in(Draft& draft);
+void apply_overrides(Draft& draft);
 void inline_deepspeed(Draft& draft);
 void carry_fsdp(Draft& draft);
 void apply_steps(Draft& draft);
 void align_deepspeed_batch_size(Draft& draft);
 void fit_to_target(Draft& draft);
+void apply_nested_settings(Draft& draft);
 void select_keys(Draft& draft);
 void assemble(Draft& draft);
 void validate(Draft& draft, const Sources& sources);

@@ -35,7 +35,7 @@ void give_up(Draft& draft, Field field, std::string message, std::string_view he
              name_of(named), draft.span(field), std::move(message))
         .with_help(std::string(help));
   }
-  if (draft.options.resolve) draft.own.push_back({std::string(name_of(field)), draft[field]});
+  draft.besides_fields.emplace_back(name_of(field), draft.wanted[field]);
   draft.slots[named].action = Action::unsupported;
   draft.slots[named].moved_to.reset();
   draft.clear(field, Action::unsupported);
@@ -198,7 +198,7 @@ void name_changed_defaults(Draft& draft) {
 }  // namespace
 
 void fit_to_target(Draft& draft) {
-  const bool converts = draft.moving || draft.assumed;
+  const bool converts = draft.needs_converting();
   const Settings& defaults = default_settings(draft.target);
   for (const Field field : kAllFields) {
     const Slot& slot = draft.slots[field];
@@ -217,7 +217,7 @@ void fit_to_target(Draft& draft) {
       fit_type(draft, field);
     }
   }
-  if (draft.assumed && draft.moving && draft.config.dialect == Dialect::arguments)
+  if (draft.is_assumed() && draft.is_moving() && draft.config.dialect == Dialect::arguments)
     name_changed_defaults(draft);
 }
 

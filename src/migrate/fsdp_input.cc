@@ -10,7 +10,7 @@ namespace {
 
 /// The old argument must not be merged into a spelling that its release ignored.
 void drop_ignored_spellings(Draft& draft, const FsdpInput& input, FsdpKey key, Mapping& block) {
-  if (draft.assumed || input.reader != FsdpReader::trainer) return;
+  if (draft.is_assumed() || input.reader != FsdpReader::trainer) return;
   std::erase_if(block, [&](const Entry& entry) {
     if (find_fsdp_key(entry.key) != key ||
         trainer_reads(key, entry.key, draft.source, input.from_file)) {
@@ -75,7 +75,7 @@ void apply_edits(const Draft& draft, Mapping& block, bool prefixed) {
 }
 
 void report_clashes(Draft& draft, const Mapping& block, std::string_view parent) {
-  for (const Twins& twins : strip_prefixes(block).twins) {
+  for (const Twins& twins : find_twins(block)) {
     if (!twins.agree) report_clash(twins, parent, draft.findings);
   }
 }
@@ -89,7 +89,7 @@ bool clear_if_idle(Draft& draft) {
   const bool edited = std::ranges::any_of(
       draft.options.set, [](const Entry& given) { return given.key.starts_with("fsdp"); });
   if (draft[Field::fsdp].truthy() || !(block.is_null() || filled) || edited ||
-      draft.config.fsdp_file || draft[Field::fsdp_min_num_params].truthy() ||
+      draft.config.linked(Link::fsdp_config) || draft[Field::fsdp_min_num_params].truthy() ||
       draft[Field::fsdp_transformer_layer_cls_to_wrap].truthy()) {
     return false;
   }
@@ -98,32 +98,30 @@ bool clear_if_idle(Draft& draft) {
       draft.record({kFsdpBlock, entry.key, Action::derived, &entry.value});
     draft.clear(Field::fsdp_config, Action::derived);
   }
-  if (draft.moving || !has(draft.target, Field::fsdp)) draft.clear(Field::fsdp);
+  if (draft.is_moving() || !has(draft.target, Field::fsdp)) draft.clear(Field::fsdp);
   return true;
 }
 
 /// The whole launch config or axolotl config that the settings come from, if they do.
 const Value* framework_root(const Config& config, FsdpReader& reader) {
-  const Value* root = nullptr;
-  if (config.dialect == Dialect::accelerate || config.dialect == Dialect::axolotl)
-    root = &config.root;
-  if (config.fsdp_file && config.fsdp_file->root.find(kFsdpBlock)) root = &config.fsdp_file->root;
-  if (!root) return nullptr;
-  const bool launcher = root->find("distributed_type") || root->find("compute_environment");
-  if (!launcher && !root->find("base_model")) return nullptr;
-  reader = launcher ? FsdpReader::accelerate : FsdpReader::axolotl;
-  return root;
+  const LinkedFile* file = config.linked(Link::fsdp_config);
+  const bool in_file = file && file->root.find(kFsdpBlock);
+  const std::optional<FsdpReader> framework =
+      framework_of(in_file ? file->dialect : config.dialect);
+  if (!framework) return nullptr;
+  reader = *framework;
+  return in_file ? &file->root : &config.root;
 }
 
 const Value* trainer_block(Draft& draft, FsdpInput& input) {
   const Config& config = draft.config;
-  if (config.fsdp_file) {
+  if (const LinkedFile* file = config.linked(Link::fsdp_config)) {
     input.from_file = true;
     // A file given with --fsdp-config may be a recipe that has both `fsdp` and `fsdp_config`.
-    const Value* words = config.fsdp_file->root.find("fsdp");
+    const Value* words = file->root.find("fsdp");
     if (words && !draft[Field::fsdp].truthy()) draft.set(Field::fsdp, *words);
-    const Value* inner = config.fsdp_file->root.find(kFsdpBlock);
-    return inner ? inner : &config.fsdp_file->root;
+    const Value* inner = file->root.find(kFsdpBlock);
+    return inner ? inner : &file->root;
   }
   if (config.dialect == Dialect::fsdp) {
     input.from_file = true;
@@ -178,7 +176,7 @@ std::optional<FsdpInput> gather_fsdp(Draft& draft) {
     return input;
   }
   input.block = draft.result.pool.keep(std::move(edited))->mapping();
-  const bool own_release = !draft.assumed && !(draft.is_snapshot() && !input.is_stored);
+  const bool own_release = !draft.is_assumed() && !(draft.is_snapshot() && !input.is_stored);
   // The old top-level fields are read as the first release with the key would read it.
   const Release release = std::max(draft.source, info(Field::fsdp_config).releases.first());
   input.run = trainer_fsdp(

@@ -32,7 +32,7 @@ void FsdpWriter::refuse_what_the_target_lacks() {
            "`--fsdp-version 1` writes the nearest FSDP1 run, and `--to` picks a later release");
     run_.set(FsdpKey::version, 1, run_.origin(FsdpKey::version));
     version_changed_ = true;
-  } else if (run_.is_fsdp2() && run_.has_fsdp1_strategy() && (version_changed_ || run_.enabled())) {
+  } else if (run_.is_fsdp2() && needs_fsdp1(strategy) && (version_changed_ || run_.enabled())) {
     refuse(FsdpKey::sharding_strategy,
            concat("FSDP2 has no ", upper(strategy),
                   ": it would shard over all devices, and the replication would be lost"),

@@ -30,7 +30,7 @@ void FsdpWriter::write_switch() {
   const bool understood = std::ranges::none_of(
       words, [](std::string_view word) { return releases_with_choice(Field::fsdp, word).empty(); });
   if (!run_.enabled()) {
-    if (draft_.moving) draft_.clear(Field::fsdp);
+    if (draft_.is_moving()) draft_.clear(Field::fsdp);
     return;
   }
   if (!understood || slot.dropped || (verbatim() && !slot.fixed)) return;
@@ -40,8 +40,8 @@ void FsdpWriter::write_switch() {
       !behaves(draft_.source, Behaviour::fsdp_is_a_switch) &&
       !has_origin(FsdpKey::sharding_strategy) && !run_.is_fsdp2() &&
       run_[FsdpKey::sharding_strategy] == input_.run[FsdpKey::sharding_strategy] &&
-      (!draft_.moving || strategy_words(given).size() < 2) &&
-      ((!draft_.moving && !draft_.assumed) ||
+      (!draft_.is_moving() || strategy_words(given).size() < 2) &&
+      (!draft_.needs_converting() ||
        among(words, "auto_wrap") == (run_[FsdpKey::auto_wrap_policy].text() != "NO_WRAP"))) {
     return draft_.set(Field::fsdp, join(words, " "));
   }
@@ -89,7 +89,7 @@ void FsdpWriter::add_if_different(FsdpKey key) {
   const Value* value = draft_.result.pool.keep(value_for(carrier, nullptr));
   config_.push_back({std::string(name), *value});
   draft_.record({kFsdpBlock, name, Action::added, nullptr, value});
-  if (key == FsdpKey::version && draft_.assumed && input_.reader == FsdpReader::trainer &&
+  if (key == FsdpKey::version && draft_.is_assumed() && input_.reader == FsdpReader::trainer &&
       !version_changed_) {
     draft_.findings
         .note(Rule::assumed_source, "fsdp_config.version", {},

@@ -33,11 +33,11 @@ Value FsdpWriter::value_for(FsdpKey key, const Value* given) const {
     const bool misread =
         info(key).any_text_is_true.contains(target_) && given && given->truthy() != meant.truthy();
     // Where a guess says "false" but the target would read true, validation asks the author.
-    if (misread && draft_.assumed && is_trainers) return *given;
+    if (misread && draft_.is_assumed() && is_trainers) return *given;
     if (is_trainers && verbatim() && fsdp_meaning(key, *given) == meant) return *given;
     return info(key).needs_text.contains(target_) ? Value(json_line(meant)) : meant;
   }
-  if (key == FsdpKey::backward_prefetch && (!is_trainers || draft_.moving))
+  if (key == FsdpKey::backward_prefetch && (!is_trainers || draft_.is_moving()))
     return lower(meant.text());
   if (key == FsdpKey::min_num_params && meant.real() && !verbatim() &&
       *meant.real() < kLargestExact)
@@ -121,7 +121,7 @@ void FsdpWriter::translate_read(const Entry& entry, FsdpKey key) {
   }
   if (input_.is_stored && run_.enabled() && run_[key] == trainer_default(key, target_))
     return record(entry, Action::same_as_default);
-  if (draft_.assumed && input_.reader == FsdpReader::trainer &&
+  if (draft_.is_assumed() && input_.reader == FsdpReader::trainer &&
       !trainer_reads(key, entry.key, draft_.source, input_.from_file) &&
       run_[key] != trainer_default(key, draft_.source)) {
     draft_.findings.warning(

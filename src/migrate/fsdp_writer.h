@@ -22,7 +22,7 @@ class FsdpWriter {
 
  private:
   [[nodiscard]] bool verbatim() const {
-    return input_.is_stored && !draft_.moving && !version_changed_;
+    return input_.is_stored && !draft_.is_moving() && !version_changed_;
   }
   [[nodiscard]] bool has_config() const { return has(target_, Field::fsdp_config); }
   /// Settings that old releases take as words of `fsdp`.

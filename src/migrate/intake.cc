@@ -1,8 +1,8 @@
 // Sorts the input's keys into the draft, each value in its canonical spelling.
-#include <algorithm>
 
 #include "migrate/draft.h"
 #include "run/detect.h"
+#include "run/reading.h"
 #include "run/spelling.h"
 #include "value/json_text.h"
 #include "value/secrets.h"
@@ -15,18 +15,7 @@ bool is_field_here(const Draft& draft, Field field, ReleaseSet fitting) {
   const FieldInfo& known = info(field);
   if (draft.is_snapshot())
     return !(known.releases & fitting).empty() && (draft.seq2seq || !known.seq2seq_only);
-  return has(draft.target, field) || !among(kSharedNames, known.name) ||
-         std::ranges::all_of(draft.config.entries(),
-                             [](const Entry& entry) { return find_field(entry.key).has_value(); });
-}
-
-void put(Draft& draft, Field field, const Value* value, Release release, bool stored) {
-  ValuePool& pool = draft.result.pool;
-  const Value* spelled = pool.keep_or(repaired(field, *value, release, stored), value);
-  draft.wanted[field] = pool.keep_or(canonical(field, *spelled, release), spelled);
-  // A list of words is taken by some releases only.
-  if (!draft.is_snapshot() && !(info(field).takes_words && !spelled->string()))
-    draft.slots[field].spelled = spelled;
+  return has(draft.target, field) || !is_borrowed_name(draft.config, known.name);
 }
 
 void take_field(Draft& draft, Field field, const Entry& entry) {
@@ -58,14 +47,14 @@ void take_field(Draft& draft, Field field, const Entry& entry) {
         .with_help(concat("give it with `--set ", entry.key, "=VALUE`"));
     return;
   }
-  slot.stated = !draft.is_snapshot() && !draft.options.minimal;
-  put(draft, field, value, draft.assumed ? draft.target : draft.source, draft.is_snapshot());
+  slot.stated = !draft.is_snapshot() && draft.options.extent != Extent::minimal;
+  draft.take(field, *value, draft.is_assumed() ? draft.target : draft.source, draft.is_snapshot());
 }
 
 void take_arguments(Draft& draft) {
   const bool both = draft.is_snapshot() && draft.options.from;
-  const ReleaseSet fitting =
-      both ? draft.result.sources | detect_releases(draft.config) : draft.result.sources;
+  const ReleaseSet fitting = both ? draft.result.source_releases | detect_releases(draft.config)
+                                  : draft.result.source_releases;
   for (const Entry& entry : draft.config.entries()) {
     const std::optional<Field> field = find_field(entry.key);
     if (field && is_field_here(draft, *field, fitting)) {
@@ -91,6 +80,12 @@ void take_framework_config(Draft& draft) {
       ++left;
     }
   }
+  if (launcher && !draft.config.root.find("distributed_type")) {
+    draft.findings
+        .warning(Rule::invalid_launch_config, "distributed_type", {},
+                 "the launch config has no `distributed_type`, and is taken for FSDP")
+        .with_help("`accelerate launch` refuses it as it is");
+  }
   const Value* precision = draft.config.root.find("mixed_precision");
   if (launcher && precision && among({"bf16", "fp16"}, precision->text())) {
     draft.findings
@@ -101,28 +96,6 @@ void take_framework_config(Draft& draft) {
     draft.findings.note(Rule::unsupported_value, {}, {},
                         concat("only the FSDP settings are converted; ",
                                count_of(left, "other key"), " of axolotl's own stay behind"));
-  }
-}
-
-void apply_edits(Draft& draft) {
-  for (const Entry& given : draft.options.set) {
-    if (const std::optional<Field> field = find_field(given.key)) {
-      put(draft, *field, &given.value, draft.target, false);
-      draft.slots[*field].stated = draft.slots[*field].fixed = true;
-      draft.slots[*field].action.reset();
-    } else if (!given.key.starts_with("fsdp_config.") && !draft.config.root.find(given.key)) {
-      draft.own.push_back(given);
-      draft.record({{}, given.key, Action::added, nullptr, &given.value});
-    }
-  }
-  for (const std::string& name : draft.options.keep) {
-    if (const std::optional<Field> field = find_field(name)) draft.slots[*field].stated = true;
-  }
-  for (const std::string& name : draft.options.drop) {
-    const std::optional<Field> field = find_field(name);
-    if (!field) continue;
-    draft.clear(*field, Action::unsupported);
-    draft.slots[*field].dropped = true;
   }
 }
 
@@ -137,13 +110,13 @@ void report_hidden_flags(Draft& draft) {
 
 void take_in(Draft& draft) {
   const bool has_arguments = draft.config.dialect == Dialect::arguments;
-  draft.wanted = default_settings(has_arguments && !draft.assumed ? draft.source : draft.target);
+  draft.wanted =
+      default_settings(has_arguments && !draft.is_assumed() ? draft.source : draft.target);
   if (has_arguments) {
     take_arguments(draft);
   } else if (draft.config.dialect != Dialect::fsdp) {
     take_framework_config(draft);
   }
-  apply_edits(draft);
   report_hidden_flags(draft);
 }
 

@@ -1,5 +1,6 @@
 sources = files(
   'assemble.cc',
+  'carry.cc',
   'deepspeed.cc',
   'draft.cc',
   'fit.cc',
@@ -9,6 +10,7 @@ sources = files(
   'fsdp_translation.cc',
   'intake.cc',
   'migration.cc',
+  'overrides.cc',
   'own_keys.cc',
   'releases.cc',
   'select.cc',

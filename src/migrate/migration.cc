@@ -1,5 +1,6 @@
 #include "migrate/migration.h"
 
+#include <algorithm>
 #include <array>
 
 #include "migrate/draft.h"
@@ -10,17 +11,36 @@ namespace {
 
 void write_whole(Draft& draft) {
   for (const Entry& entry : draft.config.entries()) take_own_key(draft, entry);
-  for (const Entry& given : draft.options.set) {
-    if (draft.config.root.find(given.key)) continue;
-    draft.own.push_back(given);
-    draft.record({{}, given.key, Action::added, nullptr, &given.value});
-  }
+  apply_overrides(draft);
+  apply_nested_settings(draft);
   draft.result.output = std::move(draft.own);
   draft.findings.add(draft.options.to ? Severity::warning : Severity::note,
                      Rule::not_training_arguments, {}, {},
                      concat("this ", draft.config.class_name,
                             " is not Trainer arguments, and has no schema or release: ",
                             "it is written whole, less machine state and secrets"));
+}
+
+/// Text may name a host or a time, and an origin file holds neither.
+bool has_text(const Value& value) {
+  if (value.list()) return std::ranges::any_of(*value.list(), has_text);
+  if (value.mapping()) return std::ranges::any_of(*value.mapping(), has_text, &Entry::value);
+  return value.string() != nullptr;
+}
+
+void describe_origin(const Draft& draft) {
+  Origin& origin = draft.result.origin;
+  const Config& config = draft.config;
+  origin.class_name = config.class_name;
+  origin.of_snapshot = config.is_snapshot;
+  origin.source = draft.result.source_releases;
+  origin.target = draft.targets;
+  origin.devices = draft.result.machine.devices;
+  if (draft.subclass) {
+    origin.library = draft.subclass->library();
+    origin.library_versions = draft.subclass->version_names();
+  }
+  std::erase_if(origin.left_out, [](const Entry& entry) { return has_text(entry.value); });
 }
 
 }  // namespace
@@ -32,8 +52,19 @@ std::string_view name_of(Action action) {
   return kNames.at(static_cast<std::size_t>(action));
 }
 
-Migration migrate(const Config& config, const Sources& sources, const MigrateOptions& options,
-                  const std::optional<Sibling>& sibling) {
+void draft_output(Draft& draft) {
+  constexpr std::size_t kRoomForNested = 16;
+  draft.result.changes.reserve(draft.config.entries().size() + kRoomForNested);
+  if (!draft.has_release()) return write_whole(draft);
+  if (draft.config.is_snapshot) draft.result.machine = machine_of(draft.config);
+  for (const auto stage :
+       {choose_releases, take_in, apply_overrides, inline_deepspeed, carry_fsdp, apply_steps,
+        align_deepspeed_batch_size, fit_to_target, apply_nested_settings, select_keys, assemble}) {
+    stage(draft);
+  }
+}
+
+Migration migrate(const Config& config, const Sources& sources, const MigrateOptions& options) {
   Migration result;
   result.class_name = config.class_name;
   if (config.dialect == Dialect::foreign) {
@@ -46,20 +77,10 @@ Migration migrate(const Config& config, const Sources& sources, const MigrateOpt
                      ", not a mapping of arguments"));
     return result;
   }
-  constexpr std::size_t kRoomForNested = 16;
-  result.changes.reserve(config.entries().size() + kRoomForNested);
   Draft draft(config, options, result);
-  if (config.dialect == Dialect::plain) {
-    write_whole(draft);
-    return result;
-  }
-  if (config.is_snapshot) result.machine = machine_of(config.root);
-  choose_releases(draft, sibling);
-  for (const auto stage : {take_in, inline_deepspeed, carry_fsdp, apply_steps,
-                           align_deepspeed_batch_size, fit_to_target, select_keys, assemble}) {
-    stage(draft);
-  }
-  if (!options.resolve) validate(draft, sources);
+  draft_output(draft);
+  if (draft.has_release()) validate(draft, sources);
+  describe_origin(draft);
   for (Diagnostic& finding : result.findings.all()) {
     if (options.best_effort && finding.severity == Severity::error)
       finding.severity = Severity::warning;

@@ -8,31 +8,28 @@
 
 #include "catalog/releases.h"
 #include "run/config.h"
+#include "run/constructor.h"
 #include "run/machine.h"
-#include "run/settings.h"
 #include "value/text.h"
 
 namespace trainargs {
+
+/// How many keys are written.
+enum class Extent : std::uint8_t {
+  by_input,  // the fewest of a snapshot, and all that the author of a written config wrote
+  minimal,
+  full,
+};
 
 struct MigrateOptions {
   std::optional<Release> from{};
   std::optional<Release> to{};
   std::optional<int> fsdp_version{};
-  Mapping set{};  // keys may be "fsdp_config.NAME"
+  Mapping set{};  // a dotted key reaches into a mapping
   NameSet keep{};
   std::vector<std::string> drop{};
-  bool minimal = false;
-  bool full = false;
+  Extent extent = Extent::by_input;
   bool best_effort = false;
-  /// For comparing runs: the output has every setting as the constructor ends with it, those that
-  /// the target lacks included, and is not validated.
-  bool resolve = false;
-};
-
-/// The release that a file beside the input names.
-struct Sibling {
-  Release release;
-  std::string file_name;
 };
 
 enum class Action : std::uint8_t {
@@ -61,13 +58,14 @@ struct Change {
 struct Migration {
   std::string class_name;
   std::string subclass_versions;
-  ReleaseSet sources;  // empty for what is not Trainer arguments
+  ReleaseSet source_releases;  // empty for what is not Trainer arguments
   std::string evidence;
   std::optional<Release> target;
   Value output = Mapping();
   std::vector<Change> changes;
   Diagnostics findings;
   Machine machine;
+  Origin origin;
   ValuePool pool;
 
   [[nodiscard]] bool failed() const { return findings.has_errors(); }
@@ -75,7 +73,6 @@ struct Migration {
 
 /// `config` and `options` must outlive the result.
 [[nodiscard]] Migration migrate(const Config& config, const Sources& sources,
-                                const MigrateOptions& options,
-                                const std::optional<Sibling>& sibling = std::nullopt);
+                                const MigrateOptions& options);
 
 }  // namespace trainargs

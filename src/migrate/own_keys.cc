@@ -56,15 +56,32 @@ std::optional<Value> pruned(Draft& draft, std::string_view parent, const Entry& 
 }
 
 bool is_newer_than_catalog(const Draft& draft) {
-  return draft.result.sources.contains(kLatest) && !draft.options.from;
+  return draft.result.source_releases.contains(kLatest) && !draft.options.from;
 }
 
 /// Whether the class's constructor would refuse the attribute.
 bool was_hung_on(const Draft& draft, std::string_view key) {
   if (!draft.is_snapshot() || draft.unknown_class) return false;
+  if (draft.config.is_tracker_log) return true;
   if (!draft.subclass)
     return !is_newer_than_catalog(draft) || find_field(key) || key.starts_with('_');
   return !draft.subclass->declares(key, true) && !draft.subclass->includes_newest();
+}
+
+void report_hung_on(Draft& draft, const Entry& entry, const Value& value) {
+  if (!draft.config.is_tracker_log) {
+    draft.findings
+        .warning(Rule::unsupported_value, entry.key, entry.key_span,
+                 concat("`", entry.key, "` (", brief(value),
+                        ") is left out: a script attached it, and the class does not take it"))
+        .with_help(concat("`--keep ", entry.key, "` writes it anyway"));
+  } else if (!draft.findings.mentions(Rule::unsupported_value, {})) {
+    draft.findings
+        .warning(Rule::unsupported_value, {}, {},
+                 "the log also holds settings of the model, the script or a subclass, which are "
+                 "left out")
+        .with_help("`--keep KEY` writes one anyway");
+  }
 }
 
 /// GRPO's constructor fills in each of two fields from the other, and refuses to be given both.
@@ -97,19 +114,20 @@ void take_own_key(Draft& draft, const Entry& entry) {
     // Its class is not ours to look into, and members are nearly always named after their values.
     value = draft.result.pool.keep(lower(value->text()));
   }
-  if (!forced && !given && !draft.options.resolve) {
+  draft.besides_fields.emplace_back(entry.key, value);
+  const auto leave_to_origin = [&](Action action) {
+    draft.result.origin.left_out.push_back({entry.key, *value});
+    leave_out(action);
+  };
+  if (!forced && !given) {
     if (was_hung_on(draft, entry.key)) {
-      draft.findings
-          .warning(Rule::unsupported_value, entry.key, entry.key_span,
-                   concat("`", entry.key, "` (", brief(*value),
-                          ") is left out: a script attached it, and the class does not take it"))
-          .with_help(concat("`--keep ", entry.key, "` writes it anyway"));
-      return leave_out(Action::unsupported);
+      report_hung_on(draft, entry, *value);
+      return leave_to_origin(Action::unsupported);
     }
-    if (follows_from_another(draft, entry.key)) return leave_out(Action::derived);
-    if (draft.subclass && draft.subclass->fits() && !draft.options.full &&
+    if (follows_from_another(draft, entry.key)) return leave_to_origin(Action::derived);
+    if (draft.subclass && draft.subclass->fits() && draft.options.extent != Extent::full &&
         draft.subclass->declares(entry.key, true) &&
-        draft.subclass->is_default(entry.key, *value, true, draft.moving)) {
+        draft.subclass->is_default(entry.key, *value, true, draft.is_moving())) {
       return leave_out(Action::same_as_default);
     }
   }

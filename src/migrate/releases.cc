@@ -8,33 +8,30 @@
 namespace trainargs {
 namespace {
 
-void detect_source(Draft& draft, const std::optional<Sibling>& sibling) {
+void detect_source(Draft& draft) {
   Migration& result = draft.result;
-  result.sources = detect_releases(draft.config);
-  result.evidence = "fields";
-  if (const std::optional<Release> from = draft.options.from) {
-    if (!result.sources.contains(*from)) {
-      draft.findings.warning(Rule::assumed_source, {}, {},
-                             concat("--from says ", name_of(*from),
-                                    ", but the fields are those of ", describe(result.sources)));
-    }
-  } else if (sibling && result.sources.contains(sibling->release)) {
-    // A sibling may be from another run, so it only chooses among the releases that fit.
-    result.sources = ReleaseSet::of(sibling->release);
-    result.evidence = concat("fields and ", sibling->file_name);
+  const Config& config = draft.config;
+  draft.basis = Basis::snapshot;
+  result.source_releases = source_releases(config);
+  result.evidence = config.attested ? config.attested->evidence : "fields";
+  const std::optional<Release> from = draft.options.from;
+  if (from && !detect_releases(config).contains(*from) && !config.is_tracker_log) {
+    draft.findings.warning(Rule::assumed_source, {}, {},
+                           concat("--from says ", name_of(*from), ", but the fields are those of ",
+                                  describe(detect_releases(config))));
   }
 }
 
 void assume(Draft& draft) {
   const Config& config = draft.config;
   const Release target = draft.options.to.value_or(kLatest);
-  draft.assumed = !draft.options.from;
   draft.result.evidence = "assumed";
   Mapping arguments = config.dialect == Dialect::arguments ? config.entries() : Mapping();
   if (const Entry* fsdp = find_entry(draft.options.set, "fsdp"))
     set_member(arguments, "fsdp", fsdp->value);
   if (config.dialect == Dialect::fsdp) set_member(arguments, "fsdp_config", Mapping());
-  draft.result.sources = ReleaseSet::of(assume_source(arguments, config.fsdp_keys(), target));
+  draft.result.source_releases =
+      ReleaseSet::of(assume_source(arguments, config.fsdp_keys(), target));
 }
 
 void classify(Draft& draft) {
@@ -42,12 +39,17 @@ void classify(Draft& draft) {
   draft.seq2seq = config.root.find("predict_with_generate") &&
                   (!config.is_snapshot || config.root.find("sortish_sampler")) &&
                   config.class_name != "transformers.training_args.TrainingArguments";
-  if (!config.is_snapshot || is_stock_class(config.class_name)) return;
-  if (const SubclassInfo* known = find_subclass(config.class_name))
-    draft.subclass.emplace(*known, config.entries());
+  if (!config.is_snapshot || config.is_tracker_log || is_stock_class(config.class_name)) return;
+  if (const SubclassInfo* known = find_subclass(config.class_name)) {
+    if (config.origin) {
+      draft.subclass.emplace(*known, config.origin->library_versions);
+    } else {
+      draft.subclass.emplace(*known, config.entries());
+    }
+  }
   if (draft.subclass && draft.subclass->fits()) {
     draft.result.subclass_versions = draft.subclass->describe();
-    if (draft.moving) {
+    if (draft.is_moving()) {
       draft.findings.note(
           Rule::subclass_fields, {}, {},
           concat("only the fields of Transformers were moved; those of the subclass are as in ",
@@ -66,28 +68,33 @@ void classify(Draft& draft) {
       concat(
           "the defaults of ", config.class_name.empty() ? "this subclass" : config.class_name,
           " are not known: its own fields are kept, and so are those that subclasses often change",
-          draft.moving ? "; only the fields of Transformers were moved" : ""));
+          draft.is_moving() ? "; only the fields of Transformers were moved" : ""));
 }
 
 }  // namespace
 
-void choose_releases(Draft& draft, const std::optional<Sibling>& sibling) {
+void choose_releases(Draft& draft) {
   Migration& result = draft.result;
   const MigrateOptions& options = draft.options;
-  if (draft.is_snapshot()) {
-    detect_source(draft, sibling);
+  if (draft.config.is_snapshot) {
+    detect_source(draft);
+  } else if (const std::optional<Attestation>& attested = draft.config.attested) {
+    draft.basis = Basis::stated;
+    result.source_releases = attested->releases;
+    result.evidence = attested->evidence;
+  } else if (options.from) {
+    draft.basis = Basis::stated;
   } else {
     assume(draft);
   }
   if (options.from) {
-    result.sources = ReleaseSet::of(*options.from);
+    result.source_releases = ReleaseSet::of(*options.from);
     result.evidence = "--from";
   }
-  draft.target = options.to.value_or(draft.is_snapshot() ? result.sources.last() : kLatest);
-  draft.source = closest(result.sources, draft.target);
-  draft.moving = draft.source != draft.target;
+  draft.target = options.to.value_or(draft.is_snapshot() ? result.source_releases.last() : kLatest);
+  draft.source = closest(result.source_releases, draft.target);
   draft.targets =
-      options.to || !draft.is_snapshot() ? ReleaseSet::of(draft.target) : result.sources;
+      options.to || !draft.is_snapshot() ? ReleaseSet::of(draft.target) : result.source_releases;
   result.target = draft.target;
   if (options.to && !kReleases[draft.target.index].source_was_read) {
     draft.findings.note(Rule::unknown_release, {}, {},

@@ -42,19 +42,14 @@ bool must_be_written(const Draft& draft, Field field) {
 
 bool is_needed(const Draft& draft, Field field) {
   // Unless it moves, a snapshot gets no key that it did not have: its class may not know it.
-  if (draft.is_snapshot() && !draft.moving && !draft.slots[field].input &&
+  if (draft.is_snapshot() && !draft.is_moving() && !draft.slots[field].input &&
       draft.wanted[field] == default_settings(draft.source)[field]) {
     return false;
   }
   const bool inherited = is_default_everywhere(draft, field);
   if (!subclass_may_differ(draft, field)) return !inherited;
   return draft.unknown_class ||
-         !draft.subclass->is_default(name_of(field), draft[field], inherited, draft.moving);
-}
-
-Settings constructed(const Draft& draft, Release release, Settings settings) {
-  derive(settings, release, !draft.moving && draft.result.machine.devices == 1);
-  return settings;
+         !draft.subclass->is_default(name_of(field), draft[field], inherited, draft.is_moving());
 }
 
 /// Whether the written keys, less `without`, still give the wanted settings in every target.
@@ -65,8 +60,8 @@ bool suffices_without(const Draft& draft, Field without) {
       if (field == without || !draft.slots[field].written)
         given[field] = default_settings(release)[field];
     }
-    const Settings result = constructed(draft, release, given);
-    const Settings goal = constructed(draft, release, draft.wanted);
+    const Settings result = draft.constructed(release, given);
+    const Settings goal = draft.constructed(release, draft.wanted);
     if (!std::ranges::all_of(kDerivedFields,
                              [&](Field field) { return same(result[field], goal[field]); }))
       return false;
@@ -75,13 +70,16 @@ bool suffices_without(const Draft& draft, Field without) {
 }
 
 void report_overwritten(Draft& draft) {
-  const Settings result = constructed(draft, draft.target, draft.wanted);
+  const Settings result = draft.constructed(draft.target, draft.wanted);
   for (const Field field : kDerivedFields) {
-    const bool is_known = draft.slots[field].input || (!draft.is_snapshot() && !draft.assumed &&
-                                                       draft.moving && has(draft.source, field));
+    const bool is_known =
+        draft.slots[field].input ||
+        (draft.basis == Basis::stated && draft.is_moving() && has(draft.source, field));
     if (!has(draft.target, field) || !is_known || same(result[field], draft.wanted[field]))
       continue;
     if (!draft.is_snapshot() && draft[field].is_null()) continue;
+    if (draft.is_snapshot() && !draft.is_moving())
+      draft.result.origin.left_out.push_back({std::string(name_of(field)), draft[field]});
     draft.findings.add(
         draft[field].truthy() ? Severity::warning : Severity::note, Rule::derived_value,
         name_of(field), draft.span(field),
@@ -106,9 +104,9 @@ void derive_as_source(Draft& draft) {
 }  // namespace
 
 void select_keys(Draft& draft) {
-  if (!draft.is_snapshot() && !draft.assumed && draft.config.dialect == Dialect::arguments)
+  if (draft.basis == Basis::stated && draft.config.dialect == Dialect::arguments)
     derive_as_source(draft);
-  const bool everything = draft.options.full || draft.options.resolve;
+  const bool everything = draft.options.extent == Extent::full;
   for (const Field field : fields_of(draft.target)) {
     Slot& slot = draft.slots[field];
     if (slot.dropped) continue;
@@ -117,7 +115,6 @@ void select_keys(Draft& draft) {
                    (everything && (draft.seq2seq || !info(field).seq2seq_only) && !is_required);
   }
   report_overwritten(draft);
-  if (draft.options.resolve) draft.wanted = constructed(draft, draft.target, draft.wanted);
   if (everything) return;
   // Where a derived field has its default, the constructor does what it would with the key.
   for (const Field field : kDerivedFields) {

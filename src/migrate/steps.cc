@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "migrate/draft.h"
+#include "run/renames.h"
 #include "value/json_text.h"
 #include "value/text.h"
 
@@ -24,27 +25,24 @@ bool has_own_value(const Draft& draft, Field field) {
 
 void fold_rename(Draft& draft, const Fate& fate) {
   const Value& old = draft[fate.field];
-  const bool counts = old.truthy() && old.text() != "auto";
   // A value that changes nothing is still its author's, unless the successor is there too.
   const bool stands_alone = draft.slots[fate.field].stated && !draft.slots[fate.successor].input &&
-                            (old.boolean() || old.string());
-  if (counts || stands_alone) draft.move(fate.field, fate.successor, old, Action::renamed);
+                            keeps_meaning_when_renamed(old);
+  if (overrides_successor(old) || stands_alone)
+    draft.move(fate.field, fate.successor, old, Action::renamed);
 }
 
-void fold_member(Draft& draft, const Fate& fate) {
-  const Value& old = draft[fate.field];
-  const FieldInfo& option = *find_accelerator_option(name_of(fate.field));
-  if (old.is_null() || old == parse_constant(option.eras.back().default_json)) return;
-  if (draft[fate.successor].string()) {
+void fold_value(Draft& draft, const Fate& fate) {
+  std::optional<Value> folded = folded_value(fate, draft[fate.field], draft[fate.successor]);
+  if (!folded) return;
+  if (fate.step == StepKind::member && draft[fate.successor].string()) {
     draft.cannot_carry(
         name_of(fate.field), draft.span(fate.field),
         concat("`", name_of(fate.field), "` belongs in the file that `accelerator_config` names"),
         "put it there");
     return;
   }
-  Mapping options = draft[fate.successor].mapping() ? *draft[fate.successor].mapping() : Mapping();
-  set_member(options, option.name, old);
-  draft.move(fate.field, fate.successor, std::move(options), Action::converted);
+  draft.move(fate.field, fate.successor, std::move(*folded), Action::converted);
 }
 
 void fold_hub_repository(Draft& draft, const Fate& fate) {
@@ -71,11 +69,11 @@ void drop_overridden_ratio(Draft& draft) {
 /// Before warmup_steps took a ratio, a fraction was a number of steps like any other.
 void settle_warmup_steps(Draft& draft) {
   const Value& steps = draft[Field::warmup_steps];
-  if (draft.assumed || draft.slots[Field::warmup_steps].fixed || !(steps.number() > 0) ||
+  if (draft.is_assumed() || draft.slots[Field::warmup_steps].fixed || !(steps.number() > 0) ||
       behaves(draft.source, Behaviour::warmup_steps_take_a_ratio)) {
     return;
   }
-  if (draft.moving && draft.is_snapshot() && !draft.slots[Field::warmup_ratio].stated)
+  if (draft.is_moving() && draft.is_snapshot() && !draft.slots[Field::warmup_ratio].stated)
     drop_overridden_ratio(draft);
   if (!steps.real() || !(*steps.real() < kLargestExact) ||
       std::ceil(*steps.real()) == *steps.real())
@@ -92,7 +90,7 @@ void settle_warmup_steps(Draft& draft) {
 /// save_steps.
 void save_at_evaluations(Draft& draft) {
   constexpr Behaviour kOld = Behaviour::best_model_saves_at_evaluations;
-  if (draft.assumed || !behaves(draft.source, kOld) || behaves(draft.target, kOld) ||
+  if (draft.is_assumed() || !behaves(draft.source, kOld) || behaves(draft.target, kOld) ||
       draft.target < draft.source || !draft[Field::load_best_model_at_end].truthy()) {
     return;
   }
@@ -114,12 +112,11 @@ void save_at_evaluations(Draft& draft) {
 
 void fold_warmup(Draft& draft) {
   const Value& ratio = draft[Field::warmup_ratio];
-  const double steps = draft[Field::warmup_steps].number().value_or(0);
+  const bool decides = ratio_decides_warmup(ratio, draft[Field::warmup_steps], draft.source);
   if (behaves(draft.source, Behaviour::warmup_steps_take_a_ratio) &&
       has(draft.source, Field::warmup_ratio)) {
-    if (!ratio.is_null())
-      draft.move(Field::warmup_ratio, Field::warmup_steps, ratio, Action::converted);
-  } else if (draft.slots[Field::warmup_steps].fixed || steps > 0) {
+    if (decides) draft.move(Field::warmup_ratio, Field::warmup_steps, ratio, Action::converted);
+  } else if (draft.slots[Field::warmup_steps].fixed || !decides) {
     drop_overridden_ratio(draft);
   } else if (ratio.number() == 1 && draft[Field::max_steps].number() > 0) {
     draft.move(Field::warmup_ratio, Field::warmup_steps, draft[Field::max_steps],
@@ -137,30 +134,18 @@ void fold_warmup(Draft& draft) {
 }
 
 void fold(Draft& draft, const Fate& fate) {
-  const Value& successor = draft[fate.successor];
-  const bool on = draft[fate.field].truthy();
   switch (fate.step) {
     case StepKind::rename: return fold_rename(draft, fate);
-    case StepKind::member: return fold_member(draft, fate);
     case StepKind::hub_repository: return fold_hub_repository(draft, fate);
     case StepKind::warmup: return fold_warmup(draft);
-    case StepKind::on_off:
-      if (on) draft.move(fate.field, fate.successor, fate.value, Action::converted);
-      return;
-    case StepKind::list_item:
-      if (on) {
-        List items = successor.list() ? *successor.list() : List();
-        if (std::ranges::count(items, Value(fate.value)) == 0) items.emplace_back(fate.value);
-        draft.move(fate.field, fate.successor, std::move(items), Action::converted);
-      }
-      return;
     case StepKind::word:
-      if (on && behaves(draft.target, Behaviour::debug_is_words)) {
-        draft.move(fate.field, fate.successor, trim(concat(successor.text(), " ", fate.value)),
-                   Action::converted);
-      }
+      if (behaves(draft.target, Behaviour::debug_is_words)) fold_value(draft, fate);
       return;
-    default: return;
+    case StepKind::member:
+    case StepKind::on_off:
+    case StepKind::list_item: return fold_value(draft, fate);
+    case StepKind::none:
+    case StepKind::fsdp: return;
   }
 }
 
@@ -230,7 +215,7 @@ void apply_steps(Draft& draft) {
     if (fate.step == StepKind::none || fate.step == StepKind::fsdp) continue;
     Slot& slot = draft.slots[fate.field];
     // Where both names still stand, the old one wins, so the other's value would be a spare key.
-    if (fate.step == StepKind::rename && draft.is_snapshot() && draft.moving && !slot.stated &&
+    if (fate.step == StepKind::rename && draft.is_snapshot() && draft.is_moving() && !slot.stated &&
         !has_taken_over(fate, later) && has(later, fate.successor)) {
       fold_rename(draft, fate);
     }
@@ -248,13 +233,13 @@ void apply_steps(Draft& draft) {
         fate.step == StepKind::word && !behaves(draft.target, Behaviour::debug_is_words);
     if (!stays && !draft.keeps(name_of(fate.field))) draft.clear(fate.field);
   }
-  if (!draft.moving && !draft.assumed) return;
+  if (!draft.needs_converting()) return;
   save_at_evaluations(draft);
   for (std::size_t index = kFates.size(); index-- > 0;) {
     const Fate& fate = kFates[index];
     if (fate.step == StepKind::warmup) {
       const bool was_ratio =
-          draft.assumed || behaves(draft.source, Behaviour::warmup_steps_take_a_ratio);
+          draft.is_assumed() || behaves(draft.source, Behaviour::warmup_steps_take_a_ratio);
       if (was_ratio && !behaves(draft.target, Behaviour::warmup_steps_take_a_ratio))
         unfold_warmup(draft);
     } else if (draft.target < info(fate.successor).releases.first() &&

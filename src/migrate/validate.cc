@@ -60,10 +60,10 @@ void note_rejection_by_latest(Draft& draft, const std::vector<std::string>& own)
     const std::optional<Field> field = find_field(entry.key);
     if (!field || std::ranges::binary_search(own, entry.key)) continue;
     const ReleaseSet with_choice = releases_with_choice(*field, entry.value.text());
-    const bool needs_fsdp1 = field == Field::fsdp && (contains(entry.value.text(), "hybrid") ||
-                                                      contains(entry.value.text(), "no_shard"));
+    const bool is_fsdp1_only =
+        field == Field::fsdp && std::ranges::any_of(words_of(entry.value), needs_fsdp1);
     if (!has(kLatest, *field) || (!with_choice.empty() && !with_choice.contains(kLatest)) ||
-        needs_fsdp1)
+        is_fsdp1_only)
       keys.push_back(entry.key);
   }
   if (keys.empty()) return;

@@ -26,6 +26,14 @@ void fail_weights(std::string_view evidence) {
                     "a training_args.bin is a few kilobytes, and lies beside the weights");
 }
 
+void fail_several_documents(std::string_view syntax, const Span& second) {
+  throw ReadFailure({.rule = Rule::syntax_error,
+                     .span = second,
+                     .message = concat("the file holds several ", syntax, " documents"),
+                     .help = "a config is a single document",
+                     .several_documents = true});
+}
+
 void fail_limit(std::string_view what, std::size_t limit, const Span& span) {
   const std::string amount = limit % limits::kMiB == 0
                                  ? concat(std::to_string(limit / limits::kMiB), " MiB")

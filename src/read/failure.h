@@ -4,6 +4,7 @@
 #include <exception>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "read/limits.h"
 #include "value/diagnostic.h"
@@ -14,6 +15,7 @@ namespace trainargs {
 class ReadFailure : public std::exception {
  public:
   ReadFailure(Rule rule, std::string message, std::string help = {}, const Span& span = {});
+  explicit ReadFailure(Diagnostic finding) : finding_(std::move(finding)) {}
   [[nodiscard]] const char* what() const noexcept override { return finding_.message.c_str(); }
   [[nodiscard]] const Diagnostic& finding() const { return finding_; }
 
@@ -24,6 +26,7 @@ class ReadFailure : public std::exception {
 [[noreturn]] void fail_truncated(std::string_view where);
 [[noreturn]] void fail_corrupt(std::string_view what);
 [[noreturn]] void fail_weights(std::string_view evidence);
+[[noreturn]] void fail_several_documents(std::string_view syntax, const Span& second);
 [[noreturn]] void fail_limit(std::string_view what, std::size_t limit, const Span& span = {});
 
 /// Counts what an input expands to, and throws past the limits.

@@ -108,6 +108,11 @@ class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> 
     constexpr unsigned kFlags =
         unsigned{rapidjson::kParseNumbersAsStringsFlag} | unsigned{rapidjson::kParseNanAndInfFlag};
     const rapidjson::ParseResult result = rapidjson::Reader().Parse<kFlags>(stream_, *this);
+    const std::size_t stop = result.Offset();
+    if (result.Code() == rapidjson::kParseErrorDocumentRootNotSingular && !everywhere_ &&
+        text_.substr(stop, 1).find_first_of("{[") == 0) {
+      fail_several_documents("JSON", span_of(stop, stop + 1, source_));
+    }
     if (result.IsError()) fail(result.Offset(), rapidjson::GetParseError_En(result.Code()));
     if (stream_.Tell() != text_.size()) fail(stream_.Tell(), "A NUL byte stands in the text.");
     return tree_.take_root();

@@ -129,6 +129,9 @@ std::optional<CommandLine> launched_script(const Command& whole) {
     line.script = word.text;
     line.launch_config = launch_config;
     line.span = command[*launcher].span;
+    const auto skipped = static_cast<std::size_t>(command.data() - whole.data());
+    line.flags_begin = skipped + at + 1 + line.positionals.size();
+    line.flags_end = skipped + command.size();
     return line;
   }
   return std::nullopt;

@@ -24,6 +24,8 @@ struct CommandLine {
   std::string script;
   std::optional<Word> launch_config;  // of `accelerate launch --config_file`
   Span span;
+  std::size_t flags_begin = 0;  // which words of the whole command are the script's flags
+  std::size_t flags_end = 0;
 };
 
 /// Groups words into flags as argparse does: a negative number is a value, not a flag.

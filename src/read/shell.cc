@@ -1,5 +1,6 @@
 #include "read/shell.h"
 
+#include <algorithm>
 #include <numeric>
 #include <optional>
 #include <utility>
@@ -28,13 +29,44 @@ void append(Word& to, const Word& more) {
   to.offsets.insert(to.offsets.end(), more.offsets.begin(), more.offsets.end());
 }
 
+/// The variables that the text names, outside comment lines, at an offset that is not `followed`.
+NameSet names_not_followed(std::string_view text, std::span<const std::uint32_t> followed) {
+  NameSet names;
+  for (const std::string_view line : split(text, "\n")) {
+    if (trim(line).starts_with('#')) continue;
+    for (std::size_t at = line.find('$'); at != std::string_view::npos;
+         at = line.find('$', at + 1)) {
+      const auto offset = static_cast<std::size_t>(line.data() - text.data()) + at;
+      if (std::ranges::binary_search(followed, offset)) continue;
+      const std::string_view rest =
+          line.substr(std::min(line.find_first_not_of("{#!", at + 1), line.size()));
+      names.emplace(rest.begin(), std::ranges::find_if_not(rest, is_word_character));
+    }
+  }
+  return names;
+}
+
 class Parser {
  public:
   std::vector<Command> take_commands() { return std::move(commands_); }
 
+  std::vector<Word> take_other_words(std::string_view text) {
+    std::vector<Word> words = std::move(trace_.redirections);
+    const auto add = [&](const std::vector<Word>& more) {
+      words.insert(words.end(), more.begin(), more.end());
+    };
+    add(passed_on_);
+    std::ranges::sort(trace_.followed);
+    const NameSet lost = names_not_followed(text, trace_.followed);
+    for (const auto& [name, value] : assignments_) {
+      if (lost.contains(name)) add(value);
+    }
+    return words;
+  }
+
   void parse(const Word& text, std::size_t depth) {
     require_depth(depth);
-    ShellLexer lexer(text, depth > 0, variables_, budget_);
+    ShellLexer lexer(text, depth > 0, variables_, budget_, trace_);
     Pending pending;
     while (lexer.advance()) {
       if (const std::string_view control = lexer.take_operator(); !control.empty()) {
@@ -112,6 +144,12 @@ class Parser {
 
   void finish(Pending pending, std::size_t depth) {
     Command& words = pending.words;
+    for (const auto& assignment : pending.assignments) {
+      const std::vector<Word>& value = assignment.second;
+      assignments_.push_back(assignment);
+      if (!takes_assignments(words))
+        passed_on_.insert(passed_on_.end(), value.begin(), value.end());
+    }
     if (takes_assignments(words)) {
       for (auto& [name, value] : pending.assignments) {
         if (pending.conditional) {
@@ -122,6 +160,7 @@ class Parser {
       }
     } else if (among({"for", "read", "unset", "getopts"}, words[0].text)) {
       for (const Word& word : words) variables_.forget(word.text);
+      passed_on_.insert(passed_on_.end(), words.begin(), words.end());
     } else if (const std::optional<Word> inner = inner_script(words);
                !inner || !parse_inner(*inner, depth + 1)) {
       commands_.push_back(std::move(words));
@@ -160,19 +199,31 @@ class Parser {
 
   ShellVariables variables_;
   ExpansionBudget budget_;
+  ShellTrace trace_;
   std::vector<Command> commands_;
+  std::vector<Word> passed_on_;
+  std::vector<std::pair<std::string, std::vector<Word>>> assignments_;
 };
 
-}  // namespace
-
-std::vector<Command> read_shell(std::string_view text, std::uint8_t source) {
+Parser parsed(std::string_view text, std::uint8_t source) {
   if (text.size() > limits::kScriptBytes)
     fail_limit("the size of the script", limits::kScriptBytes);
   Word script{std::string(text), std::vector<std::uint32_t>(text.size()), span_of(0, 0, source)};
   std::iota(script.offsets.begin(), script.offsets.end(), 0);
   Parser parser;
   parser.parse(script, 0);
-  return parser.take_commands();
+  return parser;
+}
+
+}  // namespace
+
+std::vector<Command> read_shell(std::string_view text, std::uint8_t source) {
+  return parsed(text, source).take_commands();
+}
+
+ShellScript read_shell_script(std::string_view text, std::uint8_t source) {
+  Parser parser = parsed(text, source);
+  return {parser.take_commands(), parser.take_other_words(text)};
 }
 
 }  // namespace trainargs

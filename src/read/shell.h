@@ -28,4 +28,13 @@ using Command = std::vector<Word>;
 /// was assigned on every path to its use. Throws ReadFailure.
 [[nodiscard]] std::vector<Command> read_shell(std::string_view text, std::uint8_t source);
 
+struct ShellScript {
+  std::vector<Command> commands;
+  /// Words that take effect outside those commands: redirections, a command's environment, the
+  /// lists of loops, and the values of variables that are used where they cannot be followed.
+  std::vector<Word> other_words;
+};
+
+[[nodiscard]] ShellScript read_shell_script(std::string_view text, std::uint8_t source);
+
 }  // namespace trainargs

@@ -58,9 +58,10 @@ void ShellLexer::skip_redirection() {
   at_ += std::min(rest().find_first_not_of(" \t"), rest().size());
   if (rest().starts_with('(')) {
     skip_group('(', ')');
-  } else if (const std::vector<Word> target = take_word(false); here_document) {
-    here_delimiters_.push_back(target[0].text);
+    return;
   }
+  trace_.redirections.push_back(std::move(take_word(false)[0]));
+  if (here_document) here_delimiters_.push_back(trace_.redirections.back().text);
 }
 
 void ShellLexer::skip_here_documents() {
@@ -184,6 +185,7 @@ void ShellLexer::take_expansion(bool quoted) {
     put(kUnknownPart, input_.offsets[begin]);
     return;
   }
+  trace_.followed.push_back(input_.offsets[begin]);
   for (const Word& item : *value) {
     if (&item != value->data() && split_) word_open_ = false;
     if (&item != value->data() && !split_) put(' ', input_.offsets[begin]);

@@ -10,12 +10,18 @@
 
 namespace trainargs {
 
+/// What a lexer meets besides the words that it hands out.
+struct ShellTrace {
+  std::vector<Word> redirections;
+  std::vector<std::uint32_t> followed;  // the offsets of the expansions that were filled in
+};
+
 /// Reads words and operators from shell text, which is a script or the string given to `eval`.
 class ShellLexer {
  public:
   ShellLexer(const Word& text, bool nested, const ShellVariables& variables,
-             ExpansionBudget& budget)
-      : input_(text), nested_(nested), variables_(variables), budget_(budget) {}
+             ExpansionBudget& budget, ShellTrace& trace)
+      : input_(text), nested_(nested), variables_(variables), budget_(budget), trace_(trace) {}
 
   /// Skips blanks, comments and redirections; false at the end of the text.
   bool advance();
@@ -46,6 +52,7 @@ class ShellLexer {
   bool nested_;
   const ShellVariables& variables_;
   ExpansionBudget& budget_;
+  ShellTrace& trace_;
   std::size_t at_ = 0;
   std::vector<std::string> here_delimiters_;
   // The word being read:

@@ -220,9 +220,7 @@ class Handler : public YAML::EventHandler {
 
   void begin_value(const YAML::Mark& mark) const {
     if (documents_ > 1) {
-      throw ReadFailure(Rule::syntax_error, std::string(kSeveralDocuments),
-                        "a config is a single document",
-                        span_of(offset(mark), offset(mark) + 1, source_));
+      fail_several_documents("YAML", span_of(offset(mark), offset(mark) + 1, source_));
     }
     if (tree_.wants_key()) {
       fail("a key must be plain text (is this an unclosed bracket, or an unfilled template?)",

@@ -17,6 +17,4 @@ struct YamlDocument {
 [[nodiscard]] YamlDocument read_yaml(std::string_view text, std::uint8_t source,
                                      Diagnostics& findings);
 
-inline constexpr std::string_view kSeveralDocuments = "the file holds several YAML documents";
-
 }  // namespace trainargs

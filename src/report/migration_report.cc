@@ -34,7 +34,7 @@ Facts facts_of(const Migration& migration) {
   }
   if (migration.target) {
     facts.emplace_back(
-        "source", concat(describe(migration.sources), " (",
+        "source", concat(describe(migration.source_releases), " (",
                          migration.evidence == "assumed" ? "" : "by ", migration.evidence, ")"));
     facts.emplace_back("target", name_of(*migration.target));
   }
@@ -104,7 +104,7 @@ void write_json_changes(std::string& out, const std::vector<Change>& changes) {
 
 void write_json_facts(std::string& out, const Migration& migration) {
   List candidates;
-  for (const Release release : migration.sources) candidates.emplace_back(name_of(release));
+  for (const Release release : migration.source_releases) candidates.emplace_back(name_of(release));
   append_member(out, "class", migration.class_name.empty() ? Value() : Value(migration.class_name));
   if (!migration.subclass_versions.empty())
     append_member(out, "subclass_versions", migration.subclass_versions);

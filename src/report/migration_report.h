@@ -4,17 +4,14 @@
 #include <array>
 #include <string>
 
-#include "migrate/migration.h"
+#include "engine/convert.h"
 #include "report/style.h"
 
 namespace trainargs {
 
-enum class Status : std::uint8_t { written, would_write, unchanged, skipped, conflict, failed };
-inline constexpr std::size_t kStatusCount = 6;
 using StatusCounts = std::array<std::size_t, kStatusCount>;
 
 [[nodiscard]] std::string_view name_of(Status status);
-[[nodiscard]] inline bool is_failure(Status status) { return status >= Status::conflict; }
 
 struct FileReport {
   const Sources& sources;

@@ -7,6 +7,7 @@
 #include "run/command_line.h"
 #include "run/detect.h"
 #include "run/dialect.h"
+#include "run/tracker_log.h"
 #include "value/secrets.h"
 #include "value/text.h"
 
@@ -23,9 +24,31 @@ Input within_limits(Input input) {
   return input;
 }
 
-}  // namespace
+/// A file with a name that promises nothing is tried as YAML or as a script. If that gives nothing
+/// of ours, its kind is the fault, not its syntax.
+bool is_of_another_kind(const Input& input) {
+  const Source& source = input.sources[0];
+  if (syntax_by_name(source.path) || source.path == kStandardInput) return false;
+  if (source.syntax == Syntax::shell) return !contains(split(source.text, "\n")[0], "sh");
+  if (source.syntax != Syntax::yaml) return false;
+  if (input.readable) return input.configs[0].dialect == Dialect::foreign;
+  return input.findings.all().back().rule == Rule::syntax_error && !looks_like_ours(source.text);
+}
 
-Input read_input(std::string_view path, std::string_view bytes) {
+void refuse_kind(Input& input) {
+  const std::string_view name = last_part(input.sources[0].path, '/');
+  const std::string_view extension = last_part(name, '.');
+  input.configs.clear();
+  input.findings = {};
+  input.readable = false;
+  input.findings
+      .error(Rule::unknown_format, {}, {},
+             extension == name ? "trainargs does not read this kind of file"
+                               : concat("trainargs does not read .", extension, " files"))
+      .with_help("`trainargs explain unknown-format` lists the kinds that it reads");
+}
+
+Input read_any(std::string_view path, std::string_view bytes, Reach reach) {
   Input input;
   std::optional<Document> document = read_document(path, bytes, input.sources, input.findings);
   input.readable = document.has_value();
@@ -41,10 +64,41 @@ Input read_input(std::string_view path, std::string_view bytes) {
                 .root = std::move(document->root),
                 .class_name = std::move(document->class_name),
                 .imports = std::move(document->imports)};
+  if (config.root.mapping() && config.syntax != Syntax::pickle) unwrap_tracker_log(config);
   config.is_snapshot = config.root.mapping() && is_snapshot(config);
-  config.dialect = dialect_of(config, path);
+  config.dialect = dialect_of(config, path, reach);
+  if (config.is_tracker_log) config.is_snapshot = config.dialect == Dialect::arguments;
   input.configs.push_back(std::move(config));
   return within_limits(std::move(input));
+}
+
+}  // namespace
+
+std::optional<FsdpReader> framework_of(Dialect dialect) {
+  if (dialect == Dialect::accelerate) return FsdpReader::accelerate;
+  return dialect == Dialect::axolotl ? std::optional(FsdpReader::axolotl) : std::nullopt;
+}
+
+const LinkedFile* Config::linked(Link link) const {
+  const auto found = std::ranges::find(links, link, &LinkedFile::link);
+  return found == links.end() ? nullptr : &*found;
+}
+
+const Value* Config::fsdp_keys() const {
+  if (const LinkedFile* file = linked(Link::fsdp_config)) return &file->root;
+  return dialect == Dialect::fsdp ? &root : root.find("fsdp_config");
+}
+
+Input read_input(std::string_view path, std::string_view bytes, Reach reach) {
+  Input input = read_any(path, bytes, reach);
+  if (is_of_another_kind(input)) refuse_kind(input);
+  return input;
+}
+
+void require_configs(Input& input) {
+  if (!input.readable || !input.configs.empty()) return;
+  input.findings.error(Rule::not_training_arguments, {}, {},
+                       "no command in this script passes Trainer arguments");
 }
 
 Input read_command_words(const std::vector<std::string>& words) {

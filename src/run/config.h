@@ -6,7 +6,9 @@
 #include <string_view>
 #include <vector>
 
+#include "catalog/fsdp_keys.h"
 #include "read/document.h"
+#include "run/origin.h"
 #include "value/diagnostic.h"
 #include "value/source.h"
 
@@ -21,11 +23,24 @@ enum class Dialect : std::uint8_t {
   foreign,  // not ours
 };
 
-/// A file that a config names.
+/// The program that reads the FSDP block of such a file, unless that is the Trainer.
+[[nodiscard]] std::optional<FsdpReader> framework_of(Dialect dialect);
+
+/// What a config names a file as.
+enum class Link : std::uint8_t { fsdp_config, launch_config };
+
 struct LinkedFile {
-  Value root;
-  Syntax syntax = Syntax::json;
-  std::uint8_t source = 0;
+  Link link;
+  Dialect dialect;
+  Syntax syntax;
+  std::uint8_t source;
+  Value root;  // a mapping
+};
+
+/// The releases that something other than its fields names for a config.
+struct Attestation {
+  ReleaseSet releases;
+  std::string evidence;
 };
 
 struct Config {
@@ -33,31 +48,40 @@ struct Config {
   Syntax syntax = Syntax::json;
   Value root;  // a mapping, unless the dialect is foreign
   bool is_snapshot = false;
+  bool is_tracker_log = false;  // a snapshot among the model's settings and the script's
   std::string class_name{};
   std::vector<std::string> imports{};
   std::optional<CommandLine> command{};
   bool is_partial = false;  // a command line with flags that only the shell could know
-  std::optional<LinkedFile> fsdp_file{};
-  std::optional<LinkedFile> launch_file{};
+  std::vector<LinkedFile> links{};
+  std::optional<Attestation> attested{};
+  std::optional<Origin> origin{};
 
   [[nodiscard]] const Mapping& entries() const { return *root.mapping(); }
+  [[nodiscard]] const LinkedFile* linked(Link link) const;
   /// What holds the FSDP keys: the linked file, the whole of an FSDP config, or `fsdp_config`.
-  [[nodiscard]] const Value* fsdp_keys() const {
-    if (fsdp_file) return &fsdp_file->root;
-    return dialect == Dialect::fsdp ? &root : root.find("fsdp_config");
-  }
+  [[nodiscard]] const Value* fsdp_keys() const;
 };
 
 /// One file. A script has a config for each command that passes Trainer arguments.
 struct Input {
   Sources sources;
   Diagnostics findings;
-  std::vector<Config>
-      configs;  // empty if the file could not be read, or is a script of another kind
+  /// Empty if the file could not be read, or is a script of another kind.
+  std::vector<Config> configs;
   bool readable = true;
 };
 
-[[nodiscard]] Input read_input(std::string_view path, std::string_view bytes);
+/// A file that the user named is ours on less evidence than one met in a folder or a hook.
+enum class Reach : std::uint8_t { named, met };
+
+inline constexpr std::string_view kStandardInput = "<stdin>";
+
+[[nodiscard]] Input read_input(std::string_view path, std::string_view bytes,
+                               Reach reach = Reach::named);
+
+/// Adds an error if the input is a script that starts no Trainer.
+void require_configs(Input& input);
 
 /// The words after `--` on our own command line.
 [[nodiscard]] Input read_command_words(const std::vector<std::string>& words);

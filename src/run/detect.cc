@@ -6,6 +6,7 @@
 
 #include "catalog/fields.h"
 #include "catalog/fsdp_keys.h"
+#include "run/reading.h"
 #include "run/subclass.h"
 #include "value/text.h"
 
@@ -166,11 +167,15 @@ ReleaseSet detect_releases(const Config& snapshot) {
   return candidates;
 }
 
-ReleaseSet releases_with_fields(const Mapping& arguments) {
+ReleaseSet source_releases(const Config& snapshot) {
+  return snapshot.attested ? snapshot.attested->releases : detect_releases(snapshot);
+}
+
+ReleaseSet releases_with_fields(const Config& config) {
   ReleaseSet releases = all_releases();
-  for (const Entry& entry : arguments) {
-    if (const std::optional<Field> field = find_field(entry.key))
-      releases = releases & info(*field).releases;
+  for (const Entry& entry : config.entries()) {
+    const std::optional<Field> field = find_field(entry.key);
+    if (field && !is_borrowed_name(config, entry.key)) releases = releases & info(*field).releases;
   }
   return releases;
 }

@@ -17,8 +17,11 @@ namespace trainargs {
 /// The releases that fit a snapshot best; never empty. A development build gets both neighbours.
 [[nodiscard]] ReleaseSet detect_releases(const Config& snapshot);
 
+/// The same, or those that something else attests.
+[[nodiscard]] ReleaseSet source_releases(const Config& snapshot);
+
 /// The releases that have every Trainer field of a written config; perhaps none.
-[[nodiscard]] ReleaseSet releases_with_fields(const Mapping& arguments);
+[[nodiscard]] ReleaseSet releases_with_fields(const Config& config);
 
 /// For a written config: the release nearest to `target` that takes it with the least deprecated.
 [[nodiscard]] Release assume_source(const Mapping& arguments, const Value* fsdp_config,

@@ -46,12 +46,45 @@ bool is_launch_config(const Value& root) {
          (root.find("fsdp_config") && root.find("num_machines") && root.find("machine_rank"));
 }
 
-bool is_arguments(const Value& root) {
+/// A tokenizer's vocabulary has words such as "seed" and "debug" among its tokens.
+bool is_table_of_indices(const Mapping& entries, std::size_t fields) {
+  return fields * 2 <= entries.size() &&
+         std::ranges::all_of(entries, [](const Entry& entry) { return entry.value.integer(); });
+}
+
+/// A sweep or a schema has a mapping for each name, where the Trainer takes one value.
+bool is_field_with_value(const Entry& entry) {
+  const std::optional<Field> field = find_field(entry.key);
+  return field && (!entry.value.mapping() || (era_of(*field, kLatest).types & kObjectType) != 0);
+}
+
+/// Hydra builds an object of some other library from such a block.
+bool builds_an_object(const Value* block) { return block && block->find("_target_"); }
+
+bool is_trainers_fsdp_block(const Value& block) {
+  if (!block.mapping()) return true;
+  const auto known = static_cast<std::size_t>(std::ranges::count_if(
+      *block.mapping(), [](const Entry& entry) { return find_fsdp_key(entry.key).has_value(); }));
+  return known * 2 >= block.mapping()->size();
+}
+
+bool is_arguments(const Value& root, Reach reach) {
   const Value* fsdp = root.find("fsdp");
   if ((fsdp && fsdp->mapping()) || is_deepspeed_config(root)) return false;
-  const auto fields = std::ranges::count_if(
-      *root.mapping(), [](const Entry& entry) { return find_field(entry.key).has_value(); });
-  return static_cast<std::size_t>(fields) >= kFieldsOfARecipe || root.find("fsdp_config");
+  const Mapping& entries = *root.mapping();
+  std::size_t fields = 0;
+  bool telling = false;
+  for (const Entry& entry : entries) {
+    if (!is_field_with_value(entry)) continue;
+    ++fields;
+    telling = telling || !(among(kCommonWords, entry.key) || among(kSharedNames, entry.key));
+  }
+  // Two of the fields are FSDP keys too.
+  if (fields > 0 && fields == entries.size() && reach == Reach::named)
+    return fields >= kFieldsOfARecipe || root.find("fsdp") || !is_flat_fsdp_config(entries);
+  if (const Value* block = root.find("fsdp_config"))
+    return fields > 1 || is_trainers_fsdp_block(*block);
+  return fields >= kFieldsOfARecipe && telling && !is_table_of_indices(entries, fields);
 }
 
 }  // namespace
@@ -62,11 +95,14 @@ bool is_named_as_ours(std::string_view path) {
          name.ends_with(".training_args.json");
 }
 
-Dialect dialect_of(const Config& config, std::string_view path) {
+Dialect dialect_of(const Config& config, std::string_view path, Reach reach) {
   const Value& root = config.root;
   if (!root.mapping()) return Dialect::foreign;
   if (config.is_snapshot) return Dialect::arguments;
   if (config.syntax == Syntax::pickle) return Dialect::plain;
+  if (config.is_tracker_log)
+    return is_arguments(root, Reach::met) ? Dialect::arguments : Dialect::foreign;
+  if (builds_an_object(root.find("fsdp_config"))) return Dialect::foreign;
   if (is_launch_config(root)) return Dialect::accelerate;
   const std::string_view name = last_part(path, '/');
   // Other recipes have a base_model too, but then they use the Trainer's own batch size.
@@ -74,14 +110,15 @@ Dialect dialect_of(const Config& config, std::string_view path) {
       !contains(name, "training_args")) {
     return Dialect::axolotl;
   }
-  if (is_arguments(root)) return Dialect::arguments;
+  if (is_arguments(root, reach)) return Dialect::arguments;
+  if (builds_an_object(&root)) return Dialect::foreign;
   if (is_flat_fsdp_config(*root.mapping())) return Dialect::fsdp;
   if (name.starts_with("fsdp_config") && !root.find("fsdp")) return Dialect::fsdp;
   return is_named_as_ours(path) ? Dialect::arguments : Dialect::foreign;
 }
 
 bool looks_like_ours(std::string_view text) {
-  std::size_t fields = 0;
+  NameSet fields;
   const bool is_json = trim(text).starts_with('{');
   for (std::string_view line : split(text, is_json ? "\r\n{," : "\r\n")) {
     if (is_json) line = trim(line);
@@ -91,9 +128,9 @@ bool looks_like_ours(std::string_view text) {
     if (among(kTellingKeys, key) || is_telling_fsdp_key(key)) {
       return true;
     }
-    if (find_field(key)) ++fields;
+    if (find_field(key)) fields.emplace(key);
   }
-  return fields >= kFieldsOfARecipe && !contains(text, "zero_optimization");
+  return fields.size() >= kFieldsOfARecipe && !contains(text, "zero_optimization");
 }
 
 bool may_be_ours(std::string_view text) {

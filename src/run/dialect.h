@@ -7,7 +7,7 @@
 namespace trainargs {
 
 /// Needs the config's root, syntax and is_snapshot.
-[[nodiscard]] Dialect dialect_of(const Config& config, std::string_view path);
+[[nodiscard]] Dialect dialect_of(const Config& config, std::string_view path, Reach reach);
 
 /// Whether the file's name alone makes it ours.
 [[nodiscard]] bool is_named_as_ours(std::string_view path);

@@ -99,8 +99,10 @@ bool FsdpRun::uses(FsdpKey key) const {
   return key != FsdpKey::reshard_after_forward && !(info(key).fsdp1_only && is_fsdp2());
 }
 
-bool FsdpRun::has_fsdp1_strategy() const {
-  return !among({"FULL_SHARD", "SHARD_GRAD_OP"}, (*this)[FsdpKey::sharding_strategy].text());
+bool needs_fsdp1(std::string_view strategy) {
+  const std::string name = upper(strategy);
+  return among(info(FsdpKey::sharding_strategy).choices, name) &&
+         !among({"FULL_SHARD", "SHARD_GRAD_OP"}, name);
 }
 
 std::optional<Value> fsdp_meaning(FsdpKey key, const Value& value) {
@@ -200,7 +202,8 @@ FsdpRun framework_fsdp(const Value& root, FsdpReader reader) {
   }
   if (launcher) {
     const Value* type = root.find("distributed_type");
-    run.enable(type && type->text() == "FSDP");
+    // Without a type, the block shows what was meant.
+    run.enable(type ? type->text() == "FSDP" : block && block->truthy());
     if (run.is_fsdp2()) run.set(FsdpKey::sharding_strategy, "FULL_SHARD");
   } else {
     if (const Entry* version = find_entry(*root.mapping(), "fsdp_version"))

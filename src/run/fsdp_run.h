@@ -20,8 +20,6 @@ class FsdpRun {
   [[nodiscard]] bool is_fsdp2() const { return (*this)[FsdpKey::version] == Value(2); }
   /// Whether the setting has any bearing, given the others.
   [[nodiscard]] bool uses(FsdpKey key) const;
-  /// Whether FSDP2 has no such strategy.
-  [[nodiscard]] bool has_fsdp1_strategy() const;
 
   [[nodiscard]] bool enabled() const { return enabled_; }
   void enable(bool on) { enabled_ = on; }
@@ -36,6 +34,9 @@ class FsdpRun {
 
 /// The value in FsdpRun's spelling; nothing if the key does not take it.
 [[nodiscard]] std::optional<Value> fsdp_meaning(FsdpKey key, const Value& value);
+
+/// Whether this is a sharding strategy, in either case, that FSDP2 does not have.
+[[nodiscard]] bool needs_fsdp1(std::string_view strategy);
 
 /// The words of the `fsdp` argument that name a strategy.
 [[nodiscard]] std::vector<std::string_view> strategy_words(const Value& fsdp);

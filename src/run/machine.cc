@@ -25,15 +25,17 @@ bool is_set(const Value& root, std::string_view path) {
 
 }  // namespace
 
-Machine machine_of(const Value& snapshot) {
+Machine machine_of(const Config& config) {
+  const Value& snapshot = config.root;
   Machine machine;
   if (const Value* type = snapshot.find_path("distributed_state.distributed_type")) {
     machine.distributed_type = type->text();
   }
   const std::optional<std::int64_t> processes =
-      count_at(snapshot, "distributed_state.num_processes");
+      config.origin ? config.origin->devices
+                    : count_at(snapshot, "distributed_state.num_processes");
   const std::optional<std::int64_t> gpus = count_at(snapshot, "_n_gpu");
-  if (processes > 1) {
+  if (processes > 1 || config.origin) {
     machine.devices = processes;
   } else if (gpus && (processes || gpus > 1 || count_at(snapshot, "local_rank") == -1)) {
     machine.devices = std::max<std::int64_t>(*gpus, 1);

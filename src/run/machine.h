@@ -15,7 +15,7 @@ struct Machine {
   std::string distributed_type;  // empty if not recorded
 };
 
-[[nodiscard]] Machine machine_of(const Value& snapshot);
+[[nodiscard]] Machine machine_of(const Config& config);
 
 /// Whether the attribute describes the machine or the process, not the run.
 [[nodiscard]] bool is_machine_state(std::string_view key, const Config& config);

@@ -1,6 +1,7 @@
 #include "run/prefixes.h"
 
 #include <unordered_map>
+#include <utility>
 
 #include "catalog/fsdp_keys.h"
 #include "run/fsdp_run.h"
@@ -20,21 +21,17 @@ bool agree(const Entry& left, const Entry& right) {
 
 }  // namespace
 
-Stripped strip_prefixes(const Mapping& config) {
-  Stripped stripped;
+std::vector<Twins> find_twins(const Mapping& config) {
+  std::vector<Twins> twins;
   std::unordered_map<std::string_view, const Entry*> seen;
   for (const Entry& entry : config) {
     const std::string_view name = without_prefix(entry.key);
     const auto [first, is_new] = seen.emplace(name, &entry);
-    if (is_new) {
-      stripped.config.push_back({std::string(name), entry.value, entry.key_span});
-    } else if (name == entry.key) {
-      stripped.twins.push_back({first->second, &entry, agree(*first->second, entry)});
-    } else {
-      stripped.twins.push_back({&entry, first->second, agree(*first->second, entry)});
-    }
+    if (is_new) continue;
+    Twins& pair = twins.emplace_back(Twins{first->second, &entry, agree(*first->second, entry)});
+    if (name != entry.key) std::swap(pair.prefixed, pair.bare);
   }
-  return stripped;
+  return twins;
 }
 
 void report_clash(const Twins& twins, std::string_view parent, Diagnostics& findings) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <utility>
 #include <vector>
 
 #include "value/diagnostic.h"
@@ -15,13 +14,8 @@ struct Twins {
   bool agree;
 };
 
-struct Stripped {
-  Mapping config;  // of twins, the first stays
-  std::vector<Twins> twins;
-};
-
-/// Returns `config` with one leading "fsdp_" taken off each top-level key.
-[[nodiscard]] Stripped strip_prefixes(const Mapping& config);
+/// The keys that are one once a leading "fsdp_" is taken off.
+[[nodiscard]] std::vector<Twins> find_twins(const Mapping& config);
 
 /// Adds the error for twins that disagree.
 void report_clash(const Twins& twins, std::string_view parent, Diagnostics& findings);

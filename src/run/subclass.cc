@@ -53,6 +53,30 @@ SubclassFit::SubclassFit(const SubclassInfo& subclass, const Mapping& attributes
   }
 }
 
+SubclassFit::SubclassFit(const SubclassInfo& subclass, std::span<const std::string> version_names)
+    : subclass_(subclass) {
+  for (const Release version : subclass.versions) {
+    if (std::ranges::count(version_names, subclass.version_names[version.index]) > 0)
+      versions_ = versions_ | ReleaseSet::of(version);
+  }
+}
+
+std::vector<std::string> SubclassFit::version_names() const {
+  std::vector<std::string> names;
+  for (const Release version : versions_)
+    names.emplace_back(subclass_.version_names[version.index]);
+  return names;
+}
+
+Mapping SubclassFit::declared_defaults() const {
+  Mapping defaults;
+  for (const SubclassDefault& row : subclass_.defaults) {
+    if (fits() && !row.json.empty() && row.versions.contains(versions_.last()))
+      defaults.push_back({std::string(row.field), parse_constant(row.json)});
+  }
+  return defaults;
+}
+
 bool SubclassFit::includes_newest() const {
   return fits() && versions_.last().index + 1U == subclass_.version_names.size();
 }

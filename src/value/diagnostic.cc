@@ -13,10 +13,8 @@ Diagnostic& Diagnostic::with_help(std::string text) {
 }
 
 Diagnostic& Diagnostic::with_fix(Edit edit, bool safe) {
-  if (edit.span.known && edit.span.form != Form::block) {
-    fix.push_back(std::move(edit));
-    fix_is_safe = fix_is_safe && safe;
-  }
+  fix.push_back(std::move(edit));
+  fix_is_safe = fix_is_safe && safe;
   return *this;
 }
 
@@ -56,22 +54,6 @@ bool Diagnostics::mentions(Rule rule, std::string_view key) const {
 std::string_view severity_name(Severity severity) {
   if (severity == Severity::error) return "error";
   return severity == Severity::warning ? "warning" : "note";
-}
-
-Edit rename_key(const Entry& entry, std::string_view name) {
-  return {Edit::Kind::text, entry.key_span, name};
-}
-
-Edit replace_value(const Value& value, Value replacement) {
-  return {Edit::Kind::value, value.span(), std::move(replacement)};
-}
-
-Edit remove_entry(const Entry& entry) {
-  Span span = entry.key_span;
-  span.end = entry.value.span().end;
-  span.known = span.known && entry.value.span().known && span.end > span.begin;
-  if (entry.value.span().form == Form::block) span.form = Form::block;
-  return {Edit::Kind::remove_entry, span, {}};
 }
 
 std::string dotted(std::string_view parent, std::string_view key) {

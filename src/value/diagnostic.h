@@ -6,19 +6,12 @@
 #include <vector>
 
 #include "rule_ids.h"
+#include "value/edit.h"
 #include "value/value.h"
 
 namespace trainargs {
 
 enum class Severity : std::uint8_t { note, warning, error };
-
-/// One change to the source text.
-struct Edit {
-  enum class Kind : std::uint8_t { text, value, remove_entry };
-  Kind kind = Kind::text;
-  Span span;
-  Value replacement;  // for `value`, spelled in the file's own syntax
-};
 
 struct Diagnostic {
   Rule rule{};
@@ -28,7 +21,10 @@ struct Diagnostic {
   std::string message{};
   std::string help{};
   std::vector<Edit> fix{};
-  bool fix_is_safe = true;  // the run stays the same, or did not start before
+  /// The rule's claim that the fix guesses nothing. The engine keeps it only if it can prove it.
+  bool fix_is_safe = true;
+  /// Of a file that does not parse: it holds one document after another, as a log does.
+  bool several_documents = false;
 
   Diagnostic& with_help(std::string text);
   Diagnostic& with_fix(Edit edit, bool safe = true);
@@ -56,10 +52,6 @@ class Diagnostics {
 };
 
 [[nodiscard]] std::string_view severity_name(Severity severity);
-
-[[nodiscard]] Edit rename_key(const Entry& entry, std::string_view name);
-[[nodiscard]] Edit replace_value(const Value& value, Value replacement);
-[[nodiscard]] Edit remove_entry(const Entry& entry);
 
 /// "parent.key", or the key alone at the top level.
 [[nodiscard]] std::string dotted(std::string_view parent, std::string_view key);

@@ -1,5 +1,6 @@
 sources = files(
   'diagnostic.cc',
+  'edit.cc',
   'json_text.cc',
   'screened.cc',
   'secret_look.cc',

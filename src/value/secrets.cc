@@ -76,7 +76,9 @@ class Withholder {
       for (Entry& entry : *mapping) {
         if (entry.value.is_null() || entry.value.boolean() || entry.value.number()) continue;
         path_.push_back(entry.key);
-        visit(entry.value, is_secret_key(entry.key), action);
+        // A tracker's log has `hub_token: {value: ...}`.
+        visit(entry.value, is_secret_key(entry.key) || (under_secret_key && entry.key == "value"),
+              action);
         path_.pop_back();
       }
     } else if (List* list = value.list()) {

@@ -120,6 +120,30 @@ void erase_member(Mapping& mapping, std::string_view key) {
   std::erase_if(mapping, [&](const Entry& entry) { return entry.key == key; });
 }
 
+bool set_path(Value& root, std::string_view dotted, Value value) {
+  if (root.is_null()) root = Value(Mapping()).at(root.span());
+  Mapping* mapping = root.mapping();
+  if (!mapping) return false;
+  const std::size_t dot = dotted.find('.');
+  const std::string_view key = dotted.substr(0, dot);
+  if (dot == std::string_view::npos) {
+    set_member(*mapping, key, std::move(value));
+    return true;
+  }
+  if (!find_entry(*mapping, key)) set_member(*mapping, key, {});
+  return set_path(std::ranges::find(*mapping, key, &Entry::key)->value, dotted.substr(dot + 1),
+                  std::move(value));
+}
+
+void erase_path(Value& root, std::string_view dotted) {
+  Mapping* mapping = root.mapping();
+  if (!mapping) return;
+  const std::size_t dot = dotted.find('.');
+  if (dot == std::string_view::npos) return erase_member(*mapping, dotted);
+  const auto parent = std::ranges::find(*mapping, dotted.substr(0, dot), &Entry::key);
+  if (parent != mapping->end()) erase_path(parent->value, dotted.substr(dot + 1));
+}
+
 Mapping merge_duplicates(Mapping& mapping) {
   Mapping losers;
   if (mapping.size() < 2) return losers;
@@ -132,7 +156,13 @@ Mapping merge_duplicates(Mapping& mapping) {
       slot = (slot + 1) & (slots.size() - 1);
     }
     if (slots[slot] != 0) {
-      losers.push_back(std::exchange(mapping[slots[slot] - 1], std::move(entry)));
+      Entry& winner = mapping[slots[slot] - 1];
+      Entry& loser = losers.emplace_back(std::exchange(winner, std::move(entry)));
+      if (loser.key_span.known) {
+        loser.shadowed.push_back({loser.key_span, loser.value.span()});
+        loser.shadowed.insert(loser.shadowed.end(), winner.shadowed.begin(), winner.shadowed.end());
+        winner.shadowed = std::exchange(loser.shadowed, {});
+      }
       continue;
     }
     if (&mapping[kept] != &entry) mapping[kept] = std::move(entry);

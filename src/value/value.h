@@ -115,10 +115,17 @@ class Value {
   Span span_;
 };
 
+/// Where a key and its value are written.
+struct Place {
+  Span key;
+  Span value;
+};
+
 struct Entry {
   std::string key;
   Value value;
-  Span key_span{};  // without quotes or dashes
+  Span key_span{};                // without quotes or dashes
+  std::vector<Place> shadowed{};  // where the key also stands, and loses to this entry
 };
 
 /// Equal in meaning: 3 equals 3.0, NaN equals NaN, and the order of keys does not count.
@@ -128,9 +135,13 @@ struct Entry {
 /// Replaces the key's value, or appends the key.
 void set_member(Mapping& mapping, std::string_view key, Value value);
 void erase_member(Mapping& mapping, std::string_view key);
+/// Like set_member, through nested mappings, which it makes as needed. False if a value on the way
+/// is neither a mapping nor null.
+bool set_path(Value& root, std::string_view dotted, Value value);
+void erase_path(Value& root, std::string_view dotted);
 
 /// Keeps one entry for each key, as Python does: in the first one's place, with the last one's
-/// value. Returns the entries that lost.
+/// value. Returns the entries that lost, whose places the winner keeps.
 Mapping merge_duplicates(Mapping& mapping);
 
 /// "a string", "a list": for messages.

@@ -5,6 +5,7 @@ test_sources += files(
   'combination_rules_test.cc',
   'dialect_test.cc',
   'fix_test.cc',
+  'proved_fix_test.cc',
   'flags_test.cc',
   'fsdp_rules_test.cc',
   'script_test.cc',

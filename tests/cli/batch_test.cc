@@ -60,7 +60,7 @@ TEST_SUITE("batch") {
       const Value report = json(box.run("migrate store --format json").out);
       CHECK(at(report, "summary.conflict") == Value(0));
       CHECK(at(report, "summary.unchanged").number() >= 1);
-      CHECK(box.shell("find store -type f | wc -l").out == "600\n");
+      CHECK(box.shell("find store -type f | wc -l").out == "900\n");
       CHECK(box.read("store/run-1000/training_args.bin") == checkpoint("bert-4.36"));
     }
   }
@@ -106,7 +106,7 @@ TEST_CASE("--out-dir mirrors the tree and leaves the store alone") {
   const Sandbox box;
   fill_store(box, 3);
   CHECK(box.run("migrate store --out-dir out --exclude 'run-1001'").exit_code == 0);
-  CHECK(box.shell("find . -name '*.json' | sort").out ==
+  CHECK(box.shell("find . -name '*args.json' | sort").out ==
         "./out/run-1000/training_args.json\n./out/run-1002/training_args.json\n");
 }
 

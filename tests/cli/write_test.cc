@@ -39,7 +39,7 @@ TEST_CASE("several configs of one folder get outputs of their own") {
   for (const std::string_view name : {"a.json", "a.yaml", "b.json"})
     box.write(name, R"({"fsdp_min_num_params": 1})");
   CHECK(box.run("migrate a.json a.yaml b.json").exit_code == 0);
-  CHECK(box.shell("LC_ALL=C ls *training*").out ==
+  CHECK(box.shell("LC_ALL=C ls *training_args.json").out ==
         "a.json.training_args.json\na.yaml.training_args.json\nb.training_args.json\n");
 }
 
@@ -50,7 +50,7 @@ TEST_CASE("a linked file of the Hub cache gets its JSON beside the link") {
       box.shell(
              "mkdir snapshot; ln -s ../blobs/0a1b snapshot/training_args.bin; trainargs migrate .")
           .exit_code == 0);
-  CHECK(box.shell("find . -name '*.json'").out == "./snapshot/training_args.json\n");
+  CHECK(box.shell("find . -name '*args.json'").out == "./snapshot/training_args.json\n");
 }
 
 TEST_CASE("a write that fails leaves what was there") {

@@ -122,10 +122,13 @@ TEST_CASE("stripping leaves its input alone, keeps the order and takes one prefi
       const std::string_view name = names.find(entry.key)->text();
       if (!find_entry(expected, name)) expected.push_back({std::string(name), entry.value});
     }
-    const Stripped stripped = strip_prefixes(*config.mapping());
+    const std::vector<Twins> twins = find_twins(*config.mapping());
     CHECK(json_line(config) == before);
-    CHECK(json_line(stripped.config) == json_line(expected));
-    CHECK(stripped.twins.size() == config.mapping()->size() - expected.size());
+    CHECK(twins.size() == config.mapping()->size() - expected.size());
+    for (const Twins& pair : twins) {
+      CHECK(pair.prefixed != pair.bare);
+      CHECK(names.find(pair.prefixed->key)->text() == names.find(pair.bare->key)->text());
+    }
   }
 }
 

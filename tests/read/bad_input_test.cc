@@ -3,11 +3,11 @@
 namespace trainargs {
 namespace {
 
-Reading bin(std::string_view bytes) { return {"training_args.bin", bytes}; }
+ReadResult bin(std::string_view bytes) { return {"training_args.bin", bytes}; }
 
 TEST_CASE("a Git LFS pointer says what to run, under any name") {
   for (const std::string_view name : {"training_args.bin", "a.json", "a.yaml"}) {
-    Reading(name, "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 5\n")
+    ReadResult(name, "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 5\n")
         .check_refused(Rule::lfs_pointer, "git lfs pull");
   }
 }
@@ -15,7 +15,7 @@ TEST_CASE("a Git LFS pointer says what to run, under any name") {
 TEST_CASE("an empty file is called empty") {
   for (const std::string_view bytes : {"", " \r\n", "\xEF\xBB\xBF"}) {
     bin(bytes).check_refused(Rule::empty_file);
-    Reading("a.json", bytes).check_refused(Rule::empty_file);
+    ReadResult("a.json", bytes).check_refused(Rule::empty_file);
   }
 }
 
@@ -29,10 +29,10 @@ TEST_CASE("what a failed download leaves is not taken for a pickle") {
 }
 
 TEST_CASE("text pasted from a web page gets its cause") {
-  Reading("a.json", "```json\n{}\n```\n").check_refused(Rule::syntax_error, "code fence");
-  Reading("a.yaml", "```yaml\na: 1\n```\n").check_refused(Rule::syntax_error, "code fence");
-  Reading("a.json", "{\n\u00A0\"a\": 1}").check_refused(Rule::syntax_error, "no-break space");
-  Reading("a.yaml", "a:\u00A0x\nb: 2\n").check_refused(Rule::syntax_error, "no-break space");
+  ReadResult("a.json", "```json\n{}\n```\n").check_refused(Rule::syntax_error, "code fence");
+  ReadResult("a.yaml", "```yaml\na: 1\n```\n").check_refused(Rule::syntax_error, "code fence");
+  ReadResult("a.json", "{\n\u00A0\"a\": 1}").check_refused(Rule::syntax_error, "no-break space");
+  ReadResult("a.yaml", "a:\u00A0x\nb: 2\n").check_refused(Rule::syntax_error, "no-break space");
 }
 
 TEST_CASE("weights are called weights") {
@@ -64,11 +64,11 @@ TEST_CASE("JSON cut at any byte is a syntax error") {
 
 TEST_CASE("a changed byte in an archive is refused, or changes no value") {
   const std::string whole = reader_fixture("zip.bin");
-  const Reading intact = bin(whole);
+  const ReadResult intact = bin(whole);
   for (std::size_t at = 0; at < whole.size(); ++at) {
     std::string bytes = whole;
     bytes[at] = static_cast<char>(bytes[at] ^ 0x10);
-    const Reading file = bin(bytes);
+    const ReadResult file = bin(bytes);
     CAPTURE(at);
     CHECK((!file.document || file.root() == intact.root()));
   }

@@ -15,7 +15,7 @@ TEST_CASE("text reads in each Unicode encoding, and is saved again as it was") {
         Encoding{4, false, true}, Encoding{4, true, true}}) {
     const std::string bytes = encode_text(text, encoding);
     for (const std::string_view name : {"a.json", "a.yaml", "a.bin"}) {
-      const Reading file(name, bytes);
+      const ReadResult file(name, bytes);
       CHECK(file.at("a") == "\u00e9\U0001f917");
       CHECK(file.source_of("b") == "12");
       CHECK(encode_text(file.sources[0].text, file.sources[0].encoding) == bytes);
@@ -24,17 +24,17 @@ TEST_CASE("text reads in each Unicode encoding, and is saved again as it was") {
 }
 
 TEST_CASE("UTF-16 as Windows writes it") {
-  CHECK(Reading("a.json", "\xFF\xFE\"\0\x3E\xD8\x17\xDD\"\0"sv).root() == "\U0001f917");
-  Reading("a.json", "\xFF\xFE{\0}"sv).check_refused(Rule::truncated_file, "inside a character");
-  Reading("a.json", "\xFF\xFE\x3E\xD8\"\0"sv).check_refused(Rule::corrupt_file, "UTF-16");
+  CHECK(ReadResult("a.json", "\xFF\xFE\"\0\x3E\xD8\x17\xDD\"\0"sv).root() == "\U0001f917");
+  ReadResult("a.json", "\xFF\xFE{\0}"sv).check_refused(Rule::truncated_file, "inside a character");
+  ReadResult("a.json", "\xFF\xFE\x3E\xD8\"\0"sv).check_refused(Rule::corrupt_file, "UTF-16");
 }
 
 TEST_CASE("no reader lets through a surrogate that would not read back as JSON") {
-  Reading("a.yaml", "\xFE\xFF\0a\xDB\x20"sv).check_refused(Rule::truncated_file);
-  Reading("a.yaml", "a\xED\xA0\x80").check_refused(Rule::syntax_error, "UTF-8");
-  Reading("a.bin", pickled_member(pickled("\xED\xA0\x80"))).check_refused(Rule::corrupt_file);
-  Reading("a.bin", pickled_member("V\\ud800\n")).check_refused(Rule::corrupt_file);
-  const Reading path("a.bin", pickled_member("Vcaf\\udce9\n"));
+  ReadResult("a.yaml", "\xFE\xFF\0a\xDB\x20"sv).check_refused(Rule::truncated_file);
+  ReadResult("a.yaml", "a\xED\xA0\x80").check_refused(Rule::syntax_error, "UTF-8");
+  ReadResult("a.bin", pickled_member(pickled("\xED\xA0\x80"))).check_refused(Rule::corrupt_file);
+  ReadResult("a.bin", pickled_member("V\\ud800\n")).check_refused(Rule::corrupt_file);
+  const ReadResult path("a.bin", pickled_member("Vcaf\\udce9\n"));
   CHECK(path.line("x") == R"("caf\udce9")");
   CHECK(json(path.line()) == path.root());
   constexpr std::string_view kMixed = R"("\udce9\udc80\\udce9\ud83d\ude00\udcff")";

@@ -10,11 +10,11 @@ namespace {
 
 using namespace std::string_view_literals;
 
-Reading json_file(std::string_view text) { return {"a.json", text}; }
+ReadResult json_file(std::string_view text) { return {"a.json", text}; }
 
 TEST_CASE("JSON reads under the .bin name, also when it was encoded twice") {
-  CHECK(Reading("training_args.bin", "\n{\"seed\": 1}").at("seed") == 1);
-  CHECK(Reading("training_args.bin", R"("{\"seed\": 1}")").at("seed") == 1);
+  CHECK(ReadResult("training_args.bin", "\n{\"seed\": 1}").at("seed") == 1);
+  CHECK(ReadResult("training_args.bin", R"("{\"seed\": 1}")").at("seed") == 1);
 }
 
 TEST_CASE("JSON numbers read as in Python") {
@@ -72,7 +72,7 @@ TEST_CASE("a document is indented by two spaces and ends with a newline") {
 }
 
 TEST_CASE("of duplicate JSON keys the last wins, in the first one's place") {
-  const Reading file = json_file("{\"n\": {\"a\": 1, \"b\": 2,\n \"a\": 3}}");
+  const ReadResult file = json_file("{\"n\": {\"a\": 1, \"b\": 2,\n \"a\": 3}}");
   CHECK(file.line("n") == R"({"a": 3, "b": 2})");
   CHECK(file.findings.mentions(Rule::duplicate_key, "n.a"));
   CHECK(file.findings.count(Severity::warning) == 1);
@@ -80,7 +80,7 @@ TEST_CASE("of duplicate JSON keys the last wins, in the first one's place") {
 }
 
 TEST_CASE("every JSON value and key knows its place") {
-  const Reading file =
+  const ReadResult file =
       json_file(R"({ "a" : -1.25e3 , "b":"x\"y", "c": [ 1, null ], "d": {"e":NaN}, "f": true})");
   CHECK(file.source_of("a") == "-1.25e3");
   CHECK(file.source_of("b") == R"("x\"y")");
@@ -95,7 +95,7 @@ TEST_CASE("every JSON value and key knows its place") {
 
 TEST_CASE("a JSON syntax error has a cause and a place") {
   const auto refused = [](std::string_view text, std::string_view words, std::string_view place) {
-    const Reading file = json_file(text);
+    const ReadResult file = json_file(text);
     file.check_refused(Rule::syntax_error, words);
     CHECK(file.position() == place);
   };
@@ -107,7 +107,8 @@ TEST_CASE("a JSON syntax error has a cause and a place") {
   refused("{\"a\": None}", "true, false and null", "1:7");
   refused("{\"a\": 1\n \"b\": 2}", "comma", "2:2");
   refused("{\"a\": 1", "ends early", "1:8");
-  refused("{} {}", "followed", "1:4");
+  refused("{} 1", "followed", "1:4");
+  refused("{} {}", "several JSON documents", "1:4");
   refused("{}\0{"sv, "NUL", "1:3");
   refused("{\"a\": \"caf\xE9\"}", "not valid UTF-8", "1:11");
   refused("\"\xC0\xAF\"", "not valid UTF-8", "1:2");

@@ -6,7 +6,7 @@ namespace trainargs {
 namespace {
 
 void check_over(std::string_view name, std::string_view bytes, std::string_view words) {
-  Reading(name, bytes).check_refused(Rule::limit_exceeded, words);
+  ReadResult(name, bytes).check_refused(Rule::limit_exceeded, words);
 }
 
 std::string nested(std::size_t depth) { return repeated("[", depth) + repeated("]", depth); }
@@ -16,16 +16,16 @@ TEST_CASE("each kind of file has a largest size") {
   check_over("a.json", repeated(" ", limits::kTextBytes + 1), "8 MiB");
   check_over("a.yaml", repeated("#", limits::kYamlBytes + 1), "size of the YAML");
   check_over("a.sh", repeated("#", limits::kScriptBytes + 1), "size of the script");
-  CHECK(Reading("a.yaml", repeated("#", limits::kYamlBytes)).document);
+  CHECK(ReadResult("a.yaml", repeated("#", limits::kYamlBytes)).document);
 }
 
 TEST_CASE("nesting is read up to the limit and no further") {
   for (const std::string_view name : {"a.json", "a.yaml"}) {
-    CHECK(Reading(name, nested(limits::kDepth)).line() == nested(limits::kDepth));
+    CHECK(ReadResult(name, nested(limits::kDepth)).line() == nested(limits::kDepth));
     check_over(name, nested(limits::kDepth + 1), "depth");
-    CHECK(!Reading(name, repeated("[", limits::kYamlBytes)).document);
+    CHECK(!ReadResult(name, repeated("[", limits::kYamlBytes)).document);
   }
-  CHECK(Reading("a.bin", pickled_member("N" + repeated("\x85", limits::kDepth - 1))).document);
+  CHECK(ReadResult("a.bin", pickled_member("N" + repeated("\x85", limits::kDepth - 1))).document);
   check_over("a.bin", pickled_member("N" + repeated("\x85", limits::kDepth)), "depth");
   check_over("a.yaml", repeated("- ", 1000), "depth");
 }
@@ -33,7 +33,7 @@ TEST_CASE("nesting is read up to the limit and no further") {
 TEST_CASE("an alias adds its depth to that of its place") {
   const std::string inside = concat(repeated("[", 40), "*a", repeated("]", 40));
   check_over("a.yaml", concat("a: &a ", nested(24), "\nb: ", inside), "depth");
-  CHECK(Reading("a.yaml", concat("a: &a ", nested(23), "\nb: ", inside)).document);
+  CHECK(ReadResult("a.yaml", concat("a: &a ", nested(23), "\nb: ", inside)).document);
 }
 
 TEST_CASE("YAML aliases count each time that they are used") {
@@ -82,7 +82,7 @@ TEST_CASE("the pickle machine has limits of its own") {
   check_over("a.bin", pickled_member("N" + repeated("2", over)), "stack");
   check_over("a.bin", pickled_member(repeated("(", over)), "stack");
   check_over("a.bin", pickled_member("Nr\xFF\xFF\xFF\xFF"), "memo index");
-  Reading("a.bin", pickled_member("\x8D" + repeated("\xFF", 8)))
+  ReadResult("a.bin", pickled_member("\x8D" + repeated("\xFF", 8)))
       .check_refused(Rule::truncated_file);
 }
 
@@ -98,7 +98,7 @@ TEST_CASE("JSON counts its values") {
 TEST_CASE("findings of one kind are bounded in number and length") {
   const std::string key = repeated("k", 10'000);
   for (const std::string_view item : {R"({"a": 1, "a": 2},)", R"({"password": "abc"},)"}) {
-    const Reading file("a.json", concat("{\"", key, "\": [", repeated(item, 2000), "0]}"));
+    const ReadResult file("a.json", concat("{\"", key, "\": [", repeated(item, 2000), "0]}"));
     REQUIRE(file.findings.all().size() == 1000);
     CHECK(file.findings.all().back().key.size() < 200);
     CHECK(!contains(file.line(), "abc"));

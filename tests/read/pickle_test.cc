@@ -39,13 +39,13 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 24> kEveryKi
     {"cycle", R"(["start", "<a reference to itself>"])"},
 }};
 
-Reading member(std::string_view opcodes) { return {"a.bin", pickled_member(opcodes)}; }
+ReadResult member(std::string_view opcodes) { return {"a.bin", pickled_member(opcodes)}; }
 
 TEST_CASE("every protocol and container gives the same values") {
   for (const std::string_view name : {"protocol0", "protocol1", "protocol2", "protocol3",
                                       "protocol4", "protocol5", "zip", "zip_protocol5", "legacy"}) {
     CAPTURE(name);
-    const Reading file("training_args.bin", reader_fixture(concat(name, ".bin")));
+    const ReadResult file("training_args.bin", reader_fixture(concat(name, ".bin")));
     REQUIRE(file.root().mapping());
     CHECK(file.root().mapping()->size() == kEveryKind.size());
     CHECK((file.document && file.document->class_name == "argparse.Namespace"));
@@ -58,7 +58,7 @@ TEST_CASE("every protocol and container gives the same values") {
 }
 
 TEST_CASE("real arguments read with their nested configs, and without their tensor") {
-  const Reading file("training_args.bin", reader_fixture("seq2seq.bin"));
+  const ReadResult file("training_args.bin", reader_fixture("seq2seq.bin"));
   CHECK(file.findings.all().empty());
   CHECK((file.document && file.document->class_name.ends_with(".Seq2SeqTrainingArguments")));
   CHECK(file.line("learning_rate") == "0.0003");
@@ -72,13 +72,13 @@ TEST_CASE("real arguments read with their nested configs, and without their tens
 
 TEST_CASE("a pickle is told by its content under any name") {
   for (const std::string_view name : {"a.json", "a.yaml", "-"}) {
-    CHECK(Reading(name, reader_fixture("zip.bin")).at("by_value") == "cosine");
+    CHECK(ReadResult(name, reader_fixture("zip.bin")).at("by_value") == "cosine");
   }
-  CHECK(Reading("-", reader_fixture("protocol0.bin")).at("by_value") == "cosine");
+  CHECK(ReadResult("-", reader_fixture("protocol0.bin")).at("by_value") == "cosine");
 }
 
 TEST_CASE("a deflated archive reads, whatever its folder is called") {
-  CHECK(Reading("a.bin", zip_of("any name/data.pkl", pickled_member("K\x07"))).at("x") == 7);
+  CHECK(ReadResult("a.bin", zip_of("any name/data.pkl", pickled_member("K\x07"))).at("x") == 7);
 }
 
 TEST_CASE("opcodes that only Python 2 or other writers use") {
@@ -118,7 +118,7 @@ TEST_CASE("an unexpected import is named, and never run") {
   const std::string command = pickled(concat("touch ", box.path("ran")));
   for (const std::string& name :
        {std::string("cos\nsystem\n"), concat(pickled("os"), pickled("system"), "\x93")}) {
-    const Reading file = member(concat(name, command, "\x85R"));
+    const ReadResult file = member(concat(name, command, "\x85R"));
     REQUIRE(file.findings.all().size() == 1);
     CHECK(file.findings.all()[0].rule == Rule::unexpected_import);
     CHECK(contains(file.findings.all()[0].message, "`os.system`"));
@@ -135,7 +135,7 @@ TEST_CASE("an import is named even where its result is thrown away") {
 
 TEST_CASE("each malformed pickle gets its cause") {
   const auto refused = [](std::string_view opcodes, std::string_view words) {
-    Reading("a.bin", concat("\x80\x02", opcodes)).check_refused(Rule::corrupt_file, words);
+    ReadResult("a.bin", concat("\x80\x02", opcodes)).check_refused(Rule::corrupt_file, words);
   };
   refused("\xFF", "an unknown opcode at byte 2");
   refused("\x80\x06N.", "newer than 5");
@@ -164,9 +164,9 @@ TEST_CASE("an archive that was saved with checksums off is read") {
     archive.replace(archive.rfind("PK\x01\x02") + 16, 4, little_endian(checksum, 4));
   };
   set_checksum(0);
-  CHECK(Reading("a.bin", archive).line() == R"({"x": 7})");
+  CHECK(ReadResult("a.bin", archive).line() == R"({"x": 7})");
   set_checksum(1);
-  Reading("a.bin", archive).check_refused(Rule::corrupt_file, "checksum");
+  ReadResult("a.bin", archive).check_refused(Rule::corrupt_file, "checksum");
 }
 
 }  // namespace

@@ -6,28 +6,28 @@
 
 namespace trainargs {
 
-const Value& Reading::root() const {
+const Value& ReadResult::root() const {
   if (!document) throw std::runtime_error(findings.all().back().message);
   return document->root;
 }
 
-const Value& Reading::at(std::string_view path) const {
+const Value& ReadResult::at(std::string_view path) const {
   const Value* member = root().find_path(path);
   if (!member) throw std::runtime_error(concat(path, " is not in ", line()));
   return *member;
 }
 
-std::string Reading::source_of(std::string_view path) const {
+std::string ReadResult::source_of(std::string_view path) const {
   return std::string(text_at(sources, at(path).span()));
 }
 
-std::string Reading::position() const {
+std::string ReadResult::position() const {
   REQUIRE(!findings.all().empty());
   const Position where = Locator(sources[0].text).locate(findings.all().back().span.begin);
   return concat(std::to_string(where.line), ":", std::to_string(where.column));
 }
 
-void Reading::check_refused(Rule rule, std::string_view words) const {
+void ReadResult::check_refused(Rule rule, std::string_view words) const {
   INFO("expected a refusal with: ", words);
   REQUIRE(!document);
   const Diagnostic& cause = findings.all().back();

@@ -10,8 +10,8 @@
 
 namespace trainargs {
 
-struct Reading {
-  Reading(std::string_view name, std::string_view bytes)
+struct ReadResult {
+  ReadResult(std::string_view name, std::string_view bytes)
       : document(read_document(name, bytes, sources, findings)) {}
 
   /// The tree; the test ends if the file was refused.

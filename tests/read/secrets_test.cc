@@ -12,7 +12,7 @@ namespace {
 /// Made here, so that no file of the project looks as if it held a token.
 std::string fake_token() { return concat("hf_", repeated("aB3", 12)); }
 
-std::string all_output(const Reading& file) {
+std::string all_output(const ReadResult& file) {
   std::string text = file.line();
   for (const Diagnostic& finding : file.findings.all()) {
     text += concat(finding.key, finding.message, finding.help);
@@ -22,12 +22,12 @@ std::string all_output(const Reading& file) {
 
 TEST_CASE("a token is withheld wherever it stands") {
   const std::string token = fake_token();
-  for (const Reading& file : {
-           Reading("a.bin", pickled_member(pickled(token))),
-           Reading("a.json", concat(R"({"x": "Bearer )", token, "\"}")),
-           Reading("a.yaml", concat("x: [1, ", token, "]")),
-           Reading("a.yaml", concat("x: !ENV ", token)),
-           Reading("a.yaml", concat("x: api_org_", repeated("aB3", 12))),
+  for (const ReadResult& file : {
+           ReadResult("a.bin", pickled_member(pickled(token))),
+           ReadResult("a.json", concat(R"({"x": "Bearer )", token, "\"}")),
+           ReadResult("a.yaml", concat("x: [1, ", token, "]")),
+           ReadResult("a.yaml", concat("x: !ENV ", token)),
+           ReadResult("a.yaml", concat("x: api_org_", repeated("aB3", 12))),
        }) {
     CHECK(file.findings.mentions(Rule::secret_in_file, "x"));
     CHECK(contains(file.line(), "<withheld>"));
@@ -37,27 +37,29 @@ TEST_CASE("a token is withheld wherever it stands") {
 
 TEST_CASE("a token that is a key is masked, in findings too") {
   const std::string token = fake_token();
-  const Reading file("a.yaml", concat(token, ": {a: 1, a: 2}\n", token, ": {password: abc}\n"));
+  const ReadResult file("a.yaml", concat(token, ": {a: 1, a: 2}\n", token, ": {password: abc}\n"));
   CHECK(file.findings.all().size() == 4);
   CHECK(!contains(all_output(file), "aB3"));
 }
 
 TEST_CASE("a secret is known by its key, and so are its copies") {
-  const Reading file("a.yaml", "run_name: my-opensesame\nenv: {WANDB_API_KEY: opensesame}\n");
+  const ReadResult file("a.yaml", "run_name: my-opensesame\nenv: {WANDB_API_KEY: opensesame}\n");
   CHECK(file.findings.mentions(Rule::secret_in_file, "env.WANDB_API_KEY"));
   CHECK(file.findings.mentions(Rule::secret_in_file, "run_name"));
   CHECK(!contains(all_output(file), "opensesame"));
 }
 
 TEST_CASE("a password in a URL is a secret") {
-  const Reading file("a.yaml", "a: https://me:sesame@example.org\nb: https://example.org:80/@me\n");
+  const ReadResult file("a.yaml",
+                        "a: https://me:sesame@example.org\nb: https://example.org:80/@me\n");
   CHECK(file.line() == R"({"a": "<withheld>", "b": "https://example.org:80/@me"})");
 }
 
 TEST_CASE("placeholders and harmless tokens raise no alarm") {
-  const Reading file("a.yaml",
-                     "hub_token: <HUB_TOKEN>\npush_to_hub_token: null\nuse_auth_token: true\n"
-                     "token: ''\npad_token: '[PAD]'\nname: hf_model_with_a_long_name_of_words\n");
+  const ReadResult file(
+      "a.yaml",
+      "hub_token: <HUB_TOKEN>\npush_to_hub_token: null\nuse_auth_token: true\n"
+      "token: ''\npad_token: '[PAD]'\nname: hf_model_with_a_long_name_of_words\n");
   CHECK(file.findings.all().empty());
   CHECK(file.line() == R"({"hub_token": "<placeholder>", "push_to_hub_token": null, )"
                        R"("use_auth_token": true, "token": "", "pad_token": "[PAD]", )"
@@ -66,11 +68,11 @@ TEST_CASE("placeholders and harmless tokens raise no alarm") {
 
 TEST_CASE("a reference to a variable is no secret, unless a token stands in it") {
   for (const std::string_view text : {"$HF_TOKEN", "${oc.env:HF_TOKEN}", "'{{ token }}'"}) {
-    CHECK(Reading("a.yaml", concat("hub_token: ", text)).findings.all().empty());
+    CHECK(ReadResult("a.yaml", concat("hub_token: ", text)).findings.all().empty());
   }
   for (const std::string& text : {std::string("$ecret"), concat("${T:-", fake_token(), "}")}) {
-    CHECK(
-        Reading("a.yaml", "password: " + text).findings.mentions(Rule::secret_in_file, "password"));
+    CHECK(ReadResult("a.yaml", "password: " + text)
+              .findings.mentions(Rule::secret_in_file, "password"));
   }
 }
 
@@ -115,7 +117,7 @@ TEST_CASE("a secret is reported once and starred out, however it is written") {
              {"a.sh", R"(python t.py --kwargs "{\"token\":\"Sesame4you2\"}")"},
              {"a.sh", "wandb login --relogin Sesame4you2now"},
              {"a.sh", "python t.py --hub_token Sesame4you2 'unclosed"}}) {
-    const Reading file(name, text);
+    const ReadResult file(name, text);
     CAPTURE(file.sources[0].text);
     CHECK(std::ranges::count(file.findings.all(), Rule::secret_in_file, &Diagnostic::rule) == 1);
     const std::string shown = masked(file.sources[0]);
@@ -137,7 +139,7 @@ TEST_CASE("what only stands for a secret raises no alarm") {
              {"a.sh", "# pass --hub_token to push\necho \"set HF_TOKEN=first\""},
              {"a.sh", "python t.py --use_auth_token True --pad_token Pad12345 --hub_token --bf16"},
              {"a.sh", "export HF_TOKEN=<your token>\ndocker login registry1.example.org"}}) {
-    const Reading file(name, text);
+    const ReadResult file(name, text);
     CAPTURE(file.sources[0].text);
     CHECK(std::ranges::count(file.findings.all(), Rule::secret_in_file, &Diagnostic::rule) == 0);
   }
@@ -145,7 +147,7 @@ TEST_CASE("what only stands for a secret raises no alarm") {
 
 TEST_CASE("screening finds a secret in each escaped form") {
   const std::string secret = "Sesame_4\\you<2";
-  const Reading file("a.yaml", concat("password: ", secret));
+  const ReadResult file("a.yaml", concat("password: ", secret));
   for (const std::string& form : {secret, json_line(secret), json_line(json_line(secret)),
                                   markdown_text(secret), shortened(secret, 7)}) {
     CHECK_FALSE(contains(screen(concat("a ", form, " b"), file.sources).text(), "Sesame"));
@@ -155,7 +157,7 @@ TEST_CASE("screening finds a secret in each escaped form") {
 }
 
 TEST_CASE("a secret that is an ordinary word or number does not garble a report") {
-  const Reading file("a.yaml", "password: severity\napi_key: '12345678'\nsecret: learning_rate");
+  const ReadResult file("a.yaml", "password: severity\napi_key: '12345678'\nsecret: learning_rate");
   const std::string report = R"({"severity": "error", "learning_rate": 12345678})";
   CHECK(file.findings.all().size() == 3);
   CHECK(screen(report, file.sources).text() == report);

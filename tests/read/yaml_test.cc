@@ -6,7 +6,7 @@
 namespace trainargs {
 namespace {
 
-Reading yaml(std::string_view text) { return {"a.yaml", text}; }
+ReadResult yaml(std::string_view text) { return {"a.yaml", text}; }
 
 TEST_CASE("plain YAML scalars resolve as in PyYAML") {
   CHECK(yaml("[no, On, TRUE, y, n, tRue, 'no', ~, null, None]").line() ==
@@ -30,7 +30,7 @@ TEST_CASE("YAML tags decide the type, and an unknown one gives an unknown value"
 }
 
 TEST_CASE("what yaml.dump makes of an object reads like its pickle") {
-  const Reading file = yaml(R"(!!python/object:transformers.training_args.TrainingArguments
+  const ReadResult file = yaml(R"(!!python/object:transformers.training_args.TrainingArguments
 optim: &id001 !!python/object/apply:transformers.training_args.OptimizerNames
 - adamw_torch
 again: *id001
@@ -55,14 +55,14 @@ TEST_CASE("an empty YAML value does not take the next key's text") {
 }
 
 TEST_CASE("of duplicate YAML keys the last wins") {
-  const Reading file = yaml("a: 1\nb: 2\na: 3\n");
+  const ReadResult file = yaml("a: 1\nb: 2\na: 3\n");
   CHECK(file.line() == R"({"a": 3, "b": 2})");
   CHECK(file.findings.mentions(Rule::duplicate_key, "a"));
   CHECK(file.position() == "1:1");
 }
 
 TEST_CASE("merge keys apply in PyYAML's order, and are no duplicates") {
-  const Reading file = yaml(R"(x: &x {a: 1, b: 1}
+  const ReadResult file = yaml(R"(x: &x {a: 1, b: 1}
 y: &y {a: 2, c: 2}
 own: {b: 9, <<: *x}
 list: {<<: [*x, *y]}
@@ -78,9 +78,9 @@ quoted: {"<<": 1}
 
 TEST_CASE("every YAML value knows its place, whatever ends the lines") {
   for (const std::string_view end : {"\n", "\r\n", "\r"}) {
-    const Reading file = yaml(concat("\xEF\xBB\xBF# \u00e9", end, "a: no  # why", end, "b: 'it''s'",
-                                     end, "c: [1, 2]", end, "d: &n !!float 3", end, "e: *n", end,
-                                     "f: null", end, "g: |", end, "  x", end));
+    const ReadResult file = yaml(concat("\xEF\xBB\xBF# \u00e9", end, "a: no  # why", end,
+                                        "b: 'it''s'", end, "c: [1, 2]", end, "d: &n !!float 3", end,
+                                        "e: *n", end, "f: null", end, "g: |", end, "  x", end));
     CHECK(file.source_of("a") == "no");
     CHECK(file.source_of("b") == "'it''s'");
     CHECK(file.source_of("c") == "[1, 2]");
@@ -99,8 +99,8 @@ TEST_CASE("markers around one YAML document are harmless, but a second is refuse
   for (const std::string_view text : {"---\na: 1\n...\n", "a: 1\n---\n", "a: 1\n---\n# end\n"}) {
     CHECK(yaml(text).at("a") == 1);
   }
-  yaml("a: 1\n---\nb: 2\n").check_refused(Rule::syntax_error, kSeveralDocuments);
-  yaml("a: 1\n---\n---\nb: 2\n").check_refused(Rule::syntax_error, kSeveralDocuments);
+  yaml("a: 1\n---\nb: 2\n").check_refused(Rule::syntax_error, "several YAML documents");
+  yaml("a: 1\n---\n---\nb: 2\n").check_refused(Rule::syntax_error, "several YAML documents");
   CHECK(yaml("# only a comment\n").root().is_null());
 }
 
@@ -111,7 +111,7 @@ TEST_CASE("a stray comma ends the reading") {
 
 TEST_CASE("a YAML syntax error has a cause and a place") {
   const auto refused = [](std::string_view text, std::string_view words, std::string_view place) {
-    const Reading file = yaml(text);
+    const ReadResult file = yaml(text);
     file.check_refused(Rule::syntax_error, words);
     CHECK(file.position() == place);
   };

@@ -1,0 +1,27 @@
+// One place that the report of `migrate` goes to.
+#pragma once
+
+#include "cli/stream.h"
+#include "report/migration_report.h"
+
+namespace trainargs {
+
+class ReportSink {
+ public:
+  ReportSink(Stream& stream, const Style& style, bool many);
+
+  /// Safe on any thread.
+  [[nodiscard]] Screened render(const FileReport& report) const;
+  /// In text, failures are held back until the end.
+  void add(const Screened& text, Status status);
+  void finish(const StatusCounts& counts);
+
+ private:
+  Stream& stream_;
+  Style style_;
+  bool many_;
+  bool started_ = false;
+  Screened failures_;
+};
+
+}  // namespace trainargs

@@ -1,0 +1,77 @@
+#include "edit/editor.h"
+
+#include <algorithm>
+
+#include "edit/editors.h"
+#include "value/text.h"
+
+namespace trainargs {
+namespace {
+
+const Editor* editor_for(Syntax syntax) {
+  switch (syntax) {
+    case Syntax::json: return &kJsonEditor;
+    case Syntax::yaml: return &kYamlEditor;
+    case Syntax::shell: return &kShellEditor;
+    case Syntax::pickle: break;
+  }
+  return nullptr;
+}
+
+bool is_editable(const Span& span) {
+  return span.known && span.source == 0 && span.form != Form::block;
+}
+
+Splices splices_at(const Editor& editor, std::string_view text, const Edit& edit,
+                   const Place& place) {
+  if (!is_editable(edit.kind == Edit::Kind::replace ? place.value : place.key)) return {};
+  switch (edit.kind) {
+    case Edit::Kind::replace: return editor.replace(text, place.value, edit.replacement);
+    case Edit::Kind::remove:
+      return is_editable(place.value) ? editor.remove(text, place) : Splices();
+    case Edit::Kind::rename:
+    case Edit::Kind::respell: break;
+  }
+  // A key's span leaves out its quotes or dashes, so a name is the same in every syntax.
+  return {{place.key.begin, place.key.end, std::string(edit.replacement.text())}};
+}
+
+}  // namespace
+
+bool is_simple_word(std::string_view text) {
+  return !text.empty() &&
+         std::ranges::all_of(text, [](char c) { return is_word_character(c) || c == ','; });
+}
+
+std::string quoted_like(std::string_view old, std::string_view word) {
+  const std::string_view quote =
+      old.starts_with('\'') || old.starts_with('"') ? old.substr(0, 1) : "";
+  return concat(quote, word, quote);
+}
+
+Splices splices_for(const Source& source, std::span<const Edit> edits) {
+  const Editor* editor = editor_for(source.syntax);
+  if (!editor) return {};
+  Splices all;
+  for (const Edit& edit : edits) {
+    for (const Place& place : edit.places) {
+      const Splices some = splices_at(*editor, source.text, edit, place);
+      if (some.empty()) return {};
+      all.insert(all.end(), some.begin(), some.end());
+    }
+  }
+  return all;
+}
+
+std::string spliced(std::string_view text, Splices splices) {
+  std::ranges::stable_sort(splices, {}, &Splice::begin);
+  std::string out;
+  std::size_t copied = 0;
+  for (const Splice& splice : splices) {
+    if (splice.begin >= copied) (out += text.substr(copied, splice.begin - copied)) += splice.text;
+    copied = std::max(copied, splice.end);
+  }
+  return out += text.substr(copied);
+}
+
+}  // namespace trainargs

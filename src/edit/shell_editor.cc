@@ -1,0 +1,44 @@
+#include "edit/editors.h"
+#include "value/json_text.h"
+#include "value/text.h"
+
+namespace trainargs {
+namespace {
+
+/// What separates words, with the backslash of a continued line.
+constexpr std::string_view kGap = " \t\r\n\\";
+
+std::string spelled(const Value& value, std::string_view old) {
+  if (value.boolean()) return *value.boolean() ? "True" : "False";
+  return is_simple_word(value.text()) ? quoted_like(old, value.text()) : json_line(value);
+}
+
+Splices replace(std::string_view text, const Span& value, const Value& replacement) {
+  const std::string_view old = text.substr(value.begin, value.end - value.begin);
+  return {{value.begin, value.end, spelled(replacement, old)}};
+}
+
+/// Words go with the gap before them, so that the command goes on or ends as it did.
+Splice without_words(std::string_view text, std::size_t begin, std::size_t end) {
+  return {text.find_last_not_of(kGap, begin - 1) + 1, end};
+}
+
+Splices remove(std::string_view text, const Place& place) {
+  const Span& key = place.key;
+  const Span& value = place.value;
+  if (key.begin < 3 || text.substr(key.begin - 2, 2) != "--" || value.begin < key.end) return {};
+  const std::size_t begin = key.begin - 2;
+  if (!contains(kWhiteSpace, text.substr(begin - 1, 1))) return {};
+  const std::string_view between = text.substr(key.end, value.begin - key.end);
+  if (between == "=" || between.find_first_not_of(kGap) == std::string_view::npos) {
+    return {without_words(text, begin, value.end)};
+  }
+  // A redirection stands between the flag and its value, and stays.
+  return {without_words(text, begin, key.end), without_words(text, value.begin, value.end)};
+}
+
+}  // namespace
+
+constinit const Editor kShellEditor{replace, remove};
+
+}  // namespace trainargs

@@ -1,0 +1,68 @@
+#include "engine/candidates.h"
+
+#include "engine/load.h"
+#include "run/dialect.h"
+#include "value/text.h"
+
+namespace trainargs {
+namespace {
+
+bool is_ours_though_unreadable(const Input& input, Reach reach) {
+  const Source& source = input.sources[0];
+  const Diagnostic& cause = input.findings.all().back();
+  const bool is_named = reach == Reach::named;
+  if (cause.several_documents) {
+    // Kubernetes files are YAML of several documents, and logs are JSON of several.
+    return source.syntax == Syntax::yaml ? is_named && is_named_as_ours(source.path)
+                                         : is_named || is_named_as_ours(source.path);
+  }
+  if (is_named) return true;
+  if (source.syntax == Syntax::shell) {
+    return contains(source.text, "--per_device_train_batch_size") &&
+           cause.rule == Rule::syntax_error;
+  }
+  return is_named_as_ours(source.path) ||
+         (cause.rule != Rule::limit_exceeded && looks_like_ours(source.text));
+}
+
+bool is_ours(const Input& input, Reach reach) {
+  if (!input.readable) return is_ours_though_unreadable(input, reach);
+  if (input.configs.empty()) return false;
+  const Config& config = input.configs[0];
+  // The record of a finished run has nothing left to correct.
+  if (config.is_tracker_log && reach == Reach::met) return false;
+  return config.dialect != Dialect::foreign || config.syntax == Syntax::pickle ||
+         (!config.root.mapping() && is_named_as_ours(input.sources[0].path));
+}
+
+/// Nothing for a file that a glance shows not to be ours.
+std::optional<Input> load_candidate(FileSystem& files, const Found& found) {
+  if (found.reach == Reach::named || is_named_as_ours(found.path)) return load(files, found);
+  constexpr std::size_t kLargestConfig = 1U << 20U;
+  if (syntax_by_name(found.path).value_or(Syntax::pickle) == Syntax::pickle) return std::nullopt;
+  const std::optional<std::string> bytes = files.read_start(found.path, kLargestConfig);
+  if (!bytes || bytes->size() == kLargestConfig || !may_be_ours(*bytes)) return std::nullopt;
+  return load(files, found, *bytes);
+}
+
+}  // namespace
+
+std::optional<Input> load_if_ours(FileSystem& files, const Found& found) {
+  if (found.failure) return load(files, found);
+  if (is_origin_path(found.path)) return std::nullopt;  // it is judged with its JSON
+  if (last_part(found.path, '/') == kTrainerStateName) {
+    Input input = load(files, found);
+    // A long run's log of losses makes it large, and it is the Trainer's file, not the user's.
+    return input.readable || found.reach == Reach::named ? std::optional(std::move(input))
+                                                         : std::nullopt;
+  }
+  std::optional<Input> input = load_candidate(files, found);
+  if (!input || !is_ours(*input, found.reach)) return std::nullopt;
+  if (!input->readable && found.reach == Reach::met) {
+    Diagnostic& cause = input->findings.all().back();
+    if (cause.rule == Rule::lfs_pointer) cause.severity = Severity::warning;
+  }
+  return input;
+}
+
+}  // namespace trainargs

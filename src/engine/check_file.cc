@@ -1,0 +1,155 @@
+#include "engine/check_file.h"
+
+#include <algorithm>
+
+#include "check/suppress.h"
+#include "engine/candidates.h"
+#include "engine/checkpoint.h"
+#include "engine/fixer.h"
+#include "engine/links.h"
+#include "engine/load.h"
+#include "read/encoding.h"
+#include "run/detect.h"
+#include "value/text.h"
+
+namespace trainargs {
+namespace {
+
+std::string describe_judge(const CheckOptions& options) {
+  return options.releases.empty() ? "any release of Transformers"
+                                  : concat("Transformers ", describe(options.releases));
+}
+
+/// The keys of a subclass that an origin file names are that class's own, not slips.
+void add_class_fields(const Config& config, std::vector<std::string>& fields) {
+  const bool is_subclass =
+      config.origin && config.origin->of_snapshot && !is_stock_class(config.class_name);
+  if (!is_subclass) return;
+  for (const Entry& entry : config.entries()) {
+    const std::optional<Field> field = find_field(entry.key);
+    if (!field || (info(*field).releases & config.origin->target).empty())
+      fields.push_back(entry.key);
+  }
+  std::ranges::sort(fields);
+}
+
+/// Why the file must stay as it is; empty if it may be replaced.
+std::string_view obstacle_to_fixing(FileSystem& files, const Found& found,
+                                    const std::string& real) {
+  const FileStatus status = files.status(real);
+  if (!status.is_file()) return "it is not a regular file";
+  if (status.is_read_only) return "it is read-only";
+  if (status.names > 1) return "it has other hard links, which would keep the old text";
+  if (!found.is_argument && is_in_environment(real) &&
+      !is_in_environment(files.real_path(folder_of(found.path)) + "/")) {
+    return "it is a link into an installed environment";
+  }
+  return {};
+}
+
+/// Returns the cause of a failure, or "".
+std::string save(FileSystem& files, const Found& found, const Source& source) {
+  const std::string real = files.real_path(found.path);
+  const std::string_view obstacle = obstacle_to_fixing(files, found, real);
+  return obstacle.empty() ? files.write(real, encode_text(source.text, source.encoding))
+                          : std::string(obstacle);
+}
+
+}  // namespace
+
+Walk Checker::walk(const std::vector<std::string>& paths, std::vector<std::string> excludes) {
+  static_cast<void>(projects_.of(paths.empty() ? "" : paths[0]));
+  return {files_, paths, std::move(excludes), Sought::configs};
+}
+
+CheckOptions Checker::options_for(const Input& input) {
+  CheckOptions options = projects_.of(input.sources[0].path).options;
+  if (request_.target) options.releases = ReleaseSet::of(*request_.target);
+  if (input.configs.size() != 1) return options;
+  const Config& config = input.configs[0];
+  if (options.releases.empty() && config.origin && config.attested)
+    options.releases = config.attested->releases;
+  add_class_fields(config, options.extra_fields);
+  return options;
+}
+
+void Checker::drop_ignored(Diagnostics& findings, const Sources& sources) {
+  if (findings.all().empty()) return;
+  std::vector<Rule> ignored = projects_.of(sources[0].path).ignored;
+  ignored.insert(ignored.end(), request_.ignored.begin(), request_.ignored.end());
+  suppress(findings, ignored, sources);
+}
+
+CheckedFile Checker::check_text(const Found& found, Input input) {
+  follow_links(files_, input, Severity::note);
+  const CheckOptions options = options_for(input);
+  const Reread reread = [&](const std::string& text) {
+    Input edited = load(files_, found, encode_text(text, input.sources[0].encoding));
+    // A file that a fix has left with few keys is still what it was.
+    if (edited.configs.size() == 1 && edited.configs[0].root.mapping())
+      edited.configs[0].dialect = input.configs[0].dialect;
+    follow_links(files_, edited, Severity::note);
+    return edited;
+  };
+  const Examine examine = [&](const Input& current) {
+    Diagnostics findings = check(current, options);
+    drop_ignored(findings, current.sources);
+    prove_fixes(current, findings, options, reread);
+    return findings;
+  };
+  CheckedFile checked{{}, examine(input), describe_judge(options)};
+  const bool may_fix =
+      request_.fixing == Fixing::preview || (request_.fixing == Fixing::write && found.path != "-");
+  std::optional<Fixed> fixed =
+      may_fix ? make_fixes(input, checked.findings,
+                           request_.unsafe_fixes ? Proven::unsafe : Proven::safe, options, reread,
+                           examine)
+              : std::nullopt;
+  checked.sources = std::move(input.sources);
+  if (!fixed) return checked;
+  Sources& after = fixed->input.sources;
+  if (request_.fixing == Fixing::preview) {
+    checked.preview = std::move(after[0]);
+    checked.fixed = fixed->count;
+  } else if (const std::string cause = save(files_, found, after[0]); !cause.empty()) {
+    checked.findings.error(Rule::write_failed, {}, {}, concat("cannot write the fixes: ", cause))
+        .with_help("`--diff` prints them as a patch");
+  } else {
+    return {std::move(after), std::move(fixed->findings), checked.judged_by, fixed->count};
+  }
+  return checked;
+}
+
+std::optional<CheckedFile> Checker::check_path(Found found) {
+  if (request_.in_hook) found.reach = Reach::met;
+  if (found.reach == Reach::met && projects_.excludes(found.path)) return std::nullopt;
+  std::optional<Input> input = load_if_ours(files_, found);
+  if (!input) return std::nullopt;
+  const bool is_state = last_part(found.path, '/') == kTrainerStateName;
+  if (!is_state && !is_judged_by_migrating(*input)) {
+    CheckedFile checked = check_text(found, std::move(*input));
+    // In a search, a linked file's own warnings come when it has its turn.
+    std::erase_if(checked.findings.all(), [&](const Diagnostic& finding) {
+      return !found.is_argument && finding.span.source != 0 && finding.severity != Severity::error;
+    });
+    return checked;
+  }
+  const CheckOptions options = options_for(*input);
+  Diagnostics findings = input->findings;
+  findings.append(is_state ? check_trainer_state(files_, found, *input)
+                           : check_snapshot(files_, found, *input, options));
+  drop_ignored(findings, input->sources);
+  return CheckedFile{std::move(input->sources), std::move(findings), describe_judge(options)};
+}
+
+CheckedFile Checker::check_words(const std::vector<std::string>& words) {
+  Input input = read_command_words(words);
+  follow_links(files_, input, Severity::note);
+  const CheckOptions options = options_for(input);
+  Diagnostics findings = check(input, options);
+  drop_ignored(findings, input.sources);
+  for (Diagnostic& finding : findings.all()) finding.fix.clear();  // there is no file to edit
+  return {std::move(input.sources), std::move(findings), describe_judge(options)};
+}
+
+}  // namespace trainargs

@@ -1,0 +1,95 @@
+#include "engine/checkpoint.h"
+
+#include <algorithm>
+
+#include "check/best_checkpoint.h"
+#include "compare/compare.h"
+#include "engine/load.h"
+#include "migrate/migration.h"
+#include "read/failure.h"
+#include "run/detect.h"
+
+namespace trainargs {
+namespace {
+
+/// What only describes the conversion is no fault of the file.
+bool is_about_converting(const Diagnostic& finding) {
+  constexpr std::array kRules{
+      Rule::not_training_arguments, Rule::dropped_setting,  Rule::replaced_value,
+      Rule::derived_value,          Rule::now_takes_effect, Rule::unsupported_value,
+      Rule::unknown_value,          Rule::needs_object,     Rule::assumed_source,
+      Rule::unknown_release,        Rule::launcher_setting};
+  return finding.severity == Severity::note ||
+         (finding.severity == Severity::warning && std::ranges::count(kRules, finding.rule) > 0);
+}
+
+void compare_with_json(FileSystem& files, const Found& found, const Config& snapshot,
+                       Diagnostics& findings) {
+  const std::string path = concat(folder_of(found.path), kOutputName);
+  if (!files.status(path).exists()) {
+    findings.warning(Rule::legacy_pickle, {}, {}, "this pickle has no training_args.json beside it")
+        .with_help("`trainargs migrate` writes one, which loads without running code");
+    return;
+  }
+  if (!snapshot.is_snapshot) return;
+  const Input json = load_run(files, {.path = path, .is_argument = false});
+  if (json.configs.empty() || json.configs[0].dialect != Dialect::arguments) return;
+  if (const std::vector<std::string> keys = edited_keys(snapshot, json.configs[0]); !keys.empty()) {
+    findings
+        .note(Rule::json_differs, {}, {},
+              concat("the training_args.json beside it differs in `", join(keys, "`, `"), "`"))
+        .with_help("`trainargs diff` shows the values");
+  }
+}
+
+}  // namespace
+
+bool is_judged_by_migrating(const Input& input) {
+  if (input.configs.empty()) return false;
+  const Config& config = input.configs[0];
+  // What `migrate` says of a file that holds no arguments serves here too.
+  return config.syntax == Syntax::pickle ||
+         syntax_by_name(input.sources[0].path) == Syntax::pickle || config.is_tracker_log ||
+         config.dialect == Dialect::foreign;
+}
+
+Diagnostics check_snapshot(FileSystem& files, const Found& found, const Input& input,
+                           const CheckOptions& options) {
+  const Config& config = input.configs[0];
+  MigrateOptions wanted;
+  if (!options.releases.empty()) {
+    wanted.to =
+        closest(options.releases, config.is_snapshot ? source_releases(config).last() : kLatest);
+  }
+  Diagnostics findings = migrate(config, input.sources, wanted).findings;
+  std::erase_if(findings.all(), is_about_converting);
+  if (last_part(found.path, '/') == kPickleName && config.dialect != Dialect::foreign)
+    compare_with_json(files, found, config, findings);
+  return findings;
+}
+
+Diagnostics check_trainer_state(FileSystem& files, const Found& found, const Input& input) {
+  Diagnostics findings;
+  const Value* best =
+      input.configs.empty() ? nullptr : input.configs[0].root.find("best_model_checkpoint");
+  if (!best || !best->string()) return findings;
+  const auto name_of_folder = [&](const std::string& folder) {
+    return std::string(last_part(files.real_path(folder), '/'));
+  };
+  const std::string here = folder_of(found.path);
+  CheckpointFolder folder{name_of_folder(here), {}, {}};
+  const std::string run = is_checkpoint_name(folder.name) ? here + "../" : here;
+  folder.run_name = name_of_folder(run);
+  folder.recorded_path_exists = files.status(*best->string()).is_folder();
+  try {
+    for (FolderEntry& entry : files.list(run)) {
+      if (is_checkpoint_name(entry.name)) folder.checkpoints.push_back(std::move(entry.name));
+    }
+    check_best_checkpoint(input.configs[0].root, folder, findings);
+  } catch (const ReadFailure& failure) {
+    findings.all().push_back(failure.finding());
+  }
+  return findings;
+}
+
+}  // namespace trainargs

@@ -1,0 +1,88 @@
+// The engine reaches files only through this interface.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace trainargs {
+
+struct FileStatus {
+  enum class Kind : std::uint8_t { missing, file, folder, stream };
+  Kind kind = Kind::missing;
+  std::uint64_t device = 0;
+  std::uint64_t number = 0;
+  std::uint64_t names = 0;  // how many hard links it has
+  bool is_read_only = false;
+
+  [[nodiscard]] bool exists() const { return kind != Kind::missing; }
+  [[nodiscard]] bool is_file() const { return kind == Kind::file; }
+  [[nodiscard]] bool is_folder() const { return kind == Kind::folder; }
+  [[nodiscard]] bool is_same_as(const FileStatus& other) const {
+    return exists() && other.exists() && device == other.device && number == other.number;
+  }
+};
+
+struct FolderEntry {
+  std::string name;
+  bool is_folder;  // a link to one is not
+};
+
+/// A file in the making. It takes its name in one step at `commit`, and else leaves no trace.
+class PendingFile {
+ public:
+  virtual ~PendingFile() = default;
+  /// After a failure, these do nothing.
+  virtual void append(std::string_view bytes) = 0;
+  virtual void commit() = 0;
+  /// The cause of the first failure, or "".
+  [[nodiscard]] virtual std::string failure() const = 0;
+};
+
+/// Whether a pipe or a device may be read, which can wait for ever.
+enum class Streams : std::uint8_t { read, refuse };
+
+inline constexpr std::string_view kTemporarySuffix = ".trainargs-tmp";
+
+/// Safe for several threads.
+class FileSystem {
+ public:
+  virtual ~FileSystem() = default;
+
+  /// "-" is standard input. Throws ReadFailure.
+  [[nodiscard]] virtual std::string read(const std::string& path, Streams streams) = 0;
+  /// The first bytes of a regular file; nothing if there is none, or it cannot be read.
+  [[nodiscard]] virtual std::optional<std::string> read_start(const std::string& path,
+                                                              std::size_t most) = 0;
+  /// Of what the path leads to, through links.
+  [[nodiscard]] virtual FileStatus status(const std::string& path) = 0;
+  /// Sorted by name. Throws ReadFailure.
+  [[nodiscard]] virtual std::vector<FolderEntry> list(const std::string& folder) = 0;
+  /// Absolute, with links resolved; `path` itself if that fails.
+  [[nodiscard]] virtual std::string real_path(const std::string& path) = 0;
+
+  /// A file that it replaces keeps its mode and its owner.
+  [[nodiscard]] virtual std::unique_ptr<PendingFile> create(const std::string& path) = 0;
+  virtual void make_folders(const std::string& path) = 0;
+  virtual void remove(const std::string& path) = 0;
+  /// Removes what a killed write to `path` left behind.
+  virtual void clear_leftover(const std::string& path) = 0;
+
+  /// Returns the cause of a failure, or "".
+  [[nodiscard]] std::string write(const std::string& path, std::string_view bytes) {
+    const std::unique_ptr<PendingFile> file = create(path);
+    file->append(bytes);
+    file->commit();
+    return file->failure();
+  }
+};
+
+/// "a/b/" for "a/b/c", and "" for "c".
+[[nodiscard]] inline std::string folder_of(std::string_view path) {
+  return std::string(path.substr(0, path.rfind('/') + 1));
+}
+
+}  // namespace trainargs

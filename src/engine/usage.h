@@ -1,0 +1,29 @@
+// Names that a user gives on the command line or in .trainargs.yaml.
+#pragma once
+
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "catalog/rules.h"
+
+namespace trainargs {
+
+/// The request itself is faulty, so nothing can be done.
+class UsageError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// Throws UsageError, with the nearest of `names` if one is near.
+[[noreturn]] void refuse_name(std::string_view what, std::string_view name,
+                              std::span<const std::string_view> names);
+
+/// Throws UsageError for a release that we cannot place; adds a warning for one after the catalog.
+[[nodiscard]] Release release_argument(std::string_view text, std::vector<std::string>& warnings);
+/// Throws UsageError.
+[[nodiscard]] Rule rule_argument(std::string_view name);
+
+}  // namespace trainargs

@@ -1,0 +1,39 @@
+#include "migrate/carry.h"
+
+#include <algorithm>
+
+#include "migrate/draft.h"
+
+namespace trainargs {
+
+CarriedRun carry(const Config& config, Release release, std::optional<Release> from) {
+  const MigrateOptions options{.from = from, .to = release};
+  Migration migration;
+  Draft draft(config, options, migration);
+  draft_output(draft);
+
+  CarriedRun run;
+  Mapping& settings = *run.settings.mapping();
+  if (draft.has_release()) {
+    const Settings constructed = draft.constructed(release, draft.wanted);
+    for (const Field field : fields_of(release))
+      settings.push_back({std::string(name_of(field)), *constructed[field]});
+  }
+  // A snapshot's attributes have no order that its JSON would keep.
+  if (config.is_snapshot) {
+    std::ranges::stable_sort(draft.besides_fields, {},
+                             [](const auto& setting) { return setting.first; });
+  }
+  for (const auto& [key, value] : draft.besides_fields)
+    settings.push_back({std::string(key), *value});
+  merge_duplicates(settings);
+  for (const Entry& entry : *migration.output.mapping()) run.minimal_keys.insert(entry.key);
+  for (const Change& change : migration.changes) {
+    if (change.parent.empty() && !change.after) run.omitted_keys.emplace(change.key);
+    if (change.action == Action::runtime)
+      run.machine_state.push_back({dotted(change.parent, change.key), *change.before});
+  }
+  return run;
+}
+
+}  // namespace trainargs

@@ -1,0 +1,99 @@
+#include "report/check_report.h"
+
+#include "report/findings.h"
+#include "report/text_diff.h"
+#include "value/secrets.h"
+#include "value/utf8.h"
+
+namespace trainargs {
+
+CheckTally CheckTally::of(const CheckedFile& file) {
+  const Diagnostics& findings = file.findings;
+  CheckTally tally{1, findings.count(Severity::error), findings.count(Severity::warning),
+                   findings.count(Severity::note), file.fixed};
+  for (const Diagnostic& finding : findings.all()) {
+    if (!finding.fix.empty()) ++(finding.fix_is_safe ? tally.safe_fixes : tally.unsafe_fixes);
+  }
+  tally.judges.insert(file.judged_by);
+  return tally;
+}
+
+void CheckTally::add(const CheckTally& more) {
+  files += more.files;
+  errors += more.errors;
+  warnings += more.warnings;
+  notes += more.notes;
+  fixed += more.fixed;
+  safe_fixes += more.safe_fixes;
+  unsafe_fixes += more.unsafe_fixes;
+  judges.insert(more.judges.begin(), more.judges.end());
+}
+
+std::string check_report(const CheckedFile& file, const Style& style) {
+  std::string out;
+  FindingWriter writer(file.sources, file.findings);
+  if (style.format == Format::json) {
+    out = concat("  {\"input\": ", json_line(file.sources[0].path), ", \"status\": \"",
+                 file.findings.has_errors() ? "failed" : "passed",
+                 "\", \"fixed\": ", std::to_string(file.fixed), ", \"diagnostics\": ");
+    writer.json(out);
+    out += '}';
+  } else if (style.format == Format::sarif) {
+    writer.sarif(out);
+  } else if (style.format == Format::github) {
+    writer.github(out);
+  } else {
+    if (file.fixed > 0 && !style.quiet) {
+      out = concat(style.bold(printable(file.sources[0].path)), ": fixed ",
+                   count_of(file.fixed, "finding"), "\n");
+    }
+    writer.text(out, style, style.quiet ? Severity::error : Severity::note);
+  }
+  return out;
+}
+
+std::string fix_patch(const CheckedFile& file) {
+  if (!file.preview) return {};
+  const Source& before = file.sources[0];
+  return unified_diff(before.path, {before.text, masked(before)},
+                      {file.preview->text, masked(*file.preview)});
+}
+
+std::string check_closing(const CheckTally& tally, const CheckRequest& request,
+                          const Style& style) {
+  if (style.format == Format::sarif) return std::string(kSarifTail);
+  if (style.format == Format::json) {
+    Mapping summary;
+    for (const auto& [name, count] : {std::pair{"files", tally.files},
+                                      {"errors", tally.errors},
+                                      {"warnings", tally.warnings},
+                                      {"notes", tally.notes},
+                                      {"fixed", tally.fixed}}) {
+      summary.push_back({name, static_cast<std::int64_t>(count)});
+    }
+    return json_report_tail(std::move(summary));
+  }
+  const bool nothing_found = tally.errors + tally.warnings + tally.notes + tally.fixed == 0;
+  if (style.format != Format::text || style.quiet || (nothing_found && !style.verbose)) return {};
+  std::string text =
+      concat(count_of(tally.files, "file"), " checked: ", count_of(tally.errors, "error"), ", ",
+             count_of(tally.warnings, "warning"));
+  if (tally.fixed > 0) text += concat("; ", std::to_string(tally.fixed), " fixed");
+  if (tally.safe_fixes > 0 && request.fixing == Fixing::none)
+    text += concat("; --fix corrects ", std::to_string(tally.safe_fixes));
+  if (tally.unsafe_fixes > 0 && !request.unsafe_fixes)
+    text +=
+        concat("; --fix --unsafe-fixes would change ", std::to_string(tally.unsafe_fixes), " more");
+  return text + "\n";
+}
+
+std::string check_coverage(const CheckTally& tally) {
+  constexpr std::size_t kMostNamed = 3;
+  if (tally.files == 0) return "checked 0 files: none holds training arguments\n";
+  const std::string judges = tally.judges.size() <= kMostNamed
+                                 ? join(tally.judges, "; ")
+                                 : concat(std::to_string(tally.judges.size()), " different stacks");
+  return concat("checked ", count_of(tally.files, "file"), " against ", printable(judges), "\n");
+}
+
+}  // namespace trainargs

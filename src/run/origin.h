@@ -1,0 +1,37 @@
+// training_args.origin.json: what a minimal training_args.json needs in order to mean one run.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "catalog/releases.h"
+#include "value/value.h"
+
+namespace trainargs {
+
+inline constexpr int kOriginVersion = 1;
+
+struct Origin {
+  std::string class_name{};  // empty for a written config or a dump
+  bool of_snapshot = false;
+  ReleaseSet source{};  // both are empty for what is not Trainer arguments
+  ReleaseSet target{};
+  std::string library{};  // of a known subclass, with the versions that fit it
+  std::vector<std::string> library_versions{};
+  std::optional<std::int64_t> devices{};
+  Mapping left_out{};  // attributes without text that the constructor would refuse or overwrite
+};
+
+/// "a/b.origin.json" for "a/b.json"; empty unless `migrate` gives its outputs such a name.
+[[nodiscard]] std::string origin_path_for(std::string_view output);
+[[nodiscard]] bool is_origin_path(std::string_view path);
+
+[[nodiscard]] Value origin_document(const Origin& origin);
+
+/// Throws ReadFailure.
+[[nodiscard]] Origin parse_origin(const Value& document);
+
+}  // namespace trainargs

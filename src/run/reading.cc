@@ -1,0 +1,104 @@
+#include "run/reading.h"
+
+#include <algorithm>
+
+#include "run/renames.h"
+#include "run/spelling.h"
+#include "value/text.h"
+
+namespace trainargs {
+namespace {
+
+const Value* unknown() {
+  static const Value kUnknown(Gap{Gap::Kind::expansion, ""});
+  return &kUnknown;
+}
+
+}  // namespace
+
+bool is_borrowed_name(const Config& config, std::string_view key) {
+  return among(kSharedNames, key) && std::ranges::any_of(config.entries(), [](const Entry& entry) {
+           return !find_field(entry.key);
+         });
+}
+
+Reading::Reading(const Config& config, Release release, std::span<const std::string> extra_fields)
+    : config_(config),
+      release_(release),
+      extra_fields_(extra_fields),
+      settings_(default_settings(release)) {
+  if (config.dialect != Dialect::arguments) return;
+  if (config.is_partial) {
+    for (const Field field : kAllFields) forget(field);
+  }
+  for (const Entry& entry : config.entries()) {
+    const std::optional<Field> field = find_field(entry.key);
+    if (!field || is_own_key(entry.key)) continue;
+    written_[*field] = &entry;
+    const Value* value = pool_.keep_or(repaired(*field, entry.value, release, false), &entry.value);
+    settings_[*field] = pool_.keep_or(canonical(*field, *value, release), value);
+  }
+}
+
+bool Reading::is_own_key(std::string_view key) const {
+  return std::ranges::binary_search(extra_fields_, key) || is_borrowed_name(config_, key);
+}
+
+bool Reading::knows(Field field) const { return !is_unknown((*this)[field]); }
+
+std::string_view Reading::key(Field field) const {
+  return written_[field] ? std::string_view(written_[field]->key) : name_of(field);
+}
+
+Span Reading::span(Field field) const {
+  return written_[field] ? written_[field]->value.span() : Span();
+}
+
+void Reading::forget(Field field) { settings_[field] = unknown(); }
+
+void Reading::construct() {
+  // Rules use the newest names, and an old name that the release rejects still shows the intent.
+  for (const Fate& fate : kFates) {
+    if (fate.step != StepKind::rename || !written_[fate.field]) continue;
+    const Value& old = *settings_[fate.field];
+    if (overrides_successor(old) &&
+        (has_taken_over(fate, release_) || !has(release_, fate.successor))) {
+      settings_[fate.successor] = &old;
+      written_[fate.successor] = written_[fate.field];
+    }
+  }
+  settings_[Field::evaluation_strategy] = settings_[Field::eval_strategy];
+  derive(settings_, release_);
+  read_fsdp();
+}
+
+void Reading::construct_folded() {
+  // What a partial command leaves unsaid is alike under every name.
+  for (const Field field : kAllFields) {
+    if (!written_[field]) settings_[field] = default_settings(release_)[field];
+  }
+  fold_old_fields(settings_, release_, pool_);
+  derive(settings_, release_);
+  read_fsdp();
+}
+
+void Reading::read_fsdp() {
+  static const Mapping kEmpty;
+  if (const LinkedFile* launch = config_.linked(Link::launch_config)) {
+    FsdpRun run = framework_fsdp(launch->root, FsdpReader::accelerate);
+    if (run.enabled()) launcher_ = std::move(run);
+  }
+  const bool standalone = config_.dialect == Dialect::fsdp;
+  const LinkedFile* file = config_.linked(Link::fsdp_config);
+  const Value& block = file ? file->root : (*this)[Field::fsdp_config];
+  const Mapping* entries = standalone ? &config_.entries() : block.mapping();
+  if (!entries && !is_on(Field::fsdp)) return;
+  const bool from_file = standalone || file;
+  if (!entries) entries = &kEmpty;
+  block_ = FsdpBlock{entries, from_file, standalone ? "" : "fsdp_config",
+                     trainer_fsdp((*this)[Field::fsdp], *entries, {release_, from_file})};
+  // A file of FSDP keys is there to be used, and an unknown `fsdp` may well be on.
+  if (standalone || !knows(Field::fsdp)) block_->run.enable(true);
+}
+
+}  // namespace trainargs

@@ -1,0 +1,75 @@
+// One config as one release takes it: where each setting is written, and what it ends as.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+
+#include "run/config.h"
+#include "run/constructor.h"
+#include "run/fsdp_run.h"
+
+namespace trainargs {
+
+/// The Trainer's FSDP keys: a file of their own, or the mapping under `fsdp_config`.
+struct FsdpBlock {
+  const Mapping* entries;
+  bool from_file;
+  std::string_view parent;
+  FsdpRun run;
+};
+
+/// Whether the key is a recipe's own, though some releases have a field of that name.
+[[nodiscard]] bool is_borrowed_name(const Config& config, std::string_view key);
+
+class Reading {
+ public:
+  /// `extra_fields`, sorted, are keys of the user's script. Both must outlive the reading.
+  Reading(const Config& config, Release release, std::span<const std::string> extra_fields = {});
+
+  [[nodiscard]] const Config& config() const { return config_; }
+  [[nodiscard]] Release release() const { return release_; }
+  [[nodiscard]] std::string_view release_name() const { return name_of(release_); }
+  [[nodiscard]] bool behaves(Behaviour behaviour) const {
+    return trainargs::behaves(release_, behaviour);
+  }
+
+  /// Whether the key belongs to the user's script, so that it is not ours to judge.
+  [[nodiscard]] bool is_own_key(std::string_view key) const;
+
+  /// The entry that sets the field; after `construct`, under its old name too.
+  [[nodiscard]] const Entry* written(Field field) const { return written_[field]; }
+  /// What the constructor ends with; a gap if that is not known.
+  [[nodiscard]] const Value& operator[](Field field) const { return *settings_[field]; }
+  [[nodiscard]] bool knows(Field field) const;
+  [[nodiscard]] bool is_on(Field field) const { return knows(field) && (*this)[field].truthy(); }
+  /// The field's name as written, and the place of its value.
+  [[nodiscard]] std::string_view key(Field field) const;
+  [[nodiscard]] Span span(Field field) const;
+
+  /// A faulty value has had its finding, and must not cause others.
+  void forget(Field field);
+  /// Ends the reading of single values, and runs the model of the constructor.
+  void construct();
+  /// Like `construct`, but each old field is folded into its successor and then cleared, so that
+  /// two spellings of one run end alike.
+  void construct_folded();
+
+  /// These are null until the reading is constructed.
+  [[nodiscard]] const FsdpBlock* fsdp_block() const { return block_ ? &*block_ : nullptr; }
+  [[nodiscard]] const FsdpRun* launcher_fsdp() const { return launcher_ ? &*launcher_ : nullptr; }
+
+ private:
+  void read_fsdp();
+
+  const Config& config_;
+  Release release_;
+  std::span<const std::string> extra_fields_;
+  ValuePool pool_;
+  PerField<const Entry*> written_;
+  Settings settings_;
+  std::optional<FsdpBlock> block_;
+  std::optional<FsdpRun> launcher_;
+};
+
+}  // namespace trainargs

@@ -1,0 +1,26 @@
+#include "run/surroundings.h"
+
+#include "read/launch.h"
+#include "read/shell.h"
+#include "run/command_line.h"
+
+namespace trainargs {
+
+std::vector<std::string> surroundings(const Source& source) {
+  if (source.syntax != Syntax::shell) return {};
+  const ShellScript script = read_shell_script(source.text, 0);
+  std::vector<std::string> words;
+  for (const Command& command : script.commands) {
+    const std::optional<CommandLine> line = launched_script(command);
+    const bool is_config = line && passes_trainer_arguments(*line);
+    for (std::size_t i = 0; i < command.size(); ++i) {
+      if (!is_config || i < line->flags_begin || i >= line->flags_end)
+        words.push_back(command[i].text);
+    }
+    words.emplace_back("\n");
+  }
+  for (const Word& word : script.other_words) words.push_back(word.text);
+  return words;
+}
+
+}  // namespace trainargs
