@@ -114,7 +114,10 @@ class Trial {
     for (const Release release : releases) {
       if (is_same_run(before_, after_, release, options_.extra_fields)) continue;
       const Errors new_errors = errors_after(release);
-      if (new_errors.size() <= tolerated && new_errors == errors_before(release)) return false;
+      // Where the edit cures an error, the run now starts where it did not.
+      if (new_errors.size() <= tolerated &&
+          std::ranges::includes(new_errors, errors_before(release)))
+        return false;
     }
     return true;
   }

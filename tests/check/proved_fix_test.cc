@@ -52,6 +52,11 @@ TEST_CASE("an error elsewhere in the file does not make a fix safe") {
   const std::string text = concat(
       kRecipe, "seed: many\nfsdp: full_shard\nfsdp_config: {fsdp_sync_module_states: 'false'}\n");
   expect_untouched("a.yaml", text, "");
+  // Up to 4.51 this runs, since the prefixed key is ignored.
+  expect_untouched("a.yaml",
+                   concat(kRecipe, "gradient_checkpointing: true\nfsdp: full_shard\n",
+                          "fsdp_config: {fsdp_activation_checkpointing: true}\n"),
+                   "");
 }
 
 TEST_CASE("a key that is written twice is renamed in both places, or in neither") {
