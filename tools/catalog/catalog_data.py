@@ -13,18 +13,8 @@ class Catalog:
         self.behaviours = history.load("behaviours.json")
         self.fsdp_keys = history.load("fsdp_keys.json")
         self.names = history.load("names.json")
-        self.read = list(self.data["read_from"])
-        # A release whose source was not at hand takes its facts from the one before it.
-        self.stands_for: dict[str, str] = {}
-        for release, following in zip(self.read, [*self.read[1:], "0.0"], strict=True):
-            (major, minor), (next_major, next_minor) = map(
-                history.version_key, (release, following)
-            )
-            for number in range(minor, next_minor if major == next_major else minor + 1):
-                self.stands_for[f"{major}.{number}"] = release
-        self.releases = list(self.stands_for)
-        unpacked = {release: releases_file.unpack(self.data, release) for release in self.read}
-        self.facts = {release: unpacked[read] for release, read in self.stands_for.items()}
+        self.releases = list(self.data["read_from"])
+        self.facts = {r: releases_file.unpack(self.data, r) for r in self.releases}
 
     def within(self, spans: str) -> set[str]:
         return {release for release in self.releases if history.within(spans, release)}
@@ -51,7 +41,13 @@ class Catalog:
             for name in self.data["fields"]
             if name not in self.notes
         ]
-        for release in self.read:
+        found += [
+            f"fates.json: say what became of {name}"
+            for name in self.data["fields"]
+            if name not in self.facts[self.releases[-1]]["fields"]
+            and name not in self.fates["fields"]
+        ]
+        for release in self.releases:
             named = set(self.facts[release]["fsdp_keys"])
             declared = {
                 spelling

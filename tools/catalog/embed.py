@@ -84,21 +84,23 @@ class Tables:
     def spans(self, spelled: str) -> str:
         return self.set_of(self.catalog.within(spelled))
 
-    def era(self, facts: dict[str, Any], note: dict[str, Any]) -> str:
-        types = sorted({*facts["types"].split(), *note.get("also_takes", "").split()})
+    def era(self, release: str, facts: dict[str, Any], note: dict[str, Any]) -> str:
+        types = {*facts["types"].split(), *note.get("also_takes", "").split()}
+        if history.within(note.get("null_works_in", ""), release):
+            types.add("null")
         default, kind = facts["default"], "constant"
         if isinstance(default, dict) and default:
             kind, default = (
                 ("machine", default["machine"]) if "machine" in default else ("required", None)
             )
-        mask = " | ".join(f"k{name.title()}Type" for name in types)
+        mask = " | ".join(f"k{name.title()}Type" for name in sorted(types))
         flag = "on_off" if facts["flag"] == "switch" else identifier(facts["flag"])
         return f"{mask}, FlagKind::{flag}, DefaultKind::{kind}, {text(json.dumps(default))}"
 
     def field(self, name: str, table: str) -> str:
         having = self.catalog.having(name, table)
         note = self.catalog.notes[name] if table == "fields" else {}
-        by_era = eras({release: self.era(facts, note) for release, facts in having.items()})
+        by_era = eras({r: self.era(r, facts, note) for r, facts in having.items()})
         choices = {v: member for facts in having.values() for v, member in facts["choices"].items()}
         choice_rows = [
             braces(
@@ -106,7 +108,8 @@ class Tables:
             )
             for v, member in choices.items()
         ] + [
-            braces(text(v), '""', self.set_of(having)) for v in note.get("also_choices", "").split()
+            braces(text(v), '""', self.set_of(self.catalog.within(spans) & set(having)))
+            for v, spans in note.get("also_choices", {}).items()
         ]
         return braces(
             text(name),
@@ -121,7 +124,7 @@ class Tables:
 
     def release(self, name: str) -> str:
         order = self.array("Field", (f"Field::{field}" for field in self.catalog.order(name)))
-        return braces(text(name), *history.version_key(name), name in self.catalog.read, order)
+        return braces(text(name), *history.version_key(name), True, order)
 
     def fsdp_key(self, name: str, key: dict[str, Any]) -> str:
         def spelled(table: Mapping[str, Iterable[str]]) -> str:

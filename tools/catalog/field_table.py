@@ -20,9 +20,6 @@ The history of every field of `TrainingArguments` and `Seq2SeqTrainingArguments`
 
 A release before a type or a default is the first in which it holds. A default marked * depends on
 the machine or on what is installed. Types are those of JSON, as the field is declared.
-
-These releases were not read, and take the facts of the release before:
-{unread}.
 """
 
 
@@ -78,11 +75,7 @@ def section(title: str, heads: list[str], rows: Iterable[list[str]]) -> str:
 
 def page(catalog: Catalog) -> str:
     fields, heads = catalog.data["fields"], ["field", "releases", "type", "default"]
-    text = INTRODUCTION.format(
-        first=catalog.releases[0],
-        last=catalog.releases[-1],
-        unread=runs(catalog, set(catalog.releases) - set(catalog.read)),
-    )
+    text = INTRODUCTION.format(first=catalog.releases[0], last=catalog.releases[-1])
     for class_name in dict.fromkeys(field["class"] for field in fields.values()):
         rows = [
             [*field_row(catalog, name, "fields"), fate(catalog.fates["fields"].get(name, {}))]
@@ -97,13 +90,16 @@ def page(catalog: Catalog) -> str:
     return text + section("Choices", ["field", "releases", "values"], rows)
 
 
+def write(catalog: Catalog) -> None:
+    PAGE.write_text(page(catalog), encoding="utf-8")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--check", action="store_true", help="only fail if the page is stale")
-    check, text = parser.parse_args().check, page(Catalog())
-    if not check:
-        PAGE.write_text(text, encoding="utf-8")
-    elif PAGE.read_text(encoding="utf-8") != text:
+    if not parser.parse_args().check:
+        write(Catalog())
+    elif PAGE.read_text(encoding="utf-8") != page(Catalog()):
         sys.exit("docs/fields.md is stale: run python3 -m tools.catalog.field_table")
 
 

@@ -102,22 +102,6 @@ class PypiPackage:
         return file.read_text(encoding="utf-8")
 
 
-class CondaPackage:
-    """One conda-forge build of Transformers, unpacked without its dependencies."""
-
-    def __init__(self, version: str) -> None:
-        prefix = CACHE / "sources" / f"transformers-{version}"
-        if not prefix.exists():
-            create = ["micromamba", "create", "-q", "-y", "--no-pyc", "--no-deps"]
-            spec = f"transformers={version}"
-            subprocess.run([*create, "-c", "conda-forge", "-p", str(prefix), spec], check=True)
-        self.root = next(prefix.glob("**/transformers/training_args.py")).parent
-
-    def read(self, path: str) -> str:
-        file = self.root / path
-        return file.read_text(encoding="utf-8") if file.exists() else ""
-
-
 class GitTag:
     """A tag of a local clone."""
 

@@ -37,10 +37,14 @@ def json_type(member: str, enums: python.Enums) -> str:
     return JSON_TYPES[member.split("[")[0].lower()]
 
 
+def is_boolean(declaration: python.Declaration) -> bool:
+    return "bool" in python.union_members(declaration.annotation)
+
+
 def flag_kind(declaration: python.Declaration, default: Any, enums: python.Enums) -> str:
     """How HfArgumentParser reads the field's flag."""
     if "nargs" in declaration.metadata:
-        return "optional-text"
+        return "switch" if is_boolean(declaration) else "optional-text"
     members = python.union_members(declaration.annotation)
     chosen = members[0]
     if len(members) > 1 and "None" not in members:
@@ -104,6 +108,8 @@ class Extractor:
         value = python.constant_default(declaration, self.enums)
         if declaration.name == "report_to" and value is None:
             return {"machine": ["all"]}
+        if value is None and "nargs" in declaration.metadata and is_boolean(declaration):
+            return False  # None only tells the constructor that the switch was not given
         if declaration.name == "logging_dir":  # a time stamp in old releases
             return None
         if value == python.UNKNOWN:
