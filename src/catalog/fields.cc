@@ -79,6 +79,18 @@ const Fate* fate_of(Field field) {
   return fate == kFates.end() ? nullptr : &*fate;
 }
 
+std::optional<Field> alias_of(Field field) {
+  for (const Fate& fate : kFates) {
+    if (fate.successor_wins && fate.successor == field) return fate.field;
+  }
+  return std::nullopt;
+}
+
+bool is_alias(Field field, Release release) {
+  const Fate* fate = fate_of(field);
+  return fate && fate->successor_wins && has_taken_over(*fate, release);
+}
+
 bool has_taken_over(const Fate& fate, Release release) {
   return fate.step != StepKind::none && fate.applies.contains(release) &&
          release >= info(fate.successor).releases.first();

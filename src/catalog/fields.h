@@ -60,8 +60,13 @@ inline constexpr std::array<Field, kFieldCount> kAllFields = [] {
 /// The members of accelerator_config.
 [[nodiscard]] const FieldInfo* find_accelerator_option(std::string_view name);
 
-/// Null for a field that the newest release still has.
+/// Null for a field that is current in the newest release.
 [[nodiscard]] const Fate* fate_of(Field field);
+
+/// The old name that the constructor falls back on while the field is null, if it has one.
+[[nodiscard]] std::optional<Field> alias_of(Field field);
+/// Whether the field is such an old name in the release, so that it is no setting of its own.
+[[nodiscard]] bool is_alias(Field field, Release release);
 
 /// Whether the successor of a removed field had arrived by `release`.
 [[nodiscard]] bool has_taken_over(const Fate& fate, Release release);

@@ -67,7 +67,6 @@ struct ReleaseInfo {
   std::string_view name;
   int major_number;
   int minor_number;
-  bool source_was_read;  // if not, the release before it stands in
   std::span<const Field> order;
 };
 
@@ -162,7 +161,7 @@ enum class StepKind : std::uint8_t {
   fsdp
 };
 
-/// What became of a removed field.
+/// What became of a removed or deprecated field.
 struct Fate {
   Field field;
   FateKind kind;
@@ -171,6 +170,8 @@ struct Fate {
   ReleaseSet applies;  // narrows the releases in which the successor can take over
   std::string_view value;
   std::string_view help;
+  std::string_view goes_in;  // the first release without the field, which may be yet to come
+  bool successor_wins;       // the old name counts only while the new one is null
 };
 
 /// The choice that stands in for one that a release lacks. Without a caveat they mean the same.

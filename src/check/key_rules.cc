@@ -115,22 +115,41 @@ void offer_successor(const Subject& subject, const Entry& entry, const Fate& fat
   }
 }
 
+void overruled_key(const Subject& subject, const Entry& entry, const Fate& fate,
+                   Diagnostics& findings) {
+  if (subject[fate.field] == subject[fate.successor]) return;  // as in any dump
+  findings
+      .warning(Rule::ignored_key, entry.key, entry.key_span,
+               concat("`", entry.key, "` does nothing beside `", name_of(fate.successor), "`"))
+      .with_help("remove one of the two");
+}
+
+/// Many scripts declare a flag of the old name themselves, and hand its value to the constructor.
+bool may_be_declared_by_script(const Subject& subject, const Fate& fate) {
+  return has(kLatest, fate.field) &&
+         std::ranges::any_of(subject.config().entries(),
+                             [](const Entry& entry) { return !find_field(entry.key); });
+}
+
 void old_key(const Subject& subject, const Entry& entry, const Fate& fate, Diagnostics& findings) {
   const Release release = subject.release();
   const bool idle = changes_nothing(fate.field, subject[fate.field], release);
   const bool replaced = has_taken_over(fate, release) && has(release, fate.successor);
   const bool removed = !has(release, fate.field);
   if (!removed && (idle || !replaced)) return;
-  const std::string_view gone =
-      name_of(Release{static_cast<std::uint8_t>(info(fate.field).releases.last().index + 1)});
+  // Most people run a release that has only the old name, and none refuses it yet.
+  if (has(kLatest, fate.field) && subject.release_is_guess()) return;
+  if (subject.is_overruled(fate)) return overruled_key(subject, entry, fate, findings);
   Diagnostic& finding =
-      removed ? findings.error(Rule::removed_key, entry.key, entry.key_span,
-                               concat("`", entry.key, "` was removed in Transformers ", gone))
-              : findings.warning(
-                    Rule::deprecated_key, entry.key, entry.key_span,
-                    concat("`", entry.key, "` is deprecated, and goes in Transformers ", gone));
+      removed
+          ? findings.error(Rule::removed_key, entry.key, entry.key_span,
+                           concat("`", entry.key, "` was removed in Transformers ", fate.goes_in))
+          : findings.warning(
+                Rule::deprecated_key, entry.key, entry.key_span,
+                concat("`", entry.key, "` is deprecated, and goes in Transformers ", fate.goes_in));
   finding.with_help(std::string(fate.help));
   if (replaced) offer_successor(subject, entry, fate, finding);
+  if (may_be_declared_by_script(subject, fate)) finding.fix_is_safe = false;
   // In `--switch "$@"`, what looks like the value may be further flags.
   const bool may_hold_flags = subject.config().is_partial && entry.value.gap() &&
                               era_of(fate.field, release).flag == FlagKind::on_off;
@@ -190,8 +209,8 @@ void check_keys(const Subject& subject, Diagnostics& findings) {
     if (!field || !subject.written(*field)) continue;
     if (subject.release().index < info(*field).releases.first().index) {
       too_new_key(subject, entry, *field, findings);
-    } else if (!has(kLatest, *field)) {
-      old_key(subject, entry, *fate_of(*field), findings);
+    } else if (const Fate* fate = fate_of(*field)) {
+      old_key(subject, entry, *fate, findings);
     }
   }
   if (has_unknown) unknown_keys(subject, findings);

@@ -131,20 +131,21 @@ void fsdp_not_enabled(const Subject& s, Diagnostics& findings) {
 }
 
 void double_checkpointing(const Subject& s, Diagnostics& findings) {
-  if (!uses_fsdp(s) || !s.is_on(Field::gradient_checkpointing)) return;
-  const Span span = s.span(Field::gradient_checkpointing);
+  if (!uses_fsdp(s) || !s.is_on(Field::activation_checkpointing)) return;
+  const Span span = s.span(Field::activation_checkpointing);
+  const std::string_view key = s.key(Field::activation_checkpointing);
   const Entry* entry = entry_setting(s, FsdpKey::activation_checkpointing, true);
   if (entry && releases_reading(FsdpKey::activation_checkpointing).contains(s.release())) {
     findings
-        .error(Rule::double_checkpointing, "gradient_checkpointing", span,
-               concat("`gradient_checkpointing` cannot go with `", entry->key, "`",
+        .error(Rule::double_checkpointing, key, span,
+               concat("`", key, "` cannot go with FSDP's `", entry->key, "`",
                       in_file(s, entry->key_span)))
-        .with_help("turn `gradient_checkpointing` off: FSDP's own is cheaper");
+        .with_help(concat("turn the argument `", key, "` off: FSDP's own is cheaper"));
   } else if (s.is_on(Field::fsdp) &&
              releases_reading(FsdpKey::activation_checkpointing).contains(s.release())) {
     findings
-        .warning(Rule::double_checkpointing, "gradient_checkpointing", span,
-                 "under FSDP, `gradient_checkpointing` gathers each block's parameters once more")
+        .warning(Rule::double_checkpointing, key, span,
+                 concat("under FSDP, `", key, "` gathers each block's parameters once more"))
         .with_help("use `activation_checkpointing` in `fsdp_config` in its place");
   }
 }

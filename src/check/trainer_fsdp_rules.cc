@@ -147,6 +147,23 @@ void unsynced_loading(const Subject& subject, const FsdpBlock& block, Diagnostic
       .with_help("turn this on, or that off");
 }
 
+void fsdp1_deprecated(const Subject& subject, const FsdpBlock& block, Diagnostics& findings) {
+  const FsdpRun& run = block.run;
+  const Entry* version = run.origin(FsdpKey::version);
+  if (!version || !run.enabled() || run.is_fsdp2() || !run.uses(FsdpKey::version) ||
+      subject.release_is_guess() || !subject.behaves(Behaviour::fsdp1_is_deprecated)) {
+    return;
+  }
+  findings
+      .note(Rule::deprecated_key, dotted(block.parent, version->key), version->value.span(),
+            concat("Transformers ", subject.release_name(),
+                   " still runs FSDP1, but has announced its removal"))
+      .with_help(needs_fsdp1(run[FsdpKey::sharding_strategy].text())
+                     ? "under FSDP2, a `parallelism_config` with dp_replicate_size takes the place "
+                       "of this strategy"
+                     : "`trainargs migrate --fsdp-version 2` writes the run for FSDP2");
+}
+
 }  // namespace
 
 void check_trainer_fsdp_keys(const Subject& subject, Diagnostics& findings) {
@@ -170,6 +187,7 @@ void check_trainer_fsdp_keys(const Subject& subject, Diagnostics& findings) {
     fsdp_prefix(item, findings);
   }
   unsynced_loading(subject, *block, findings);
+  fsdp1_deprecated(subject, *block, findings);
 }
 
 }  // namespace trainargs

@@ -127,6 +127,16 @@ bool null_is_read(const Argument& a, Diagnostics& findings) {
   return false;
 }
 
+/// Older Trainers took null for "no clipping", and newer ones compare it with 0.
+bool clipping_is_a_number(const Argument& a, Diagnostics& findings) {
+  if (a.field != Field::max_grad_norm || !a.value.is_null() || (a.types & kNullType) != 0)
+    return true;
+  wrong_type(a, Severity::error, findings)
+      .with_help("write 0, which turns clipping off")
+      .with_fix(replace_value(a.value, 0), false);
+  return false;
+}
+
 bool path_is_no_switch(const Argument& a, Diagnostics& findings) {
   if (a.field != Field::deepspeed) return true;
   if (!among({"true", "false"}, lower(a.value.text())) && !parse_number(a.value.text()))
@@ -265,9 +275,9 @@ bool accelerator_options_exist(const Argument& a, Diagnostics& findings) {
   return true;
 }
 
-constexpr std::array<ValueRule, 8> kValueRules{
-    off_is_read, null_is_read, path_is_no_switch,   type_fits,
-    in_range,    is_a_choice,  inline_json_is_read, accelerator_options_exist};
+constexpr std::array<ValueRule, 9> kValueRules{
+    off_is_read, null_is_read, clipping_is_a_number, path_is_no_switch,        type_fits,
+    in_range,    is_a_choice,  inline_json_is_read,  accelerator_options_exist};
 
 }  // namespace
 

@@ -16,8 +16,10 @@ CarriedRun carry(const Config& config, Release release, std::optional<Release> f
   Mapping& settings = *run.settings.mapping();
   if (draft.has_release()) {
     const Settings constructed = draft.constructed(release, draft.wanted);
-    for (const Field field : fields_of(release))
-      settings.push_back({std::string(name_of(field)), *constructed[field]});
+    for (const Field field : fields_of(release)) {
+      if (!is_alias(field, release))
+        settings.push_back({std::string(name_of(field)), *constructed[field]});
+    }
   }
   // A snapshot's attributes have no order that its JSON would keep.
   if (config.is_snapshot) {

@@ -111,6 +111,21 @@ void fit_accelerator_options(Draft& draft) {
     draft.set(kField, options.empty() ? Value() : Value(std::move(options)));
 }
 
+/// A null that the source took, and that would crash the target's Trainer.
+void replace_null(Draft& draft, Field field) {
+  const Value value = field == Field::max_grad_norm ? Value(0.0) : draft.target_default(field);
+  draft.findings.note(Rule::replaced_value, name_of(field), draft.span(field),
+                      concat(draft.target_name(), " crashes if `", name_of(field),
+                             "` is null, so it becomes ", brief(value), ", which does the same"));
+  draft.set(field, value);
+}
+
+bool is_lost_null(const Draft& draft, Field field) {
+  const bool is_idle = field == Field::num_train_epochs && draft[Field::max_steps].number() > 0;
+  return (field == Field::max_grad_norm || is_idle) && draft[field].is_null() &&
+         (era_of(field, draft.target).types & kNullType) == 0;
+}
+
 void fit_type(Draft& draft, Field field) {
   const Value& value = draft[field];
   const Value& fallback = draft.target_default(field);
@@ -121,6 +136,10 @@ void fit_type(Draft& draft, Field field) {
                              concat(draft.target_name(), " counts padding among the tokens seen"));
     }
     draft.set(field, value.text() != "no");
+  } else if (field == Field::eval_steps && value.is_null() && fallback.number()) {
+    // The first releases had an interval of their own, and did not follow logging_steps.
+    const bool evaluates = draft[Field::evaluate_during_training].truthy();
+    draft.wanted[field] = evaluates ? draft.wanted[Field::logging_steps] : &fallback;
   } else if (field == Field::debug && value.string() && fallback.boolean()) {
     draft.set(field, value.truthy());
   } else if (!value.truthy() && !fallback.truthy() && !value.number() &&
@@ -169,6 +188,8 @@ void retire(Draft& draft, Field field) {
   if (field == Field::average_tokens_across_devices)
     affects_model = draft.result.machine.devices > 1;
   if (field == Field::length_column_name) affects_model = false;
+  if (field == Field::torch_compile && draft[Field::torchdynamo].truthy())
+    return draft.clear(field, Action::derived);  // its backend was carried, and turns it on
   give_up(draft, field,
           concat(draft.target_name(), " has no `", name_of(field), "`, which was ", brief(value)),
           fate ? fate->help : concat("it arrives in ", name_of(info(field).releases.first())),
@@ -210,6 +231,7 @@ void fit_to_target(Draft& draft) {
       draft.wanted[field] = defaults[field];
       continue;
     }
+    if (is_lost_null(draft, field)) replace_null(draft, field);
     if (converts && !info(field).choices.empty()) fit_choices(draft, field);
     if (!has(draft.target, field)) {
       retire(draft, field);

@@ -136,7 +136,7 @@ void FsdpWriter::move_keys_to_arguments() {
   for (const Entry& entry : config_) {
     const std::optional<Field> field = find_field(entry.key);
     const List* classes = entry.value.list();
-    if (!field) continue;
+    if (!field || !has(target_, *field)) continue;
     if (classes && classes->size() > 1) {
       draft_.findings.warning(
           Rule::dropped_setting, dotted(kFsdpBlock, entry.key), entry.key_span,

@@ -15,6 +15,7 @@ bool is_field_here(const Draft& draft, Field field, ReleaseSet fitting) {
   const FieldInfo& known = info(field);
   if (draft.is_snapshot())
     return !(known.releases & fitting).empty() && (draft.seq2seq || !known.seq2seq_only);
+  if (draft.basis == Basis::stated && has(draft.source, field) && alias_of(field)) return true;
   return has(draft.target, field) || !is_borrowed_name(draft.config, known.name);
 }
 

@@ -96,11 +96,6 @@ void choose_releases(Draft& draft) {
   draft.targets =
       options.to || !draft.is_snapshot() ? ReleaseSet::of(draft.target) : result.source_releases;
   result.target = draft.target;
-  if (options.to && !kReleases[draft.target.index].source_was_read) {
-    draft.findings.note(Rule::unknown_release, {}, {},
-                        concat("the catalog was not read from ", draft.target_name(),
-                               "; the release before it stands in"));
-  }
   classify(draft);
 }
 

@@ -31,6 +31,11 @@ bool subclass_may_differ(const Draft& draft, Field field) {
 bool must_be_written(const Draft& draft, Field field) {
   const Slot& slot = draft.slots[field];
   if (slot.stated) return true;
+  // A subclass's default for the old name would count wherever the new one is left out.
+  if (const std::optional<Field> alias = alias_of(field);
+      alias && draft.is_snapshot() && subclass_may_differ(draft, *alias)) {
+    return true;
+  }
   if (field == Field::output_dir || field == Field::logging_dir) return !draft[field].is_null();
   if (draft.is_snapshot() && slot.input) {
     for (const Release release : info(field).eras.size() > 1 ? draft.targets : ReleaseSet()) {
@@ -109,7 +114,7 @@ void select_keys(Draft& draft) {
   const bool everything = draft.options.extent == Extent::full;
   for (const Field field : fields_of(draft.target)) {
     Slot& slot = draft.slots[field];
-    if (slot.dropped) continue;
+    if (slot.dropped || (is_alias(field, draft.target) && !slot.stated)) continue;
     const bool is_required = era_of(field, draft.target).default_kind == DefaultKind::required;
     slot.written = must_be_written(draft, field) || is_needed(draft, field) ||
                    (everything && (draft.seq2seq || !info(field).seq2seq_only) && !is_required);

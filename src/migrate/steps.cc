@@ -23,7 +23,18 @@ bool has_own_value(const Draft& draft, Field field) {
          (value != default_settings(draft.source)[field] && value != &draft.target_default(field));
 }
 
+/// The constructor goes by the old name only while the new one is null.
+void fold_alias(Draft& draft, const Fate& fate) {
+  if (draft[fate.successor].is_null()) draft.clear(fate.successor);
+  const bool is_overruled = draft.wanted[fate.successor] != &draft.target_default(fate.successor) &&
+                            draft.slots[fate.successor].input && has(draft.source, fate.successor);
+  if (draft[fate.field].is_null() || (is_overruled && !draft.slots[fate.field].fixed)) return;
+  if (draft.slots[fate.field].stated || draft[fate.field] != draft.target_default(fate.field))
+    draft.move(fate.field, fate.successor, draft[fate.field], Action::renamed);
+}
+
 void fold_rename(Draft& draft, const Fate& fate) {
+  if (fate.successor_wins) return fold_alias(draft, fate);
   const Value& old = draft[fate.field];
   // A value that changes nothing is still its author's, unless the successor is there too.
   const bool stands_alone = draft.slots[fate.field].stated && !draft.slots[fate.successor].input &&

@@ -18,13 +18,22 @@ bool is_telling_fsdp_key(std::string_view name) {
   return find_fsdp_key(name) && !among({"version", "cpu_offload", "offload_params"}, name);
 }
 
+/// `activation_checkpointing` is an argument too, and beside another argument it is meant as one.
+bool is_meant_as_argument(std::string_view key, const Mapping& entries) {
+  return key == name_of(Field::activation_checkpointing) &&
+         std::ranges::any_of(entries, [](const Entry& entry) {
+           return find_field(entry.key) && !find_fsdp_key(entry.key);
+         });
+}
+
 bool is_flat_fsdp_config(const Mapping& entries) {
   std::size_t known = 0;
   bool telling = false;
   for (const Entry& entry : entries) {
     if (entry.key.starts_with('_')) continue;  // JSON's stand-in for a comment
     if (find_fsdp_key(entry.key)) ++known;
-    telling = telling || is_telling_fsdp_key(entry.key);
+    telling =
+        telling || (is_telling_fsdp_key(entry.key) && !is_meant_as_argument(entry.key, entries));
   }
   const auto comments = static_cast<std::size_t>(std::ranges::count_if(
       entries, [](const Entry& entry) { return entry.key.starts_with('_'); }));
@@ -79,7 +88,7 @@ bool is_arguments(const Value& root, Reach reach) {
     ++fields;
     telling = telling || !(among(kCommonWords, entry.key) || among(kSharedNames, entry.key));
   }
-  // Two of the fields are FSDP keys too.
+  // Three of the fields are FSDP keys too.
   if (fields > 0 && fields == entries.size() && reach == Reach::named)
     return fields >= kFieldsOfARecipe || root.find("fsdp") || !is_flat_fsdp_config(entries);
   if (const Value* block = root.find("fsdp_config"))
@@ -112,6 +121,9 @@ Dialect dialect_of(const Config& config, std::string_view path, Reach reach) {
   }
   if (is_arguments(root, reach)) return Dialect::arguments;
   if (builds_an_object(&root)) return Dialect::foreign;
+  const bool is_lone_argument = root.mapping()->size() == 1 && contains(name, "training_args") &&
+                                root.find(name_of(Field::activation_checkpointing));
+  if (is_lone_argument) return Dialect::arguments;  // `migrate` can write just that
   if (is_flat_fsdp_config(*root.mapping())) return Dialect::fsdp;
   if (name.starts_with("fsdp_config") && !root.find("fsdp")) return Dialect::fsdp;
   return is_named_as_ours(path) ? Dialect::arguments : Dialect::foreign;

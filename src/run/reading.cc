@@ -41,7 +41,11 @@ Reading::Reading(const Config& config, Release release, std::span<const std::str
 }
 
 bool Reading::is_own_key(std::string_view key) const {
-  return std::ranges::binary_search(extra_fields_, key) || is_borrowed_name(config_, key);
+  if (std::ranges::binary_search(extra_fields_, key)) return true;
+  if (!is_borrowed_name(config_, key)) return false;
+  // A new name is the Trainer's wherever it has arrived, just as its old one was.
+  const Field field = *find_field(key);
+  return !alias_of(field) || !has(release_, field);
 }
 
 bool Reading::knows(Field field) const { return !is_unknown((*this)[field]); }
@@ -54,18 +58,28 @@ Span Reading::span(Field field) const {
   return written_[field] ? written_[field]->value.span() : Span();
 }
 
+bool Reading::is_overruled(const Fate& fate) const {
+  return fate.successor_wins && has_taken_over(fate, release_) && written_[fate.successor] &&
+         !settings_[fate.successor]->is_null();
+}
+
 void Reading::forget(Field field) { settings_[field] = unknown(); }
 
 void Reading::construct() {
   // Rules use the newest names, and an old name that the release rejects still shows the intent.
   for (const Fate& fate : kFates) {
     if (fate.step != StepKind::rename || !written_[fate.field]) continue;
+    if (is_overruled(fate)) continue;
     const Value& old = *settings_[fate.field];
     if (overrides_successor(old) &&
         (has_taken_over(fate, release_) || !has(release_, fate.successor))) {
       settings_[fate.successor] = &old;
       written_[fate.successor] = written_[fate.field];
     }
+  }
+  for (const Fate& fate : kFates) {
+    if (fate.successor_wins && written_[fate.successor])
+      settings_[fate.field] = settings_[fate.successor];
   }
   settings_[Field::evaluation_strategy] = settings_[Field::eval_strategy];
   derive(settings_, release_);

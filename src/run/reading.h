@@ -46,6 +46,8 @@ class Reading {
   /// The field's name as written, and the place of its value.
   [[nodiscard]] std::string_view key(Field field) const;
   [[nodiscard]] Span span(Field field) const;
+  /// Whether the release ignores the fate's old field, because its successor is given.
+  [[nodiscard]] bool is_overruled(const Fate& fate) const;
 
   /// A faulty value has had its finding, and must not cause others.
   void forget(Field field);

@@ -63,7 +63,10 @@ void fold_old_fields(Settings& settings, Release release, ValuePool& pool) {
     if (settings[fate.field] == defaults[fate.field] || !has_taken_over(fate, release)) continue;
     const Value& old = *settings[fate.field];
     const Value& successor = *settings[fate.successor];
-    if (std::optional<Value> folded = folded_value(fate, old, successor)) {
+    if (fate.successor_wins) {
+      if (&successor == defaults[fate.successor] || successor.is_null())
+        settings[fate.successor] = old.is_null() ? defaults[fate.successor] : &old;
+    } else if (std::optional<Value> folded = folded_value(fate, old, successor)) {
       settings[fate.successor] = pool.keep(std::move(*folded));
     } else if (fate.step == StepKind::warmup) {
       if (ratio_decides_warmup(old, successor, release)) settings[fate.successor] = &old;

@@ -59,8 +59,8 @@ TEST_CASE("hybrid sharding needs FSDP1") {
   const std::string report = report_of("training_args.yaml", "fsdp: hybrid_shard\n", "--to 5.17");
   CHECK(contains(report, "error[fsdp-version]"));
   CHECK(contains(report, "`version: 1`"));
-  expect_of_arguments(
-      {{"5.17", "fsdp: hybrid_shard, fsdp_config: {version: 1}", "warning deprecated-key fsdp"}});
+  expect_of_arguments({{"5.17", "fsdp: hybrid_shard, fsdp_config: {version: 1}",
+                        "warning deprecated-key fsdp; note deprecated-key fsdp_config.version"}});
 }
 
 TEST_CASE("layer classes") {

@@ -5,10 +5,10 @@
 namespace trainargs {
 namespace {
 
-TEST_CASE("every removed field has a fate") {
+TEST_CASE("every removed or deprecated field has a fate") {
   for (const Field field : kAllFields) {
     CAPTURE(name_of(field));
-    CHECK((fate_of(field) == nullptr) == has(kLatest, field));
+    CHECK((fate_of(field) == nullptr) == (has(kLatest, field) && !is_alias(field, kLatest)));
   }
 }
 
@@ -40,6 +40,14 @@ TEST_CASE("warmup_ratio and logging_dir go to the newest release") {
       migrated_text("warmup_ratio: 0.05\nlogging_dir: tb\n", "--to 5.17", "training_args.yaml");
   CHECK(run.output == json(R"({"warmup_steps": 0.05})"));
   CHECK(contains(run.finding("warning dropped-setting"), "TENSORBOARD_LOGGING_DIR"));
+}
+
+TEST_CASE("an unset eval_steps reaches a release that needs a number") {
+  const Migrated idle = migrated_text(R"({"output_dir": "o"})", "--from 4.46 --to 3.1");
+  CHECK(idle.exit_code == 0);
+  CHECK(idle["eval_steps"] == "absent");
+  CHECK(migrated_text(R"({"output_dir": "o", "eval_strategy": "steps", "logging_steps": 7})",
+                      "--from 4.46 --to 3.1")["eval_steps"] == 7);
 }
 
 TEST_CASE("a warm-up over the whole run never becomes one step") {

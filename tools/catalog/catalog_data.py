@@ -22,6 +22,11 @@ class Catalog:
     def having(self, field: str, table: str = "fields") -> dict[str, Any]:
         return {r: facts[table][field] for r, facts in self.facts.items() if field in facts[table]}
 
+    def goes_in(self, field: str) -> str:
+        """The first release without the field: as it happened, or else as announced."""
+        later = self.releases[self.releases.index(list(self.having(field))[-1]) + 1 :]
+        return later[0] if later else str(self.fates["fields"][field]["goes_in"])
+
     def order(self, release: str) -> list[str]:
         """The release's fields as declared, but output_dir first."""
         fields = self.facts[release]["fields"]

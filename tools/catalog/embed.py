@@ -124,7 +124,7 @@ class Tables:
 
     def release(self, name: str) -> str:
         order = self.array("Field", (f"Field::{field}" for field in self.catalog.order(name)))
-        return braces(text(name), *history.version_key(name), True, order)
+        return braces(text(name), *history.version_key(name), order)
 
     def fsdp_key(self, name: str, key: dict[str, Any]) -> str:
         def spelled(table: Mapping[str, Iterable[str]]) -> str:
@@ -147,7 +147,7 @@ class Tables:
             key.get("fsdp1_only", False),
         )
 
-    def fate(self, name: str, fate: dict[str, str]) -> str:
+    def fate(self, name: str, fate: dict[str, Any]) -> str:
         return braces(
             f"Field::{name}",
             f"FateKind::{identifier(fate['fate'])}",
@@ -155,6 +155,8 @@ class Tables:
             f"Field::{fate.get('to', name)}",
             self.spans(f"{fate.get('from', '')}-"),
             *(text(fate.get(member, "")) for member in ("value", "help")),
+            text(self.catalog.goes_in(name)),
+            bool(fate.get("successor_wins")),
         )
 
     def subclasses(self, library: str) -> list[str]:
