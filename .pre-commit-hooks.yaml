@@ -3,7 +3,7 @@
   description: Validates Trainer arguments, FSDP configs and launch scripts. Builds trainargs once.
   language: script
   entry: tools/hook.sh check --hook
-  files: \.(bin|json|ya?ml|sh|bash|sbatch|slurm)$
+  files: \.(bin|json|ya?ml|sh|bash|sbatch|slurm|mdx?)$
   require_serial: true
 
 - id: trainargs-migrate
@@ -20,7 +20,7 @@
   description: Validates Trainer arguments, FSDP configs and launch scripts with the trainargs on PATH.
   language: system
   entry: sh -c 'trainargs check --hook "$@"; exit $?' trainargs
-  files: \.(bin|json|ya?ml|sh|bash|sbatch|slurm)$
+  files: \.(bin|json|ya?ml|sh|bash|sbatch|slurm|mdx?)$
   require_serial: true
 
 - id: trainargs-migrate-system

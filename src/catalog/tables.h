@@ -215,8 +215,9 @@ extern const std::span<const RuleInfo> kRules;
 extern const Names kMachineState;
 extern const Names kScriptMachineState;
 extern const Names kDumpMachineState;
-extern const Names kSharedNames;  // fields of a few releases that recipes have always had too
-extern const Names kCommonWords;  // fields whose names stand in all sorts of files
+extern const Names kSharedNames;    // fields of a few releases that recipes have always had too
+extern const Names kCommonWords;    // fields whose names stand in all sorts of files
+extern const Names kArgumentsKeys;  // under which a larger config keeps Trainer arguments
 extern const Names kTelltaleFlags;
 extern const Names kHandWrittenLoopFlags;  // of scripts that borrow the Trainer's names
 extern const Names kOftenOverridden;

@@ -85,6 +85,22 @@ void add_refusals(Verdict& best, Verdict other) {
   best.findings.append(demoted);
 }
 
+/// When unsure, don't accuse.
+void temper(Diagnostics& findings, const Config& config) {
+  // Hydra's own reader takes 1e-5 for a float.
+  if (config.is_composed)
+    std::erase_if(findings.all(),
+                  [](const Diagnostic& found) { return found.rule == Rule::yaml_exponent; });
+  for (Diagnostic& finding : findings.all()) {
+    if (config.standing == Standing::likely)
+      finding.severity = std::min(finding.severity, Severity::warning);
+    const bool changes_key = std::ranges::any_of(
+        finding.fix, [](const Edit& edit) { return edit.kind != Edit::Kind::replace; });
+    if (config.standing == Standing::likely || (config.is_composed && changes_key))
+      finding.fix_is_safe = false;
+  }
+}
+
 void file_encoding(const Input& input, Diagnostics& findings) {
   for (std::size_t index = 0; index < input.sources.size(); ++index) {
     const Source& source = input.sources[index];
@@ -161,7 +177,9 @@ Diagnostics check(const Config& config, const Sources& sources, const CheckOptio
 Diagnostics check(const Input& input, const CheckOptions& options) {
   Diagnostics findings = input.findings;
   for (const Config& config : input.configs) {
-    findings.append(check(config, input.sources, options));
+    Diagnostics own = check(config, input.sources, options);
+    temper(own, config);
+    findings.append(own);
     if (const LinkedFile* launch = config.linked(Link::launch_config))
       check_launch_config(launch->root, input.sources, findings);
   }

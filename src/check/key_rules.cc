@@ -66,7 +66,7 @@ void unknown_keys(const Subject& subject, Diagnostics& findings) {
       finding.with_fix(rename_key(*entry, meant), false);
   }
   constexpr std::size_t kMostStrays = 2;
-  if (others.size() > kMostStrays || subject.config().command ||
+  if (others.size() > kMostStrays || subject.config().command || subject.config().is_partial ||
       std::ranges::any_of(others, [&](const Entry* entry) {
         return entry->key.starts_with('_') || is_recipe_key(subject, entry->key);
       })) {

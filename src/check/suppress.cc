@@ -32,7 +32,7 @@ bool is_ignored_inline(const Diagnostic& finding, const Source& source) {
   std::size_t begin = line_start(text, at);
   if (comment_ignores(text.substr(begin, text.find('\n', at) - begin), finding.rule)) return true;
   std::string_view above = line_above(text, begin);
-  while (source.syntax == Syntax::shell && above.ends_with('\\')) above = line_above(text, begin);
+  while (source.syntax != Syntax::yaml && above.ends_with('\\')) above = line_above(text, begin);
   return above.starts_with('#') && comment_ignores(above, finding.rule);
 }
 

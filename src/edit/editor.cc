@@ -13,6 +13,7 @@ const Editor* editor_for(Syntax syntax) {
     case Syntax::json: return &kJsonEditor;
     case Syntax::yaml: return &kYamlEditor;
     case Syntax::shell: return &kShellEditor;
+    case Syntax::markdown:
     case Syntax::pickle: break;
   }
   return nullptr;
@@ -29,6 +30,11 @@ Splices splices_at(const Editor& editor, std::string_view text, const Edit& edit
     case Edit::Kind::replace: return editor.replace(text, place.value, edit.replacement);
     case Edit::Kind::remove:
       return is_editable(place.value) ? editor.remove(text, place) : Splices();
+    case Edit::Kind::strip:
+      return editor.strip && is_editable(place.value) ? editor.strip(text, place) : Splices();
+    case Edit::Kind::add:
+      if (!editor.add || !is_editable(place.value)) return {};
+      return editor.add(place, edit.replacement.mapping()->front());
     case Edit::Kind::rename:
     case Edit::Kind::respell: break;
   }

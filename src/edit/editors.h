@@ -11,6 +11,9 @@ namespace trainargs {
 struct Editor {
   Splices (*replace)(std::string_view text, const Span& value, const Value& replacement);
   Splices (*remove)(std::string_view text, const Place& place);
+  /// Null where the syntax has no such edit.
+  Splices (*strip)(std::string_view text, const Place& place) = nullptr;
+  Splices (*add)(const Place& after, const Entry& entry) = nullptr;
 };
 
 extern const Editor kJsonEditor;

@@ -59,8 +59,17 @@ class Comparer {
       if (use(entry.key_span, Edit::Kind::remove)) continue;
       const Edit* rename = use(entry.key_span, Edit::Kind::rename);
       const auto found = unmatched.find(rename ? rename->replacement.text() : entry.key);
-      if (found == unmatched.end() || !matches(entry.value, *found->second)) return false;
+      const bool is_stripped = use(entry.key_span, Edit::Kind::strip) != nullptr;
+      if (found == unmatched.end() ||
+          !(is_stripped ? *found->second == Value(true) : matches(entry.value, *found->second)))
+        return false;
       unmatched.erase(found);
+      if (const Edit* add = use(entry.key_span, Edit::Kind::add)) {
+        const Entry& added = add->replacement.mapping()->front();
+        const auto there = unmatched.find(added.key);
+        if (there == unmatched.end() || *there->second != added.value) return false;
+        unmatched.erase(there);
+      }
     }
     return unmatched.empty();
   }

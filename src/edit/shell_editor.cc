@@ -10,7 +10,10 @@ constexpr std::string_view kGap = " \t\r\n\\";
 
 std::string spelled(const Value& value, std::string_view old) {
   if (value.boolean()) return *value.boolean() ? "True" : "False";
-  return is_simple_word(value.text()) ? quoted_like(old, value.text()) : json_line(value);
+  if (!value.string()) return json_line(value);
+  if (is_simple_word(value.text())) return quoted_like(old, value.text());
+  const bool needs_single = value.text().find_first_of("\"$`\\") != std::string_view::npos;
+  return needs_single ? concat("'", value.text(), "'") : concat("\"", value.text(), "\"");
 }
 
 Splices replace(std::string_view text, const Span& value, const Value& replacement) {
@@ -37,8 +40,19 @@ Splices remove(std::string_view text, const Place& place) {
   return {without_words(text, begin, key.end), without_words(text, value.begin, value.end)};
 }
 
+Splices strip(std::string_view text, const Place& place) {
+  const bool is_attached = text[place.key.end] == '=';
+  return {is_attached ? Splice{place.key.end, place.value.end}
+                      : without_words(text, place.value.begin, place.value.end)};
+}
+
+Splices add(const Place& after, const Entry& entry) {
+  return {
+      {after.value.end, after.value.end, concat(" --", entry.key, " ", spelled(entry.value, ""))}};
+}
+
 }  // namespace
 
-constinit const Editor kShellEditor{replace, remove};
+constinit const Editor kShellEditor{replace, remove, strip, add};
 
 }  // namespace trainargs

@@ -2,6 +2,7 @@
 
 #include "engine/load.h"
 #include "run/dialect.h"
+#include "run/glance.h"
 #include "value/text.h"
 
 namespace trainargs {
@@ -17,6 +18,7 @@ bool is_ours_though_unreadable(const Input& input, Reach reach) {
                                          : is_named || is_named_as_ours(source.path);
   }
   if (is_named) return true;
+  if (source.syntax == Syntax::markdown) return false;
   if (source.syntax == Syntax::shell) {
     return contains(source.text, "--per_device_train_batch_size") &&
            cause.rule == Rule::syntax_error;
@@ -39,9 +41,14 @@ bool is_ours(const Input& input, Reach reach) {
 std::optional<Input> load_candidate(FileSystem& files, const Found& found) {
   if (found.reach == Reach::named || is_named_as_ours(found.path)) return load(files, found);
   constexpr std::size_t kLargestConfig = 1U << 20U;
-  if (syntax_by_name(found.path).value_or(Syntax::pickle) == Syntax::pickle) return std::nullopt;
+  const Syntax syntax = syntax_by_name(found.path).value_or(Syntax::pickle);
+  if (syntax == Syntax::pickle) return std::nullopt;
+  // Data sets are JSON too, and need not be read to be passed over.
+  if (syntax == Syntax::json && files.status(found.path).size >= kLargestConfig)
+    return std::nullopt;
   const std::optional<std::string> bytes = files.read_start(found.path, kLargestConfig);
-  if (!bytes || bytes->size() == kLargestConfig || !may_be_ours(*bytes)) return std::nullopt;
+  if (!bytes || bytes->size() == kLargestConfig || !may_be_ours(*bytes, syntax))
+    return std::nullopt;
   return load(files, found, *bytes);
 }
 

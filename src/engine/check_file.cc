@@ -6,6 +6,7 @@
 #include "engine/candidates.h"
 #include "engine/checkpoint.h"
 #include "engine/fixer.h"
+#include "engine/fsdp_flags.h"
 #include "engine/links.h"
 #include "engine/load.h"
 #include "read/encoding.h"
@@ -94,6 +95,7 @@ CheckedFile Checker::check_text(const Found& found, Input input) {
   const Examine examine = [&](const Input& current) {
     Diagnostics findings = check(current, options);
     drop_ignored(findings, current.sources);
+    if (!options.releases.empty()) offer_fsdp_flags(current, options.releases.last(), findings);
     prove_fixes(current, findings, options, reread);
     return findings;
   };

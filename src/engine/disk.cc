@@ -80,8 +80,12 @@ FileStatus Disk::status(const std::string& path) {
   const Kind other = S_ISDIR(status->st_mode) ? Kind::folder : Kind::stream;
   // By its mode, since root may write to anything.
   const bool is_read_only = (status->st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) == 0;
-  return {S_ISREG(status->st_mode) ? Kind::file : other, status->st_dev, status->st_ino,
-          status->st_nlink, is_read_only};
+  return {S_ISREG(status->st_mode) ? Kind::file : other,
+          status->st_dev,
+          status->st_ino,
+          status->st_nlink,
+          is_read_only,
+          static_cast<std::uint64_t>(status->st_size)};
 }
 
 std::string Disk::real_path(const std::string& path) {

@@ -17,6 +17,7 @@ struct FileStatus {
   std::uint64_t number = 0;
   std::uint64_t names = 0;  // how many hard links it has
   bool is_read_only = false;
+  std::uint64_t size = 0;
 
   [[nodiscard]] bool exists() const { return kind != Kind::missing; }
   [[nodiscard]] bool is_file() const { return kind == Kind::file; }

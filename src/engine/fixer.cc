@@ -11,7 +11,8 @@ namespace {
 /// Each proof reads the whole file, so their number is bounded by its size.
 std::size_t affordable_proofs(const Input& input) {
   constexpr std::size_t kFewest = 16;
-  return std::max(kFewest, limits::kProvedBytes / (input.sources[0].text.size() + 1));
+  return std::clamp(limits::kProvedBytes / (input.sources[0].text.size() + 1), kFewest,
+                    limits::kProofs);
 }
 
 void label(Diagnostic& finding, Proven verdict) {
@@ -20,7 +21,7 @@ void label(Diagnostic& finding, Proven verdict) {
 }
 
 /// The fixes together if they hold together, else as many of the first as do.
-std::pair<Proof, std::size_t> longest_sound_start(const Prover& prover, Fixes fixes, Proven least) {
+std::pair<Proof, std::size_t> longest_sound_start(Prover prover, Fixes fixes, Proven least) {
   for (std::size_t count = fixes.size(); count > 0; count /= 2) {
     Proof proof = prover.prove(fixes.first(count));
     if (proof.verdict >= least) return {std::move(proof), count};
@@ -38,7 +39,7 @@ void prove_fixes(const Input& input, Diagnostics& findings, const CheckOptions& 
     if (!finding.fix.empty()) groups[{finding.rule, finding.key}].push_back(&finding);
   }
   if (groups.empty()) return;
-  const Prover prover(input, options, reread);
+  Prover prover(input, options, reread);
   std::size_t left = affordable_proofs(input);
   const auto verdict_on = [&](std::span<Diagnostic* const> some) {
     if (left == 0) return Proven::harmful;

@@ -108,6 +108,8 @@ void follow_links(FileSystem& files, Input& input, Severity if_missing) {
   for (Config& config : input.configs) {
     // A path inside a snapshot is of another machine, and is never opened.
     if (config.dialect != Dialect::arguments || config.is_snapshot) continue;
+    // What a doc names is the reader's to make.
+    if (input.sources[0].syntax == Syntax::markdown && if_missing != Severity::error) continue;
     follow_fsdp_config(files, input, config, if_missing);
     const std::optional<Word> launch =
         config.command ? config.command->launch_config : std::nullopt;

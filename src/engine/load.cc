@@ -2,7 +2,9 @@
 
 #include <new>
 
+#include "engine/links.h"
 #include "engine/origin_file.h"
+#include "read/encoding.h"
 #include "read/failure.h"
 #include "run/detect.h"
 #include "run/restore.h"
@@ -21,6 +23,25 @@ Input failed_input(const Found& found, Diagnostic cause) {
   input.findings.all().push_back(std::move(cause));
   input.readable = false;
   return input;
+}
+
+std::optional<std::string> sourced_text(FileSystem& files, std::string_view name,
+                                        const std::string& script) {
+  // In "$(dirname "$0")/common.sh", the unknown part is as a rule the script's folder or one above.
+  if (name.starts_with(std::string{kUnknownPart, '/'})) name.remove_prefix(2);
+  if (name.find(kUnknownPart) != std::string_view::npos || name.starts_with('/'))
+    return std::nullopt;
+  const std::optional<std::string> path = locate(files, name, script);
+  std::optional<std::string> bytes =
+      path ? files.read_start(*path, limits::kScriptBytes) : std::nullopt;
+  if (!bytes || bytes->size() == limits::kScriptBytes) return std::nullopt;
+  Source source;
+  try {
+    decode_text(*bytes, source, 0);
+  } catch (const ReadFailure&) {
+    return std::nullopt;  // its variables stay unknown
+  }
+  return std::move(source.text);
 }
 
 std::optional<Release> release_after(std::string_view text, std::string_view label) {
@@ -58,7 +79,9 @@ void ask_siblings(FileSystem& files, const Found& found, Config& snapshot) {
 }  // namespace
 
 Input load(FileSystem& files, const Found& found, std::string_view bytes) {
-  Input input = read_input(label_of(found), bytes, found.reach);
+  Input input = read_input(label_of(found), bytes, found.reach, [&](std::string_view name) {
+    return sourced_text(files, name, found.path);
+  });
   if (input.configs.size() != 1 || found.path == "-") return input;
   Config& config = input.configs[0];
   if (config.syntax == Syntax::json) {

@@ -6,6 +6,7 @@ sources = files(
   'disk.cc',
   'disk_write.cc',
   'fixer.cc',
+  'fsdp_flags.cc',
   'guarded_file.cc',
   'inspect.cc',
   'links.cc',

@@ -45,6 +45,10 @@ bool has_key_at(const Config& config, const Span& key) {
                              [&](const Flag& flag) { return flag.name_span.begin == key.begin; });
 }
 
+Release newest_of(const CheckOptions& options) {
+  return options.releases.empty() ? kLatest : options.releases.last();
+}
+
 /// One config before and after its edits.
 class Trial {
  public:
@@ -57,10 +61,16 @@ class Trial {
         options_(options),
         renames_(renames) {}
 
-  [[nodiscard]] Proven verdict(Fixes fixes, Proven at_best) const {
-    const Diagnostics old_findings = check(before_, old_sources_, options_);
-    const Diagnostics new_findings = check(after_, new_sources_, options_);
-    const Errors old_errors = errors_in(old_findings, renames_);
+  [[nodiscard]] Proven verdict(Fixes fixes, const Baseline& baseline, Proven at_best) const {
+    const Errors old_errors = errors_in(baseline.checked, renames_);
+    Diagnostics new_findings = judge(after_, new_sources_, options_.judging(newest_of(options_)));
+    // As a rule the newest release settles it, which spares a search through all of them.
+    const bool is_settled = std::ranges::includes(old_errors, errors_in(new_findings)) &&
+                            std::ranges::all_of(fixes, [&](const Diagnostic* fixed) {
+                              return baseline.by_newest.mentions(fixed->rule, fixed->key);
+                            });
+    if (!is_settled) new_findings = check(after_, new_sources_, options_);
+    const Diagnostics& old_findings = is_settled ? baseline.by_newest : baseline.checked;
     const Errors new_errors = errors_in(new_findings);
     if (new_errors.size() > old_errors.size()) return Proven::harmful;
     for (const Diagnostic* fixed : fixes) {
@@ -106,6 +116,7 @@ class Trial {
 
   /// Whether each release that takes it both before and after makes the same run of it.
   [[nodiscard]] bool runs_alike(std::size_t tolerated) const {
+    if (differ_only_in_spelling(before_, after_)) return true;
     ReleaseSet releases = options_.releases.empty() ? all_releases() : options_.releases;
     if (before_.dialect == Dialect::fsdp) releases = releases & info(Field::fsdp_config).releases;
     if (framework_of(before_.dialect)) releases = ReleaseSet::of(releases.last());
@@ -130,11 +141,11 @@ class Trial {
   const Renames& renames_;
 };
 
-/// Whether the edits left the command of a script as it was, flag for flag.
+/// Whether the edits left one of a file's several configs as it was.
 bool is_untouched(const Config& before, const Config& after) {
-  return before.command && reads_as_edited(before.root, after.root, {}) &&
-         std::ranges::equal(before.command->flags, after.command->flags, {}, &Flag::name,
-                            &Flag::name);
+  return reads_as_edited(before.root, after.root, {}) &&
+         (!before.command || std::ranges::equal(before.command->flags, after.command->flags, {},
+                                                &Flag::name, &Flag::name));
 }
 
 }  // namespace
@@ -153,6 +164,10 @@ bool Prover::changes_only(const Input& after, std::span<const Edit> edits) const
     // In a script, "${name}" is the shell's variable and not the flag.
     if (!before.command && refers_to_edited_key(before.root, edits)) return false;
   }
+  if (!reads_as_edited(input_.document, after.document, edits) ||
+      refers_to_edited_key(input_.document, edits)) {
+    return false;
+  }
   return surroundings(after.sources[0]) == surroundings_;
 }
 
@@ -169,7 +184,17 @@ bool Prover::serves_several_programs(const Edit& edit) const {
   return scripts.size() > 1;
 }
 
-Proof Prover::prove(Fixes fixes) const {
+const Baseline& Prover::baseline_of(std::size_t config) {
+  const auto [found, is_new] = baselines_.try_emplace(config);
+  if (is_new) {
+    const Config& before = input_.configs[config];
+    found->second = {check(before, input_.sources, options_),
+                     judge(before, input_.sources, options_.judging(newest_of(options_)))};
+  }
+  return found->second;
+}
+
+Proof Prover::prove(Fixes fixes) {
   std::vector<Edit> edits;
   Proven verdict = Proven::safe;
   for (const Diagnostic* finding : fixes) {
@@ -185,8 +210,8 @@ Proof Prover::prove(Fixes fixes) const {
     verdict = Proven::unsafe;
   const Renames renames = renames_in(fixes);
   for (std::size_t i = 0; i < after.configs.size(); ++i) {
-    if (is_untouched(input_.configs[i], after.configs[i])) continue;
-    verdict = Trial(input_, after, i, options_, renames).verdict(fixes, verdict);
+    if (after.configs.size() > 1 && is_untouched(input_.configs[i], after.configs[i])) continue;
+    verdict = Trial(input_, after, i, options_, renames).verdict(fixes, baseline_of(i), verdict);
     if (verdict == Proven::harmful) return {};
   }
   return {verdict, std::move(after)};

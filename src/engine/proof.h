@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -27,15 +28,22 @@ struct Proof {
   std::optional<Input> after{};  // unless the verdict is `harmful`
 };
 
+/// What one config gave before any edit.
+struct Baseline {
+  Diagnostics checked;
+  Diagnostics by_newest;
+};
+
 /// Holds fixes of one input against it. The arguments must outlive the prover.
 class Prover {
  public:
   Prover(const Input& input, const CheckOptions& options, const Reread& reread);
 
   /// What making all of these fixes at once would do.
-  [[nodiscard]] Proof prove(Fixes fixes) const;
+  [[nodiscard]] Proof prove(Fixes fixes);
 
  private:
+  [[nodiscard]] const Baseline& baseline_of(std::size_t config);
   [[nodiscard]] bool changes_only(const Input& after, std::span<const Edit> edits) const;
   [[nodiscard]] bool serves_several_programs(const Edit& edit) const;
 
@@ -43,6 +51,7 @@ class Prover {
   const CheckOptions& options_;
   const Reread& reread_;
   std::vector<std::string> surroundings_;
+  std::map<std::size_t, Baseline> baselines_;
 };
 
 }  // namespace trainargs

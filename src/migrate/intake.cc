@@ -102,9 +102,12 @@ void take_framework_config(Draft& draft) {
 
 void report_hidden_flags(Draft& draft) {
   if (!draft.config.is_partial) return;
-  draft.findings.warning(Rule::unknown_value, {}, draft.config.command->span,
-                         "the command may get further arguments from an expansion or a file; they "
-                         "are not in the output");
+  draft.findings.warning(
+      Rule::unknown_value, {}, draft.config.command ? draft.config.command->span : Span(),
+      draft.config.command
+          ? "the command may get further arguments from an expansion or a file; they "
+            "are not in the output"
+          : "other files or the code may add arguments, which are not in the output");
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include "read/failure.h"
 #include "read/json.h"
 #include "read/limits.h"
+#include "read/markdown.h"
 #include "read/torch_file.h"
 #include "read/yaml.h"
 #include "value/secrets.h"
@@ -68,7 +69,8 @@ void decode(std::string_view bytes, std::optional<Syntax> promised, Source& sour
   }
 }
 
-Document read_text(const Source& source, std::uint8_t index, Diagnostics& findings) {
+Document read_text(const Source& source, std::uint8_t index, Diagnostics& findings,
+                   const SourcedFiles& sourced) {
   Document document;
   if (source.syntax == Syntax::json) {
     document.root = read_json(source.text, index, findings);
@@ -79,7 +81,9 @@ Document read_text(const Source& source, std::uint8_t index, Diagnostics& findin
     YamlDocument yaml = read_yaml(source.text, index, findings);
     document = {std::move(yaml.root), std::move(yaml.class_name)};
   } else {
-    for (const Command& command : read_shell(source.text, index)) {
+    for (const Command& command : source.syntax == Syntax::markdown
+                                      ? commands_in_page(source.text, index)
+                                      : read_shell(source.text, index, {.sourced = sourced})) {
       if (std::optional<CommandLine> line = launched_script(command)) {
         document.commands.push_back(std::move(*line));
       }
@@ -88,8 +92,8 @@ Document read_text(const Source& source, std::uint8_t index, Diagnostics& findin
   return document;
 }
 
-Document read_any(std::string_view bytes, Source& source, std::uint8_t index,
-                  Diagnostics& findings) {
+Document read_any(std::string_view bytes, Source& source, std::uint8_t index, Diagnostics& findings,
+                  const SourcedFiles& sourced) {
   const std::optional<Syntax> promised = syntax_by_name(source.path);
   refuse_known_strangers(bytes);
   if (bytes.size() > limits::kFileBytes) fail_limit("the size of the file", limits::kFileBytes);
@@ -100,9 +104,9 @@ Document read_any(std::string_view bytes, Source& source, std::uint8_t index,
   if (bytes.size() > limits::kTextBytes) fail_limit("the size of a text file", limits::kTextBytes);
   source.syntax = promised.value_or(Syntax::yaml);
   decode(bytes, promised, source, index);
-  refuse_placeholders(source.text);
+  if (promised != Syntax::markdown) refuse_placeholders(source.text);
   source.syntax = text_syntax(source.text, promised);
-  return read_text(source, index, findings);
+  return read_text(source, index, findings, sourced);
 }
 
 /// Text pasted from a web page breaks in ways that a parser's own message does not name.
@@ -125,15 +129,17 @@ std::optional<Syntax> syntax_by_name(std::string_view path) {
   if (extension == "json") return Syntax::json;
   if (among({"yaml", "yml"}, extension)) return Syntax::yaml;
   if (among({"sh", "sbatch", "slurm", "bash"}, extension)) return Syntax::shell;
+  if (among({"md", "mdx", "markdown"}, extension)) return Syntax::markdown;
   return std::nullopt;
 }
 
 std::optional<Document> read_document(std::string_view path, std::string_view bytes,
-                                      Sources& sources, Diagnostics& findings) {
+                                      Sources& sources, Diagnostics& findings,
+                                      const SourcedFiles& sourced) {
   const auto index = static_cast<std::uint8_t>(sources.size());
   sources.push_back({std::string(path)});
   try {
-    Document document = read_any(bytes, sources.back(), index, findings);
+    Document document = read_any(bytes, sources.back(), index, findings, sourced);
     record_secrets(document.root, sources.back(), index, findings);
     return document;
   } catch (const ReadFailure& failure) {

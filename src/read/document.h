@@ -25,6 +25,7 @@ struct Document {
 /// Reads a file, telling its format by content first and by name second. Adds it to `sources`.
 /// If it cannot be read, the cause is the last of the findings.
 [[nodiscard]] std::optional<Document> read_document(std::string_view path, std::string_view bytes,
-                                                    Sources& sources, Diagnostics& findings);
+                                                    Sources& sources, Diagnostics& findings,
+                                                    const SourcedFiles& sourced = {});
 
 }  // namespace trainargs

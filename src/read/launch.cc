@@ -52,11 +52,28 @@ Word after_equals(const Word& word) {
   return value;
 }
 
+bool only_mentions(std::span<const Word> command) {
+  return command.empty() || among({"echo", "printf", "pip", "which", "git"}, command[0].text);
+}
+
+/// The index of a framework's own program, where the next word tells it to train.
+std::optional<std::size_t> find_framework(std::span<const Word> command) {
+  for (std::size_t at = 0; at + 1 < command.size() && !only_mentions(command); ++at) {
+    if (is_python_file(command[at])) break;
+    const std::string_view program = last_part(command[at].text, '/');
+    const std::string_view task = command[at + 1].text;
+    if ((program == "trl" && among({"sft", "dpo", "grpo", "kto", "reward", "rloo"}, task)) ||
+        (program == "swift" && among({"sft", "pt", "rlhf"}, task)) ||
+        (among({"llamafactory-cli", "lmf"}, program) && task == "train")) {
+      return at;
+    }
+  }
+  return std::nullopt;
+}
+
 /// The index of the launcher, which wrappers such as srun or nohup may precede.
 std::optional<std::size_t> find_launcher(std::span<const Word> command) {
-  if (command.empty() || among({"echo", "printf", "pip", "which", "git"}, command[0].text)) {
-    return std::nullopt;
-  }
+  if (only_mentions(command)) return std::nullopt;
   const auto script = std::ranges::find_if(command, is_python_file);
   auto launcher = std::find_if(command.begin(), script, is_launcher);
   if (launcher == script && script != command.end()) {  // $PYTHON train.py
@@ -99,6 +116,20 @@ CommandLine group_flags(std::span<const Word> words) {
 
 std::optional<CommandLine> launched_script(const Command& whole) {
   const std::span<const Word> command = innermost(whole);
+  const auto line_after = [&](std::size_t script, std::size_t launcher) {
+    CommandLine line = group_flags(command.subspan(script + 1));
+    line.script = command[script].text;
+    line.span = command[launcher].span;
+    const auto skipped = static_cast<std::size_t>(command.data() - whole.data());
+    line.flags_begin = skipped + script + 1 + line.positionals.size();
+    line.flags_end = skipped + command.size();
+    return line;
+  };
+  if (const std::optional<std::size_t> tool = find_framework(command)) {
+    CommandLine line = line_after(*tool + 1, *tool);
+    line.script = concat(last_part(command[*tool].text, '/'), " ", line.script);
+    return line;
+  }
   const std::optional<std::size_t> launcher = find_launcher(command);
   if (!launcher) return std::nullopt;
   const auto python_file = static_cast<std::size_t>(
@@ -125,13 +156,8 @@ std::optional<CommandLine> launched_script(const Command& whole) {
     if (more_flags || word.text == "launch" || is_launcher_module(word.text)) {
       if (!is_python_file(word)) continue;
     }
-    CommandLine line = group_flags(command.subspan(at + 1));
-    line.script = word.text;
+    CommandLine line = line_after(at, *launcher);
     line.launch_config = launch_config;
-    line.span = command[*launcher].span;
-    const auto skipped = static_cast<std::size_t>(command.data() - whole.data());
-    line.flags_begin = skipped + at + 1 + line.positionals.size();
-    line.flags_end = skipped + command.size();
     return line;
   }
   return std::nullopt;

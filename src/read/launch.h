@@ -31,7 +31,8 @@ struct CommandLine {
 /// Groups words into flags as argparse does: a negative number is a value, not a flag.
 [[nodiscard]] CommandLine group_flags(std::span<const Word> words);
 
-/// The script's own command line, if the command runs torchrun, python, deepspeed or accelerate.
+/// The script's own command line, if the command runs torchrun, python, deepspeed or accelerate,
+/// or trains with a framework's own program. The script is then "trl sft" or the like.
 [[nodiscard]] std::optional<CommandLine> launched_script(const Command& whole);
 
 }  // namespace trainargs

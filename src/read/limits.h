@@ -15,7 +15,8 @@ inline constexpr std::size_t kDepth = 64;
 inline constexpr std::size_t kPickleObjects = 1'000'000;
 inline constexpr std::size_t kZipEntries = 10'000;
 inline constexpr std::size_t kBlockKeys = 1000;  // of an FSDP config or an accelerator config
-// Each proof of a fix reads the file again. Past this much, the rest wait for the next pass.
+// Each proof of a fix reads the file again. Past these, the rest wait for the next pass.
+inline constexpr std::size_t kProofs = 64;
 inline constexpr std::size_t kProvedBytes = kMiB;
 // With every alias and shared reference counted each time that it is used:
 inline constexpr std::size_t kExpandedValues = 200'000;

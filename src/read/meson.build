@@ -4,6 +4,7 @@ sources = files(
   'failure.cc',
   'json.cc',
   'launch.cc',
+  'markdown.cc',
   'numbers.cc',
   'pickle_escapes.cc',
   'pickle_graph.cc',

@@ -7,6 +7,7 @@
 
 #include "read/limits.h"
 #include "read/shell_lexer.h"
+#include "value/secrets.h"
 #include "value/text.h"
 
 namespace trainargs {
@@ -48,6 +49,8 @@ NameSet names_not_followed(std::string_view text, std::span<const std::uint32_t>
 
 class Parser {
  public:
+  explicit Parser(SourcedFiles sourced) : sourced_(std::move(sourced)) {}
+
   std::vector<Command> take_commands() { return std::move(commands_); }
 
   std::vector<Word> take_other_words(std::string_view text) {
@@ -152,7 +155,10 @@ class Parser {
     }
     if (takes_assignments(words)) {
       for (auto& [name, value] : pending.assignments) {
-        if (pending.conditional) {
+        // A sourced file is where tokens are kept, and nothing else would know them for secrets.
+        const bool is_secret = is_secret_key(name) && !value.empty() && !value[0].offsets.empty() &&
+                               value[0].offsets[0] == kElsewhere;
+        if (pending.conditional || is_secret) {
           variables_.forget(name);
         } else {
           variables_.assign(name, std::move(value));
@@ -161,10 +167,26 @@ class Parser {
     } else if (among({"for", "read", "unset", "getopts"}, words[0].text)) {
       for (const Word& word : words) variables_.forget(word.text);
       passed_on_.insert(passed_on_.end(), words.begin(), words.end());
+    } else if (among({"source", "."}, words[0].text) && words.size() > 1) {
+      take_sourced(words[1].text, pending.conditional, depth + 1);
+      commands_.push_back(std::move(words));
     } else if (const std::optional<Word> inner = inner_script(words);
                !inner || !parse_inner(*inner, depth + 1)) {
       commands_.push_back(std::move(words));
     }
+  }
+
+  /// Takes over the assignments of a sourced file. Its commands are judged when it has its turn.
+  void take_sourced(const std::string& name, bool conditional, std::size_t depth) {
+    constexpr std::size_t kMostSourced = 16;
+    if (!sourced_ || ++sourced_count_ > kMostSourced) return;
+    const std::optional<std::string> text = sourced_(name);
+    if (!text) return;
+    const std::size_t own_commands = commands_.size();
+    if (conditional) variables_.enter_block();
+    parse_inner({*text, std::vector<std::uint32_t>(text->size(), kElsewhere)}, depth);
+    if (conditional) variables_.leave_block();
+    commands_.resize(own_commands);
   }
 
   /// Inner text that does not parse is no fault of the script: a wrapper may join more words to it.
@@ -200,29 +222,32 @@ class Parser {
   ShellVariables variables_;
   ExpansionBudget budget_;
   ShellTrace trace_;
+  SourcedFiles sourced_;
+  std::size_t sourced_count_ = 0;
   std::vector<Command> commands_;
   std::vector<Word> passed_on_;
   std::vector<std::pair<std::string, std::vector<Word>>> assignments_;
 };
 
-Parser parsed(std::string_view text, std::uint8_t source) {
+Parser parsed(std::string_view text, std::uint8_t source, const ShellContext& context) {
   if (text.size() > limits::kScriptBytes)
     fail_limit("the size of the script", limits::kScriptBytes);
   Word script{std::string(text), std::vector<std::uint32_t>(text.size()), span_of(0, 0, source)};
-  std::iota(script.offsets.begin(), script.offsets.end(), 0);
-  Parser parser;
+  std::iota(script.offsets.begin(), script.offsets.end(), context.offset);
+  Parser parser(context.sourced);
   parser.parse(script, 0);
   return parser;
 }
 
 }  // namespace
 
-std::vector<Command> read_shell(std::string_view text, std::uint8_t source) {
-  return parsed(text, source).take_commands();
+std::vector<Command> read_shell(std::string_view text, std::uint8_t source,
+                                const ShellContext& context) {
+  return parsed(text, source, context).take_commands();
 }
 
 ShellScript read_shell_script(std::string_view text, std::uint8_t source) {
-  Parser parser = parsed(text, source);
+  Parser parser = parsed(text, source, {});
   return {parser.take_commands(), parser.take_other_words(text)};
 }
 

@@ -147,7 +147,7 @@ void ShellLexer::put_next() {
   ++at_;
 }
 
-void ShellLexer::substitute(const Word& value, bool split) {
+void ShellLexer::substitute(const Word& value, bool split, std::uint32_t expansion) {
   substituted_ = true;
   budget_.spend(1, 0);
   for (std::size_t i = 0; i < value.text.size(); ++i) {
@@ -155,7 +155,7 @@ void ShellLexer::substitute(const Word& value, bool split) {
       budget_.spend(0, 1);
       word_open_ = false;
     } else {
-      put(value.text[i], value.offsets[i]);
+      put(value.text[i], value.offsets[i] == kElsewhere ? expansion : value.offsets[i]);
     }
   }
 }
@@ -190,7 +190,7 @@ void ShellLexer::take_expansion(bool quoted) {
     if (&item != value->data() && split_) word_open_ = false;
     if (&item != value->data() && !split_) put(' ', input_.offsets[begin]);
     if (quoted) start_word();
-    substitute(item, split_ && !quoted);
+    substitute(item, split_ && !quoted, input_.offsets[begin]);
   }
 }
 

@@ -42,7 +42,7 @@ class ShellLexer {
   std::size_t closing_quote(char quote);
   void take_double_quoted();
   void take_expansion(bool quoted);
-  void substitute(const Word& value, bool split);
+  void substitute(const Word& value, bool split, std::uint32_t expansion);
   void put(char c, std::uint32_t offset);
   void put_next();
   void start_word();

@@ -7,6 +7,7 @@
 #include "run/command_line.h"
 #include "run/detect.h"
 #include "run/dialect.h"
+#include "run/nested.h"
 #include "run/tracker_log.h"
 #include "value/secrets.h"
 #include "value/text.h"
@@ -48,15 +49,22 @@ void refuse_kind(Input& input) {
       .with_help("`trainargs explain unknown-format` lists the kinds that it reads");
 }
 
-Input read_any(std::string_view path, std::string_view bytes, Reach reach) {
+Input read_any(std::string_view path, std::string_view bytes, Reach reach,
+               const SourcedFiles& sourced) {
   Input input;
-  std::optional<Document> document = read_document(path, bytes, input.sources, input.findings);
+  std::optional<Document> document =
+      read_document(path, bytes, input.sources, input.findings, sourced);
   input.readable = document.has_value();
   if (!document) return input;
-  if (input.sources[0].syntax == Syntax::shell) {
+  const bool is_page = input.sources[0].syntax == Syntax::markdown;
+  if (input.sources[0].syntax == Syntax::shell || is_page) {
     for (CommandLine& command : document->commands) {
       if (!passes_trainer_arguments(command)) continue;
       input.configs.push_back(read_command_line(std::move(command), input.sources, input.findings));
+      if (!is_page) continue;
+      // A doc may show the past, and leave out what does not matter to it.
+      input.configs.back().standing = Standing::likely;
+      input.configs.back().is_partial = true;
     }
     return within_limits(std::move(input));
   }
@@ -68,6 +76,15 @@ Input read_any(std::string_view path, std::string_view bytes, Reach reach) {
   config.is_snapshot = config.root.mapping() && is_snapshot(config);
   config.dialect = dialect_of(config, path, reach);
   if (config.is_tracker_log) config.is_snapshot = config.dialect == Dialect::arguments;
+  if (config.dialect == Dialect::foreign && config.syntax != Syntax::pickle &&
+      !config.is_tracker_log)
+    input.configs = nested_configs(config.root, input.sources[0]);
+  if (!input.configs.empty()) {
+    input.document = std::move(config.root);
+    return within_limits(std::move(input));
+  }
+  if (config.dialect == Dialect::arguments && !config.is_snapshot)
+    config.is_partial = config.is_composed = is_composed_by_hydra(config.root, input.sources[0]);
   input.configs.push_back(std::move(config));
   return within_limits(std::move(input));
 }
@@ -89,8 +106,9 @@ const Value* Config::fsdp_keys() const {
   return dialect == Dialect::fsdp ? &root : root.find("fsdp_config");
 }
 
-Input read_input(std::string_view path, std::string_view bytes, Reach reach) {
-  Input input = read_any(path, bytes, reach);
+Input read_input(std::string_view path, std::string_view bytes, Reach reach,
+                 const SourcedFiles& sourced) {
+  Input input = read_any(path, bytes, reach, sourced);
   if (is_of_another_kind(input)) refuse_kind(input);
   return input;
 }

@@ -43,6 +43,12 @@ struct Attestation {
   std::string evidence;
 };
 
+/// How sure it is that the settings go to the Trainer as they stand.
+enum class Standing : std::uint8_t {
+  certain,
+  likely,  // an example in a doc, or a block that only looks the part: it gets no error
+};
+
 struct Config {
   Dialect dialect = Dialect::foreign;
   Syntax syntax = Syntax::json;
@@ -52,10 +58,12 @@ struct Config {
   std::string class_name{};
   std::vector<std::string> imports{};
   std::optional<CommandLine> command{};
-  bool is_partial = false;  // a command line with flags that only the shell could know
+  bool is_partial = false;  // further arguments may come from elsewhere
   std::vector<LinkedFile> links{};
   std::optional<Attestation> attested{};
   std::optional<Origin> origin{};
+  Standing standing = Standing::certain;
+  bool is_composed = false;  // by Hydra, so that other files may name its keys
 
   [[nodiscard]] const Mapping& entries() const { return *root.mapping(); }
   [[nodiscard]] const LinkedFile* linked(Link link) const;
@@ -70,6 +78,7 @@ struct Input {
   /// Empty if the file could not be read, or is a script of another kind.
   std::vector<Config> configs;
   bool readable = true;
+  Value document{};  // the whole tree, where the configs are only parts of it
 };
 
 /// A file that the user named is ours on less evidence than one met in a folder or a hook.
@@ -78,7 +87,7 @@ enum class Reach : std::uint8_t { named, met };
 inline constexpr std::string_view kStandardInput = "<stdin>";
 
 [[nodiscard]] Input read_input(std::string_view path, std::string_view bytes,
-                               Reach reach = Reach::named);
+                               Reach reach = Reach::named, const SourcedFiles& sourced = {});
 
 /// Adds an error if the input is a script that starts no Trainer.
 void require_configs(Input& input);

@@ -9,10 +9,6 @@
 namespace trainargs {
 namespace {
 
-constexpr std::size_t kFieldsOfARecipe = 3;
-constexpr std::array<std::string_view, 4> kTellingKeys{"distributed_type", "compute_environment",
-                                                       "base_model", "fsdp_config"};
-
 /// Words such as "version" and "xla" stand in many files that have nothing to do with FSDP.
 bool is_telling_fsdp_key(std::string_view name) {
   return find_fsdp_key(name) && !among({"version", "cpu_offload", "offload_params"}, name);
@@ -61,12 +57,6 @@ bool is_table_of_indices(const Mapping& entries, std::size_t fields) {
          std::ranges::all_of(entries, [](const Entry& entry) { return entry.value.integer(); });
 }
 
-/// A sweep or a schema has a mapping for each name, where the Trainer takes one value.
-bool is_field_with_value(const Entry& entry) {
-  const std::optional<Field> field = find_field(entry.key);
-  return field && (!entry.value.mapping() || (era_of(*field, kLatest).types & kObjectType) != 0);
-}
-
 /// Hydra builds an object of some other library from such a block.
 bool builds_an_object(const Value* block) { return block && block->find("_target_"); }
 
@@ -86,7 +76,7 @@ bool is_arguments(const Value& root, Reach reach) {
   for (const Entry& entry : entries) {
     if (!is_field_with_value(entry)) continue;
     ++fields;
-    telling = telling || !(among(kCommonWords, entry.key) || among(kSharedNames, entry.key));
+    telling = telling || !is_common_word(entry.key);
   }
   // Three of the fields are FSDP keys too.
   if (fields > 0 && fields == entries.size() && reach == Reach::named)
@@ -97,6 +87,23 @@ bool is_arguments(const Value& root, Reach reach) {
 }
 
 }  // namespace
+
+bool is_field_with_value(const Entry& entry) {
+  const std::optional<Field> field = find_field(entry.key);
+  return field && (!entry.value.mapping() || (era_of(*field, kLatest).types & kObjectType) != 0);
+}
+
+bool is_common_word(std::string_view name) {
+  return among(kCommonWords, name) || among(kSharedNames, name);
+}
+
+bool is_trainers_own_name(std::string_view name) {
+  return among(kTelltaleFlags, name) || name.starts_with("per_device_") || name == "fsdp";
+}
+
+bool is_telling_key(std::string_view name) {
+  return among({"distributed_type", "compute_environment", "base_model", "fsdp_config"}, name);
+}
 
 bool is_named_as_ours(std::string_view path) {
   const std::string_view name = last_part(path, '/');
@@ -137,28 +144,12 @@ bool looks_like_ours(std::string_view text) {
     if (line.starts_with('"') || line.starts_with('\'')) line.remove_prefix(1);
     const std::string_view key = line.substr(0, line.find_first_of("\"':"));
     if (key.size() == line.size()) continue;
-    if (among(kTellingKeys, key) || is_telling_fsdp_key(key)) {
+    if (is_telling_key(key) || is_telling_fsdp_key(key)) {
       return true;
     }
     if (find_field(key)) fields.emplace(key);
   }
   return fields.size() >= kFieldsOfARecipe && !contains(text, "zero_optimization");
-}
-
-bool may_be_ours(std::string_view text) {
-  if (text.substr(0, 4).find('\0') != std::string_view::npos) return true;  // UTF-16 or UTF-32
-  std::size_t fields = 0;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const std::size_t begin = at;
-    while (at < text.size() && (is_word_character(text[at]) || text[at] == '-')) ++at;
-    if (at == begin) continue;
-    const std::string_view word = text.substr(begin, at - begin);
-    if (word.starts_with("--") || (find_field(word) && ++fields >= kFieldsOfARecipe) ||
-        among(kTellingKeys, word) || (word != "version" && find_fsdp_key(word))) {
-      return true;
-    }
-  }
-  return false;
 }
 
 }  // namespace trainargs

@@ -6,6 +6,17 @@
 
 namespace trainargs {
 
+inline constexpr std::size_t kFieldsOfARecipe = 3;
+
+/// A sweep or a schema has a mapping for each name, where the Trainer takes one value.
+[[nodiscard]] bool is_field_with_value(const Entry& entry);
+/// Whether the name of a field stands in all sorts of files.
+[[nodiscard]] bool is_common_word(std::string_view name);
+/// Whether hardly any other program has a setting of this name.
+[[nodiscard]] bool is_trainers_own_name(std::string_view name);
+/// Whether this key at the top of a file tells its dialect.
+[[nodiscard]] bool is_telling_key(std::string_view name);
+
 /// Needs the config's root, syntax and is_snapshot.
 [[nodiscard]] Dialect dialect_of(const Config& config, std::string_view path, Reach reach);
 
@@ -14,8 +25,5 @@ namespace trainargs {
 
 /// For a file that does not parse: whether the keys that start its lines show that it is ours.
 [[nodiscard]] bool looks_like_ours(std::string_view text);
-
-/// False only for text that cannot be ours, which spares parsing most of a repository.
-[[nodiscard]] bool may_be_ours(std::string_view text);
 
 }  // namespace trainargs

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "run/reading.h"
+#include "run/spelling.h"
 
 namespace trainargs {
 namespace {
@@ -23,6 +24,19 @@ bool is_same_setting(Field field, const Reading& left, const Reading& right) {
 }
 
 }  // namespace
+
+bool differ_only_in_spelling(const Config& left, const Config& right) {
+  const auto reads_alike = [](const Entry& one, const Entry& other) {
+    if (one.key != other.key) return false;
+    if (one.value == other.value) return true;
+    const std::optional<Field> field = find_field(one.key);
+    return field && std::ranges::all_of(info(*field).eras, [&](const FieldEra& era) {
+             return repaired(*field, one.value, era.releases.first(), false) == other.value;
+           });
+  };
+  return left.dialect == Dialect::arguments &&
+         std::ranges::equal(left.entries(), right.entries(), reads_alike);
+}
 
 bool is_same_run(const Config& left, const Config& right, Release release,
                  std::span<const std::string> extra_fields) {

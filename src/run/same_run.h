@@ -13,4 +13,8 @@ namespace trainargs {
 [[nodiscard]] bool is_same_run(const Config& left, const Config& right, Release release,
                                std::span<const std::string> extra_fields);
 
+/// Whether every release reads each key of the two alike, as with 1e-5 and 1.0e-5. It is a short
+/// cut: two configs that fail this may still give the same run.
+[[nodiscard]] bool differ_only_in_spelling(const Config& left, const Config& right);
+
 }  // namespace trainargs

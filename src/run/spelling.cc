@@ -137,7 +137,8 @@ Changed placed(Changed changed, const Value& original) {
 
 bool is_unknown(const Value& value) {
   const std::string_view text = value.text();
-  return value.gap() || contains(text, "${") || (text.starts_with("{{") && text.ends_with("}}"));
+  return value.gap() || contains(text, "${") || text == "???" ||
+         (text.starts_with("{{") && text.ends_with("}}"));
 }
 
 std::optional<Value> repaired(Field field, const Value& value, Release release, bool stored) {

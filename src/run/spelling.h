@@ -10,7 +10,8 @@
 
 namespace trainargs {
 
-/// A gap, or text such as "${RATE}" that something fills in before the Trainer sees it.
+/// A gap, or text such as "${RATE}" or Hydra's "???" that something fills in before the Trainer
+/// sees it.
 [[nodiscard]] bool is_unknown(const Value& value);
 
 /// The value in a type that the constructor takes, where it plainly means one: `no` for "no",

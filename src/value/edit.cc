@@ -27,4 +27,11 @@ Edit replace_value(const Value& value, Value replacement) {
 
 Edit remove_entry(const Entry& entry) { return {Edit::Kind::remove, places_of(entry)}; }
 
+Edit strip_value(const Entry& flag) { return {Edit::Kind::strip, {places_of(flag).front()}}; }
+
+Edit add_entry_after(const Entry& entry, std::string_view name, Value value) {
+  return {
+      Edit::Kind::add, {places_of(entry).front()}, Mapping{{std::string(name), std::move(value)}}};
+}
+
 }  // namespace trainargs

@@ -14,11 +14,13 @@ struct Edit {
     respell,  // the key is written otherwise, and reads as before
     replace,  // the value gets another value
     remove,   // the key and its value go
+    strip,    // a flag loses its value, and stands as a switch
+    add,      // a new key follows the place
   };
   Kind kind = Kind::rename;
   /// The place that counts, then those that it shadows, which would count once it is gone.
   std::vector<Place> places;
-  Value replacement{};  // the name or the value
+  Value replacement{};  // the name, the value, or a mapping of the one entry to add
 
   [[nodiscard]] const Span& span() const {
     return kind == Kind::replace ? places.front().value : places.front().key;
@@ -29,5 +31,7 @@ struct Edit {
 [[nodiscard]] Edit respell_key(const Span& key, std::string_view spelling);
 [[nodiscard]] Edit replace_value(const Value& value, Value replacement);
 [[nodiscard]] Edit remove_entry(const Entry& entry);
+[[nodiscard]] Edit strip_value(const Entry& flag);
+[[nodiscard]] Edit add_entry_after(const Entry& entry, std::string_view name, Value value);
 
 }  // namespace trainargs

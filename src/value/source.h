@@ -9,7 +9,7 @@
 
 namespace trainargs {
 
-enum class Syntax : std::uint8_t { pickle, json, yaml, shell };
+enum class Syntax : std::uint8_t { pickle, json, yaml, shell, markdown };
 
 /// How a text file was saved, so that a fix can save it the same way.
 struct Encoding {

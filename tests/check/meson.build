@@ -8,6 +8,7 @@ test_sources += files(
   'proved_fix_test.cc',
   'flags_test.cc',
   'fsdp_rules_test.cc',
+  'places_test.cc',
   'script_test.cc',
   'shell_test.cc',
   'suppress_test.cc',
