@@ -1,7 +1,28 @@
+library_tables = custom_target('library-tables',
+  input: files(
+    '../../schemas/libraries.json',
+    '../../schemas/libraries/accelerate.json',
+    '../../schemas/libraries/deepspeed.json',
+    '../../schemas/libraries/llamafactory.json',
+    '../../schemas/libraries/ms-swift.json',
+    '../../schemas/libraries/sentence-transformers.json',
+    '../../schemas/libraries/transformers.json',
+    '../../schemas/libraries/trl.json',
+    '../../schemas/libraries/unsloth.json',
+    '../../schemas/releases.json',
+    '../../tools/catalog/embed_libraries.py',
+    '../../tools/catalog/library_data.py',
+  ),
+  output: 'library_tables.cc',
+  env: {'PYTHONPATH': meson.project_source_root()},
+  command: [find_program('python3'), '-B', '-m', 'tools.catalog.embed_libraries', '@OUTPUT@'])
+
 sources = files(
   'fields.cc',
   'fsdp_keys.cc',
   'releases.cc',
   'schema.cc',
+  'stack.cc',
+  'stack_text.cc',
   'validator.cc',
-) + [tables[0]]
+) + [tables[0], library_tables]

@@ -1,0 +1,1 @@
+test_sources += files('stack_test.cc')

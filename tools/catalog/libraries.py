@@ -1,0 +1,37 @@
+"""Reads the versions of the libraries around Transformers into schemas/libraries/."""
+
+from typing import Any
+
+from . import history, library_file, requirements, sources
+
+
+def wanted_versions(package: str, settings: dict[str, Any]) -> list[str]:
+    if not settings.get("every_patch"):
+        return list(sources.minor_releases(package, settings["since"]).values())
+    since = history.version_key(settings["since"])
+    return [v for v in sources.published_versions(package) if history.version_key(v) >= since]
+
+
+def extract(package: str, version: str, settings: dict[str, Any]) -> library_file.Facts:
+    if settings.get("versions_only"):
+        return {}
+    source = sources.PypiPackage(package, version)
+    return requirements.extract(source.metadata(), library_file.settings().keys() - {package})
+
+
+def update(packages: list[str] | None = None, again: bool = False) -> None:
+    """Adds the versions that are new. With `again`, the others are read anew too."""
+    for package, settings in library_file.settings().items():
+        if packages and package not in packages:
+            continue
+        known = library_file.load(package)
+        versions = wanted_versions(package, settings)
+        if settings.get("every_patch"):
+            versions = [*known.keys() | versions]  # a version that was yanked stays in use
+        facts = {
+            v: known[v] if v in known and not again else extract(package, v, settings)
+            for v in versions
+        }
+        library_file.save(package, facts)
+        if added := sorted(facts.keys() - known.keys(), key=history.version_key):
+            print(f"{package}: added {' '.join(added)}")

@@ -1,0 +1,49 @@
+"""The files of schemas/libraries/, with their versions grouped as the program knows them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from . import history, library_file, requirements
+
+# More than any minor release has had.
+PATCHES = 40
+
+
+@dataclass
+class Version:
+    """A minor release, or patches of one that have the same facts."""
+
+    first: str
+    last: str
+    facts: library_file.Facts
+
+    def may_satisfy(self, specifier: str) -> bool:
+        major, minor, first = requirements.number(self.first)
+        last = requirements.number(self.last)[2] if self.last.count(".") > 1 else PATCHES
+        patches = (f"{major}.{minor}.{patch}" for patch in range(first, last + 1))
+        return any(requirements.satisfies(patch, specifier) for patch in patches)
+
+
+def grouped(facts: dict[str, library_file.Facts]) -> list[Version]:
+    versions: list[Version] = []
+    for name, tables in facts.items():
+        same_minor = versions and history.minor(versions[-1].first) == history.minor(name)
+        if same_minor and versions[-1].facts == tables:
+            versions[-1].last = name
+        else:
+            versions.append(Version(name, name, tables))
+    return versions
+
+
+def load(releases: Sequence[str]) -> dict[str, list[Version]]:
+    """Each library's versions, by package name. Those of Transformers are `releases`."""
+    libraries = {}
+    for package, settings in library_file.settings().items():
+        facts = library_file.load(package)
+        if settings.get("every_patch"):
+            libraries[package] = grouped(facts)
+            continue
+        by_minor = {history.minor(version): tables for version, tables in facts.items()}
+        minors = releases if package == "transformers" else list(by_minor)
+        libraries[package] = [Version(minor, minor, by_minor.get(minor, {})) for minor in minors]
+    return libraries
