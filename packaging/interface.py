@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 class Option(NamedTuple):
     flags: str
-    # A kind of word (FILE, DIR, RELEASE, FIELD, RULE), choices (a|b), a placeholder, or nothing.
+    # A kind of word (FILE, DIR, STACK, FIELD, RULE), choices (a|b), a placeholder, or nothing.
     value: str
     about: str
 
@@ -28,8 +28,8 @@ class Command(NamedTuple):
     options: list[Option]
 
 
-TO = Option("--to", "RELEASE", "Release of Transformers to work for, such as 4.49 or latest")
-FROM = Option("--from", "RELEASE", "Release that the input was made for")
+TO = Option("--to", "STACK", "Versions to work for: 4.49, 4.57,trl=0.24 or latest")
+FROM = Option("--from", "STACK", "Versions that the input was made for")
 TEXT_OR_JSON = Option("--format", "text|json", "Format of the output")
 COMMON = [
     Option("--color", "auto|always|never", "Colour; auto respects NO_COLOR"),
@@ -100,7 +100,7 @@ COMMANDS = [
         "Print what differs between runs",
         [
             TO,
-            Option("--from", "RELEASE", "Release of the inputs that do not tell their own"),
+            Option("--from", "STACK", "Versions of the inputs that do not tell their own"),
             Option("--all", "", "Machine state and time stamps too"),
             TEXT_OR_JSON,
             *BATCH,

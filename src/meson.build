@@ -7,8 +7,6 @@ schema_files = files(
   '../schemas/layer_classes.txt',
   '../schemas/names.json',
   '../schemas/releases.json',
-  '../schemas/sentence_transformers.json',
-  '../schemas/trl.json',
   '../tools/catalog/catalog_data.py',
   '../tools/catalog/embed.py',
 )

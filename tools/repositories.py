@@ -1,7 +1,7 @@
 """python3 -m tools.repositories PROGRAM FOLDER [CHECK OPTION...]: checks a folder of checkouts.
 
-Prints the findings by rule, and what changed since the last run with the same options. Run it before
-and after a change to a rule, and read each new error: fixtures do not show false ones.
+Prints the findings by rule, and what changed since the last run with the same options. Run it
+before and after a change to a rule, and read each new error: fixtures do not show false ones.
 """
 
 from __future__ import annotations

@@ -9,7 +9,9 @@ library_tables = custom_target('library-tables',
     '../../schemas/libraries/transformers.json',
     '../../schemas/libraries/trl.json',
     '../../schemas/libraries/unsloth.json',
+    '../../schemas/library_fates.json',
     '../../schemas/releases.json',
+    '../../tools/catalog/embed_classes.py',
     '../../tools/catalog/embed_libraries.py',
     '../../tools/catalog/library_data.py',
   ),
@@ -18,6 +20,7 @@ library_tables = custom_target('library-tables',
   command: [find_program('python3'), '-B', '-m', 'tools.catalog.embed_libraries', '@OUTPUT@'])
 
 sources = files(
+  'classes.cc',
   'fields.cc',
   'fsdp_keys.cc',
   'releases.cc',

@@ -1,6 +1,7 @@
 #include "catalog/schema.h"
 
 #include "catalog/fsdp_keys.h"
+#include "catalog/library_tables.h"
 #include "value/text.h"
 
 namespace trainargs {
@@ -122,8 +123,8 @@ Value fsdp_block(FsdpReader reader, Release release) {
 
 Mapping accelerate_schema(Release release) {
   Mapping properties;
-  for (const std::string_view key : kLaunchConfigKeys)
-    properties.push_back({std::string(key), Mapping()});
+  for (const VersionedName& key : kLaunchKeys)
+    properties.push_back({std::string(key.name), Mapping()});
   set_member(properties, "distributed_type", typed(kStringType));
   set_member(properties, "fsdp_config", fsdp_block(FsdpReader::accelerate, release));
   return {{"required", List{"distributed_type"}},

@@ -67,6 +67,9 @@ class Stack {
   /// The newest allowed version; nothing if the library is left out.
   [[nodiscard]] std::optional<Release> newest_of(Library library) const;
 
+  /// The newest allowed release of Transformers; nothing if that is left out.
+  [[nodiscard]] std::optional<Release> release() const { return newest_of(Library::transformers); }
+
   /// An empty set leaves the library out.
   Stack& set(Library library, ReleaseSet versions);
   /// This stack, with the libraries that it leaves out taken from `other`.

@@ -55,8 +55,8 @@ std::string add_part(std::string_view part, ParsedStack& parsed) {
   const std::string_view version = trim(last_part(part, '='));
   const ReleaseSet versions = named_versions(*library, version, parsed);
   if (versions.empty()) {
-    return concat("`", version, "` is no version of ", title, "; those known are ",
-                  describe(*library, all_versions(*library)));
+    return concat("`", version, "` is no release of ", title, " that we know: give one from ",
+                  describe(*library, all_versions(*library)), ", or latest");
   }
   parsed.stack.set(*library, versions);
   return "";
@@ -75,7 +75,7 @@ ParsedStack parse_stack(std::string_view text) {
     }
   }
   if (rest_is_newest) parsed.stack = parsed.stack.filled_from(Stack::latest());
-  if (parsed.stack.empty()) parsed.fault = "it names no version";
+  if (parsed.stack.empty()) parsed.fault = "the stack names no release";
   return parsed;
 }
 

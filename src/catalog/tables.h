@@ -19,7 +19,7 @@ struct Release {
   auto operator<=>(const Release&) const = default;
 };
 
-/// A set of releases; also serves for the versions of TRL and sentence-transformers.
+/// A set of releases; also serves for the versions of the other libraries.
 struct ReleaseSet {
   std::uint64_t low = 0;
   std::uint64_t high = 0;
@@ -182,20 +182,6 @@ struct Substitute {
   std::string_view caveat;
 };
 
-struct SubclassDefault {
-  std::string_view field;
-  std::string_view json;  // empty if the default is no constant
-  ReleaseSet versions;
-};
-
-struct SubclassInfo {
-  std::string_view library;
-  std::string_view name;
-  std::span<const std::string_view> version_names;
-  ReleaseSet versions;
-  std::span<const SubclassDefault> defaults;
-};
-
 struct RuleInfo {
   std::string_view name;
   std::string_view text;
@@ -210,7 +196,6 @@ extern const std::span<const ReleaseSet> kBehaviours;
 extern const std::span<const FsdpKeyInfo> kFsdpKeys;
 extern const std::span<const Fate> kFates;
 extern const std::span<const Substitute> kSubstitutes;
-extern const std::span<const SubclassInfo> kSubclasses;
 extern const std::span<const RuleInfo> kRules;
 extern const Names kMachineState;
 extern const Names kScriptMachineState;
@@ -221,9 +206,6 @@ extern const Names kArgumentsKeys;  // under which a larger config keeps Trainer
 extern const Names kTelltaleFlags;
 extern const Names kHandWrittenLoopFlags;  // of scripts that borrow the Trainer's names
 extern const Names kOftenOverridden;
-extern const Names kUnslothOverrides;
-extern const Names kSubclassDerived;  // "a:b": the constructor derives a from b, and refuses both
-extern const Names kLaunchConfigKeys;
 extern const Names kRecipeKeys;
 extern const Names kLayerClasses;
 

@@ -4,6 +4,7 @@
 #include <set>
 #include <tuple>
 
+#include "catalog/rules.h"
 #include "check/rules.h"
 #include "run/detect.h"
 #include "value/text.h"
@@ -132,26 +133,29 @@ void sort_and_merge(std::vector<Diagnostic>& findings) {
 
 Diagnostics judge(const Config& config, const Sources& sources, const Judging& judging) {
   Diagnostics findings;
-  if (config.dialect == Dialect::accelerate) check_launch_config(config.root, sources, findings);
+  if (config.dialect == Dialect::accelerate)
+    check_launch_config(config.root, sources, judging.stack, findings);
   if (config.dialect == Dialect::axolotl) check_axolotl_config(config.root, sources, findings);
   if (config.dialect != Dialect::arguments && config.dialect != Dialect::fsdp) return findings;
 
-  Subject subject(config, sources, judging);
+  const std::optional<Recognized> recognized = recognize(config, judging.stack);
+  Subject subject(config, sources, judging, recognized ? &*recognized : nullptr);
   if (config.dialect == Dialect::arguments) {
     check_keys(subject, findings);
+    check_class_keys(subject, findings);
     check_flags(subject, findings);
     check_values(subject, findings);
   }
   subject.construct();
-  for (const auto family :
-       {check_schedule, check_resources, check_sharding, check_trainer_fsdp_keys}) {
+  for (const auto family : {check_schedule, check_resources, check_sharding,
+                            check_trainer_fsdp_keys, check_class_refusals}) {
     family(subject, findings);
   }
   return findings;
 }
 
 Diagnostics check(const Config& config, const Sources& sources, const CheckOptions& options) {
-  const ReleaseSet& named = options.releases;
+  const ReleaseSet named = options.releases();
   const Release newest = named.empty() ? kLatest : named.last();
   const auto verdict_of = [&](Release release) {
     return Verdict{release, judge(config, sources, options.judging(release))};
@@ -181,7 +185,7 @@ Diagnostics check(const Input& input, const CheckOptions& options) {
     temper(own, config);
     findings.append(own);
     if (const LinkedFile* launch = config.linked(Link::launch_config))
-      check_launch_config(launch->root, input.sources, findings);
+      check_launch_config(launch->root, input.sources, options.stack, findings);
   }
   if (input.readable) file_encoding(input, findings);
   sort_and_merge(findings.all());

@@ -13,12 +13,14 @@ namespace trainargs {
                                 const Judging& judging);
 
 struct CheckOptions {
-  /// The releases that the run may meet; empty if nothing says.
-  ReleaseSet releases{};
+  /// The versions that the run may meet.
+  Stack stack{};
   std::vector<std::string> extra_fields{};  // sorted
 
+  /// Of Transformers; empty if nothing says.
+  [[nodiscard]] ReleaseSet releases() const { return stack[Library::transformers]; }
   [[nodiscard]] Judging judging(Release release) const {
-    return {release, releases.empty() || releases.first() != releases.last(), extra_fields};
+    return {release, releases() != ReleaseSet::of(release), extra_fields, stack};
   }
 };
 

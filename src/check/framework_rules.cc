@@ -103,7 +103,7 @@ void check_block(const Value& root, FsdpReader reader, const FsdpRun& run, Diagn
   }
 }
 
-void launch_config_keys(const Value& root, const Sources& sources, Diagnostics& findings) {
+void launch_config_words(const Value& root, const Sources& sources, Diagnostics& findings) {
   if (!root.find("distributed_type")) {
     Span start = root.span();
     start.end = start.begin;
@@ -113,17 +113,7 @@ void launch_config_keys(const Value& root, const Sources& sources, Diagnostics& 
         .with_help("add one, such as FSDP");
   }
   for (const Entry& entry : *root.mapping()) {
-    if (!among(kLaunchConfigKeys, entry.key)) {
-      const std::string_view meant = nearest(entry.key, kLaunchConfigKeys);
-      findings
-          .error(Rule::invalid_launch_config, entry.key, entry.key_span,
-                 concat("`accelerate launch` refuses the unknown key `", entry.key, "`"))
-          .with_help(
-              !meant.empty()
-                  ? concat("did you mean `", meant, "`?")
-                  : (find_fsdp_key(entry.key) ? "FSDP settings go inside `fsdp_config`" : ""));
-    } else if (among({"distributed_type", "mixed_precision"}, entry.key) &&
-               entry.value == Value(false)) {
+    if (among({"distributed_type", "mixed_precision"}, entry.key) && entry.value == Value(false)) {
       report_yaml_boolean(entry, sources, findings);
     }
   }
@@ -143,8 +133,10 @@ void unsynced_loading(const FsdpRun& run, Diagnostics& findings) {
 
 }  // namespace
 
-void check_launch_config(const Value& root, const Sources& sources, Diagnostics& findings) {
-  launch_config_keys(root, sources, findings);
+void check_launch_config(const Value& root, const Sources& sources, const Stack& stack,
+                         Diagnostics& findings) {
+  check_launch_keys(root, stack, findings);
+  launch_config_words(root, sources, findings);
   const FsdpRun run = framework_fsdp(root, FsdpReader::accelerate);
   const Entry* block = find_entry(*root.mapping(), kBlock);
   const Value* type = root.find("distributed_type");

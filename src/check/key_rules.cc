@@ -1,11 +1,11 @@
 // Keys that are unknown, removed, deprecated or too new.
 #include <algorithm>
 
+#include "catalog/classes.h"
 #include "check/rules.h"
 #include "run/machine.h"
 #include "run/renames.h"
 #include "run/spelling.h"
-#include "run/subclass.h"
 #include "value/json_text.h"
 #include "value/text.h"
 

@@ -7,17 +7,21 @@ namespace trainargs {
 
 // Before Subject::construct:
 void check_keys(const Subject& subject, Diagnostics& findings);
+void check_class_keys(const Subject& subject, Diagnostics& findings);
 void check_flags(Subject& subject, Diagnostics& findings);
 void check_values(Subject& subject, Diagnostics& findings);
 
 // After it:
+void check_class_refusals(const Subject& subject, Diagnostics& findings);
 void check_schedule(const Subject& subject, Diagnostics& findings);
 void check_resources(const Subject& subject, Diagnostics& findings);
 void check_sharding(const Subject& subject, Diagnostics& findings);
 void check_trainer_fsdp_keys(const Subject& subject, Diagnostics& findings);
 
 // For any release:
-void check_launch_config(const Value& root, const Sources& sources, Diagnostics& findings);
+void check_launch_config(const Value& root, const Sources& sources, const Stack& stack,
+                         Diagnostics& findings);
+void check_launch_keys(const Value& root, const Stack& stack, Diagnostics& findings);
 void check_axolotl_config(const Value& root, const Sources& sources, Diagnostics& findings);
 
 /// The error for a bare `no` where a word is wanted.

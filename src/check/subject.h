@@ -4,7 +4,9 @@
 #include <span>
 #include <string>
 
+#include "catalog/stack.h"
 #include "run/reading.h"
+#include "run/recognize.h"
 
 namespace trainargs {
 
@@ -12,21 +14,31 @@ struct Judging {
   Release release;
   bool release_is_guess = false;                // nobody named it, so a fix must not depend on it
   std::span<const std::string> extra_fields{};  // sorted
+  Stack stack{};                                // for the versions of the other libraries
 };
 
 /// A reading, with what a finding needs besides.
 class Subject : public Reading {
  public:
-  Subject(const Config& config, const Sources& sources, const Judging& judging)
-      : Reading(config, judging.release, judging.extra_fields),
+  Subject(const Config& config, const Sources& sources, const Judging& judging,
+          const Recognized* recognized)
+      : Reading(config, judging.release, judging.extra_fields,
+                recognized && recognized->is_certain ? &recognized->subclass : nullptr),
         sources_(sources),
+        stack_(judging.stack),
+        recognized_(recognized),
         release_is_guess_(judging.release_is_guess) {}
 
   [[nodiscard]] const Sources& sources() const { return sources_; }
+  [[nodiscard]] const Stack& stack() const { return stack_; }
+  /// The subclass that the config is for; null if none is known or likely.
+  [[nodiscard]] const Recognized* recognized() const { return recognized_; }
   [[nodiscard]] bool release_is_guess() const { return release_is_guess_; }
 
  private:
   const Sources& sources_;
+  const Stack& stack_;
+  const Recognized* recognized_;
   bool release_is_guess_;
 };
 

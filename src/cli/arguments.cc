@@ -115,8 +115,8 @@ void take(Arguments& a, Deferred& later, OptionId id, const std::string& value) 
   using enum OptionId;
   // clang-format off
   switch (id) {
-    case to:            a.migrate.to = release_argument(value, a.warnings); break;
-    case from:          a.migrate.from = release_argument(value, a.warnings); break;
+    case to:            a.migrate.to = stack_argument(value, a.warnings); break;
+    case from:          a.migrate.from = stack_argument(value, a.warnings); break;
     case fsdp_config:   a.fsdp_config = value; break;
     case fsdp_version:  a.migrate.fsdp_version = std::stoi(value); break;
     case set:           later.assignments.push_back(value); break;
@@ -191,7 +191,8 @@ void parse_options(Arguments& arguments, const CommandHelp& command,
     take(arguments, later, option.id, given.value());
   }
   for (const std::string& text : later.assignments)
-    arguments.migrate.set.push_back(assignment(text, arguments.migrate.to.value_or(kLatest)));
+    arguments.migrate.set.push_back(
+        assignment(text, arguments.migrate.to.release().value_or(kLatest)));
   for (const std::string& file : arguments.path_lists)
     read_path_list(arguments, files, file, later.null_separated);
   if (later.minimal && later.full) throw UsageError("--minimal and --full exclude each other");

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "compare/common_libraries.h"
 #include "migrate/carry.h"
 #include "run/constructor.h"
 #include "run/detect.h"
@@ -91,7 +92,9 @@ ReleaseSet common_releases(std::span<const Config* const> configs, std::optional
 }
 
 Run resolve_run(const Config& config, Release release, const CompareOptions& options) {
-  CarriedRun carried = carry(config, release, stated_release(config, options.from));
+  Stack from = options.from;
+  if (!stated_release(config, from.release())) from.set(Library::transformers, {});
+  CarriedRun carried = carry(config, Stack::of(release).filled_from(options.to), from);
   Run run{.settings = {}, .is_snapshot = config.is_snapshot};
   if (config.is_snapshot) {
     for (const Entry& entry : config.entries()) run.stated.insert(entry.key);
@@ -146,11 +149,14 @@ std::vector<Difference> differences(std::span<const Run> runs) {
 
 }  // namespace
 
-Comparison compare(std::span<const Config* const> configs, const CompareOptions& options) {
+Comparison compare(std::span<const Config* const> configs, const CompareOptions& given) {
+  CompareOptions options = given;
+  options.to = given.to.filled_from(common_libraries(configs));
+  const std::optional<Release> to = options.to.release();
   std::optional<Comparison> nearest;
   // A written config names no release, so it gets the reading that is nearest to the others.
   for (const Release release :
-       options.to ? ReleaseSet::of(*options.to) : common_releases(configs, options.from)) {
+       to ? ReleaseSet::of(*to) : common_releases(configs, options.from.release())) {
     Comparison comparison{release, {}, {}};
     for (const Config* config : configs)
       comparison.runs.push_back(resolve_run(*config, release, options));
@@ -167,9 +173,11 @@ std::vector<std::string> edited_keys(const Config& saved, const Config& written)
                                         : releases_with_fields(written);
   if (untried.empty()) untried = ReleaseSet::of(own);
   std::optional<std::vector<std::string>> fewest;
+  const CompareOptions options{.to = written.origin ? written.origin->target_libraries : Stack()};
   // The likeliest targets first: its own release, then the newest.
   for (Release release = closest(untried, own);; release = untried.last()) {
-    const std::array runs{resolve_run(saved, release, {}), resolve_run(written, release, {})};
+    const std::array runs{resolve_run(saved, release, options),
+                          resolve_run(written, release, options)};
     std::vector<std::string> keys;
     for (Difference& row : differences(runs)) {
       const std::optional<Field> field = find_field(row.key);

@@ -1,12 +1,11 @@
 // Compares runs by meaning: each is carried to one release, as `migrate` would carry it.
 #pragma once
 
-#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "catalog/releases.h"
+#include "catalog/stack.h"
 #include "run/config.h"
 #include "value/text.h"
 
@@ -25,8 +24,8 @@ struct Difference {
 };
 
 struct CompareOptions {
-  std::optional<Release> from{};  // of the configs that do not tell their own
-  std::optional<Release> to{};
+  Stack from{};  // of the configs that do not tell their own
+  Stack to{};
   bool all = false;  // machine state and time stamps are settings too
 };
 

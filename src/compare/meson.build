@@ -1,1 +1,1 @@
-sources = files('compare.cc', )
+sources = files('common_libraries.cc', 'compare.cc', )

@@ -17,17 +17,20 @@ namespace trainargs {
 namespace {
 
 std::string describe_judge(const CheckOptions& options) {
-  return options.releases.empty() ? "any release of Transformers"
-                                  : concat("Transformers ", describe(options.releases));
+  if (options.stack == Stack::latest()) return concat("Transformers ", name_of(kLatest));
+  return options.stack.empty() ? "any release of Transformers" : describe(options.stack);
 }
 
-/// The keys of a subclass that an origin file names are that class's own, not slips.
+/// The keys of a subclass that an origin file names are its own, not slips, unless we know them.
 void add_class_fields(const Config& config, std::vector<std::string>& fields) {
   const bool is_subclass =
       config.origin && config.origin->of_snapshot && !is_stock_class(config.class_name);
   if (!is_subclass) return;
+  const ClassInfo* known = find_class(config.class_name);
+  const bool is_judged = known && config.origin->target_libraries.has(known->library);
   for (const Entry& entry : config.entries()) {
     const std::optional<Field> field = find_field(entry.key);
+    if (!field && is_judged && is_subclass_field(entry.key)) continue;
     if (!field || (info(*field).releases & config.origin->target).empty())
       fields.push_back(entry.key);
   }
@@ -65,11 +68,12 @@ Walk Checker::walk(const std::vector<std::string>& paths, std::vector<std::strin
 
 CheckOptions Checker::options_for(const Input& input) {
   CheckOptions options = projects_.of(input.sources[0].path).options;
-  if (request_.target) options.releases = ReleaseSet::of(*request_.target);
+  if (!request_.target.empty()) options.stack = request_.target;
   if (input.configs.size() != 1) return options;
   const Config& config = input.configs[0];
-  if (options.releases.empty() && config.origin && config.attested)
-    options.releases = config.attested->releases;
+  if (options.releases().empty() && config.origin && config.attested)
+    options.stack.set(Library::transformers, config.attested->releases);
+  if (config.origin) options.stack = options.stack.filled_from(config.origin->target_libraries);
   add_class_fields(config, options.extra_fields);
   return options;
 }
@@ -95,7 +99,7 @@ CheckedFile Checker::check_text(const Found& found, Input input) {
   const Examine examine = [&](const Input& current) {
     Diagnostics findings = check(current, options);
     drop_ignored(findings, current.sources);
-    if (!options.releases.empty()) offer_fsdp_flags(current, options.releases.last(), findings);
+    if (!options.releases().empty()) offer_fsdp_flags(current, options.releases().last(), findings);
     prove_fixes(current, findings, options, reread);
     return findings;
   };

@@ -13,7 +13,7 @@ namespace trainargs {
 enum class Fixing : std::uint8_t { none, preview, write };
 
 struct CheckRequest {
-  std::optional<Release> target{};
+  Stack target{};
   std::vector<Rule> ignored{};
   Fixing fixing = Fixing::none;
   bool unsafe_fixes = false;

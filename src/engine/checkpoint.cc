@@ -56,10 +56,10 @@ bool is_judged_by_migrating(const Input& input) {
 Diagnostics check_snapshot(FileSystem& files, const Found& found, const Input& input,
                            const CheckOptions& options) {
   const Config& config = input.configs[0];
-  MigrateOptions wanted;
-  if (!options.releases.empty()) {
-    wanted.to =
-        closest(options.releases, config.is_snapshot ? source_releases(config).last() : kLatest);
+  MigrateOptions wanted{.to = options.stack};
+  if (!options.releases().empty()) {
+    const Release own = config.is_snapshot ? source_releases(config).last() : kLatest;
+    wanted.to.set(Library::transformers, ReleaseSet::of(closest(options.releases(), own)));
   }
   Diagnostics findings = migrate(config, input.sources, wanted).findings;
   std::erase_if(findings.all(), is_about_converting);

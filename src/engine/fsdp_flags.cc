@@ -70,7 +70,7 @@ void offer(const Config& config, const Sources& sources, Release target, Diagnos
   Config alone{.dialect = Dialect::arguments, .syntax = config.syntax, .root = Mapping{*words}};
   for (const Entry* flag : old_flags) alone.root.mapping()->push_back(*flag);
   if (has_gap(alone.root)) return;
-  const MigrateOptions options{.to = target};
+  const MigrateOptions options{.to = Stack::of(target)};
   const Migration migration = migrate(alone, sources, options);
   const Value* fsdp = migration.output.find(name_of(Field::fsdp));
   const Value* block = migration.output.find(name_of(Field::fsdp_config));

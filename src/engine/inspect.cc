@@ -23,7 +23,7 @@ void add_shown_run(const Config& config, const Input& input, const CompareOption
   Migration migration = migrate(config, input.sources, options);
   if (migration.failed()) return shown.findings.append(migration.findings);
   const bool is_written = config.syntax != Syntax::pickle && !config.is_snapshot;
-  const bool as_stored = wanted.all || (is_written && !wanted.to);
+  const bool as_stored = wanted.all || (is_written && wanted.to.empty());
   shown.runs.push_back({config.class_name,
                         config.is_snapshot ? migration.source_releases : ReleaseSet(),
                         config.command && input.configs.size() > 1 ? config.command->script : "",

@@ -46,7 +46,7 @@ bool has_key_at(const Config& config, const Span& key) {
 }
 
 Release newest_of(const CheckOptions& options) {
-  return options.releases.empty() ? kLatest : options.releases.last();
+  return options.releases().empty() ? kLatest : options.releases().last();
 }
 
 /// One config before and after its edits.
@@ -104,7 +104,7 @@ class Trial {
   /// Whether each release that the project allows, or else the newest, runs it as it did.
   [[nodiscard]] bool still_starts(std::size_t tolerated) const {
     const ReleaseSet required =
-        options_.releases.empty() ? ReleaseSet::of(kLatest) : options_.releases;
+        options_.releases().empty() ? ReleaseSet::of(kLatest) : options_.releases();
     for (const Release release : required) {
       const Errors old_errors = errors_before(release);
       if (old_errors.size() <= tolerated &&
@@ -117,7 +117,7 @@ class Trial {
   /// Whether each release that takes it both before and after makes the same run of it.
   [[nodiscard]] bool runs_alike(std::size_t tolerated) const {
     if (differ_only_in_spelling(before_, after_)) return true;
-    ReleaseSet releases = options_.releases.empty() ? all_releases() : options_.releases;
+    ReleaseSet releases = options_.releases().empty() ? all_releases() : options_.releases();
     if (before_.dialect == Dialect::fsdp) releases = releases & info(Field::fsdp_config).releases;
     if (framework_of(before_.dialect)) releases = ReleaseSet::of(releases.last());
     if (before_.dialect == Dialect::arguments && tolerated == 0)

@@ -1,6 +1,5 @@
 #include "engine/usage.h"
 
-#include "catalog/releases.h"
 #include "value/text.h"
 
 namespace trainargs {
@@ -12,18 +11,15 @@ void refuse_name(std::string_view what, std::string_view name,
                           meant.empty() ? "" : concat("; did you mean `", meant, "`?")));
 }
 
-Release release_argument(std::string_view text, std::vector<std::string>& warnings) {
-  const std::optional<NamedRelease> named = parse_release(text);
-  if (!named) {
-    throw UsageError(concat("`", text,
-                            "` is no release of Transformers that we know: give one from ",
-                            describe(all_releases()), ", or latest"));
+Stack stack_argument(std::string_view text, std::vector<std::string>& warnings) {
+  const ParsedStack parsed = parse_stack(text);
+  if (!parsed.fault.empty()) throw UsageError(parsed.fault);
+  for (const Library library : parsed.beyond_catalog) {
+    warnings.push_back(concat("warning[unknown-release]: the ", info(library).title, " of `", text,
+                              "` is newer than the catalog, and is treated as ",
+                              info(library, newest(library)).last));
   }
-  if (named->beyond_catalog) {
-    warnings.push_back(concat("warning[unknown-release]: ", text,
-                              " is newer than the catalog, and is treated as ", name_of(kLatest)));
-  }
-  return named->release;
+  return parsed.stack;
 }
 
 Rule rule_argument(std::string_view name) {

@@ -6,8 +6,8 @@
 
 namespace trainargs {
 
-CarriedRun carry(const Config& config, Release release, std::optional<Release> from) {
-  const MigrateOptions options{.from = from, .to = release};
+CarriedRun carry(const Config& config, const Stack& to, const Stack& from) {
+  const MigrateOptions options{.from = from, .to = to};
   Migration migration;
   Draft draft(config, options, migration);
   draft_output(draft);
@@ -15,9 +15,9 @@ CarriedRun carry(const Config& config, Release release, std::optional<Release> f
   CarriedRun run;
   Mapping& settings = *run.settings.mapping();
   if (draft.has_release()) {
-    const Settings constructed = draft.constructed(release, draft.wanted);
-    for (const Field field : fields_of(release)) {
-      if (!is_alias(field, release))
+    const Settings constructed = draft.constructed(draft.target, draft.wanted);
+    for (const Field field : fields_of(draft.target)) {
+      if (!is_alias(field, draft.target))
         settings.push_back({std::string(name_of(field)), *constructed[field]});
     }
   }

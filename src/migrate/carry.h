@@ -1,9 +1,7 @@
 // A run on one release with nothing left to defaults, which is how runs are compared.
 #pragma once
 
-#include <optional>
-
-#include "catalog/releases.h"
+#include "catalog/stack.h"
 #include "run/config.h"
 #include "value/text.h"
 
@@ -18,7 +16,7 @@ struct CarriedRun {
   NameSet omitted_keys{};   // those of the input that it would not
 };
 
-/// `from` is the release of a config that names none.
-[[nodiscard]] CarriedRun carry(const Config& config, Release release, std::optional<Release> from);
+/// `to` must have a release of Transformers. `from` is the stack of a config that names none.
+[[nodiscard]] CarriedRun carry(const Config& config, const Stack& to, const Stack& from);
 
 }  // namespace trainargs

@@ -22,6 +22,16 @@ struct Slot {
   std::optional<Field> moved_to;
 };
 
+/// A field of a subclass's own.
+struct ClassKey {
+  std::string_view name;
+  const Value* value;
+  const Entry* input = nullptr;
+  bool stated = false;  // to be written even if it is the default
+  bool fixed = false;   // by --set or --keep
+  std::optional<Action> left_out{};
+};
+
 /// What is known of the input's release.
 enum class Basis : std::uint8_t {
   snapshot,  // its attributes tell it, and the constructor has already run
@@ -44,7 +54,11 @@ struct Draft {
   Basis basis = Basis::assumed;
   bool seq2seq = false;
   bool unknown_class = false;
-  std::optional<SubclassFit> subclass;
+  std::optional<Subclass> subclass;
+  std::optional<Subclass> target_class;  // only if the source fits some version
+  bool class_defaults_bind = false;      // the source's version of the class is no guess
+  bool carries_class = false;            // the target names a version of its library
+  std::vector<ClassKey> class_keys;      // if so, its own fields on their way there
 
   Settings wanted;  // what the target's constructor should end with
   PerField<Slot> slots;
@@ -95,8 +109,10 @@ void draft_output(Draft& draft);
 
 // The stages, in their order:
 void choose_releases(Draft& draft);
+void choose_class(Draft& draft);
 void take_in(Draft& draft);
 void apply_overrides(Draft& draft);
+void carry_subclass(Draft& draft);
 void inline_deepspeed(Draft& draft);
 void carry_fsdp(Draft& draft);
 void apply_steps(Draft& draft);

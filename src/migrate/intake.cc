@@ -3,6 +3,7 @@
 #include "migrate/draft.h"
 #include "run/detect.h"
 #include "run/reading.h"
+#include "run/recognize.h"
 #include "run/spelling.h"
 #include "value/json_text.h"
 #include "value/secrets.h"
@@ -16,7 +17,14 @@ bool is_field_here(const Draft& draft, Field field, ReleaseSet fitting) {
   if (draft.is_snapshot())
     return !(known.releases & fitting).empty() && (draft.seq2seq || !known.seq2seq_only);
   if (draft.basis == Basis::stated && has(draft.source, field) && alias_of(field)) return true;
+  if (draft.class_defaults_bind && has(draft.source, field)) return true;
   return has(draft.target, field) || !is_borrowed_name(draft.config, known.name);
+}
+
+bool is_frameworks_own(const Draft& draft, const Entry& entry) {
+  return !draft.is_snapshot() && draft.target_class &&
+         info(draft.target_class->info().library).is_framework &&
+         is_taken_over(*draft.target_class, entry, draft.target);
 }
 
 void take_field(Draft& draft, Field field, const Entry& entry) {
@@ -53,12 +61,12 @@ void take_field(Draft& draft, Field field, const Entry& entry) {
 }
 
 void take_arguments(Draft& draft) {
-  const bool both = draft.is_snapshot() && draft.options.from;
+  const bool both = draft.is_snapshot() && draft.options.from.release();
   const ReleaseSet fitting = both ? draft.result.source_releases | detect_releases(draft.config)
                                   : draft.result.source_releases;
   for (const Entry& entry : draft.config.entries()) {
     const std::optional<Field> field = find_field(entry.key);
-    if (field && is_field_here(draft, *field, fitting)) {
+    if (field && is_field_here(draft, *field, fitting) && !is_frameworks_own(draft, entry)) {
       take_field(draft, *field, entry);
     } else {
       take_own_key(draft, entry);

@@ -1,6 +1,8 @@
 sources = files(
   'assemble.cc',
   'carry.cc',
+  'class_fields.cc',
+  'class_values.cc',
   'deepspeed.cc',
   'draft.cc',
   'fit.cc',
@@ -15,5 +17,6 @@ sources = files(
   'releases.cc',
   'select.cc',
   'steps.cc',
+  'subclass.cc',
   'validate.cc',
 )

@@ -14,7 +14,7 @@ void write_whole(Draft& draft) {
   apply_overrides(draft);
   apply_nested_settings(draft);
   draft.result.output = std::move(draft.own);
-  draft.findings.add(draft.options.to ? Severity::warning : Severity::note,
+  draft.findings.add(draft.options.to.empty() ? Severity::note : Severity::warning,
                      Rule::not_training_arguments, {}, {},
                      concat("this ", draft.config.class_name,
                             " is not Trainer arguments, and has no schema or release: ",
@@ -28,18 +28,25 @@ bool has_text(const Value& value) {
   return value.string() != nullptr;
 }
 
+/// Adds the libraries that have nothing to do with the class, if they were given by name.
+void add_named_libraries(const Stack& given, Stack& libraries) {
+  for (const Library library : kAllLibraries) {
+    if (library != Library::transformers && given.names(library) && !libraries.has(library))
+      libraries.set(library, given[library]);
+  }
+}
+
 void describe_origin(const Draft& draft) {
-  Origin& origin = draft.result.origin;
+  Migration& result = draft.result;
+  Origin& origin = result.origin;
   const Config& config = draft.config;
-  origin.class_name = config.class_name;
+  origin.class_name = result.target_class.empty() ? result.class_name : result.target_class;
   origin.of_snapshot = config.is_snapshot;
   origin.source = draft.result.source_releases;
   origin.target = draft.targets;
   origin.devices = draft.result.machine.devices;
-  if (draft.subclass) {
-    origin.library = draft.subclass->library();
-    origin.library_versions = draft.subclass->version_names();
-  }
+  origin.source_libraries = result.source_libraries;
+  origin.target_libraries = result.target_libraries;
   std::erase_if(origin.left_out, [](const Entry& entry) { return has_text(entry.value); });
 }
 
@@ -57,9 +64,9 @@ void draft_output(Draft& draft) {
   draft.result.changes.reserve(draft.config.entries().size() + kRoomForNested);
   if (!draft.has_release()) return write_whole(draft);
   if (draft.config.is_snapshot) draft.result.machine = machine_of(draft.config);
-  for (const auto stage :
-       {choose_releases, take_in, apply_overrides, inline_deepspeed, carry_fsdp, apply_steps,
-        align_deepspeed_batch_size, fit_to_target, apply_nested_settings, select_keys, assemble}) {
+  for (const auto stage : {choose_releases, choose_class, take_in, apply_overrides, carry_subclass,
+                           inline_deepspeed, carry_fsdp, apply_steps, align_deepspeed_batch_size,
+                           fit_to_target, apply_nested_settings, select_keys, assemble}) {
     stage(draft);
   }
 }
@@ -80,6 +87,8 @@ Migration migrate(const Config& config, const Sources& sources, const MigrateOpt
   Draft draft(config, options, result);
   draft_output(draft);
   if (draft.has_release()) validate(draft, sources);
+  add_named_libraries(options.from, result.source_libraries);
+  add_named_libraries(options.to, result.target_libraries);
   describe_origin(draft);
   for (Diagnostic& finding : result.findings.all()) {
     if (options.best_effort && finding.severity == Severity::error)

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "catalog/releases.h"
+#include "catalog/stack.h"
 #include "run/config.h"
 #include "run/constructor.h"
 #include "run/machine.h"
@@ -22,8 +23,8 @@ enum class Extent : std::uint8_t {
 };
 
 struct MigrateOptions {
-  std::optional<Release> from{};
-  std::optional<Release> to{};
+  Stack from{};
+  Stack to{};  // a library that it leaves out stays as in the source
   std::optional<int> fsdp_version{};
   Mapping set{};  // a dotted key reaches into a mapping
   NameSet keep{};
@@ -61,6 +62,9 @@ struct Migration {
   ReleaseSet source_releases;  // empty for what is not Trainer arguments
   std::string evidence;
   std::optional<Release> target;
+  std::string target_class;  // only if the class has moved or has a new name
+  Stack source_libraries;    // beside Transformers
+  Stack target_libraries;
   Value output = Mapping();
   std::vector<Change> changes;
   Diagnostics findings;

@@ -56,7 +56,7 @@ std::optional<Value> pruned(Draft& draft, std::string_view parent, const Entry& 
 }
 
 bool is_newer_than_catalog(const Draft& draft) {
-  return draft.result.source_releases.contains(kLatest) && !draft.options.from;
+  return draft.result.source_releases.contains(kLatest) && !draft.options.from.release();
 }
 
 /// Whether the class's constructor would refuse the attribute.
@@ -65,7 +65,9 @@ bool was_hung_on(const Draft& draft, std::string_view key) {
   if (draft.config.is_tracker_log) return true;
   if (!draft.subclass)
     return !is_newer_than_catalog(draft) || find_field(key) || key.starts_with('_');
-  return !draft.subclass->declares(key, true) && !draft.subclass->includes_newest();
+  if (draft.subclass->declares(key)) return false;
+  // A name that the constructor assigns to is none of a newer version's fields.
+  return !draft.subclass->includes_newest() || !draft.subclass->rows(key).empty();
 }
 
 void report_hung_on(Draft& draft, const Entry& entry, const Value& value) {
@@ -86,11 +88,22 @@ void report_hung_on(Draft& draft, const Entry& entry, const Value& value) {
 
 /// GRPO's constructor fills in each of two fields from the other, and refuses to be given both.
 bool follows_from_another(const Draft& draft, std::string_view key) {
-  return draft.is_snapshot() && std::ranges::any_of(kSubclassDerived, [&](std::string_view pair) {
-           if (pair.substr(0, pair.find(':')) != key) return false;
-           const Value* other = draft.config.root.find(last_part(pair, ':'));
-           return other && !other->is_null();
+  const auto is_derived = [&](const FieldPair& pair) {
+    const Value* other = pair.field == key ? draft.config.root.find(pair.other) : nullptr;
+    return other && !other->is_null();
+  };
+  return draft.is_snapshot() && std::ranges::any_of(kLibraries, [&](const LibraryInfo& library) {
+           return std::ranges::any_of(library.derived, is_derived);
          });
+}
+
+/// Whether some version of the class that is to be carried has the key as a field of its own.
+bool is_to_be_carried(const Draft& draft, std::string_view key) {
+  if (!draft.carries_class || find_field(key)) return false;
+  if (draft.is_snapshot()) return draft.subclass->declares(key);
+  return std::ranges::any_of(draft.subclass->layers(), [&](const ClassInfo* layer) {
+    return !versions_declaring(*layer, key).empty();
+  });
 }
 
 }  // namespace
@@ -114,20 +127,28 @@ void take_own_key(Draft& draft, const Entry& entry) {
     // Its class is not ours to look into, and members are nearly always named after their values.
     value = draft.result.pool.keep(lower(value->text()));
   }
+  const bool fixed = forced || given;
+  if (is_to_be_carried(draft, entry.key) && (fixed || !follows_from_another(draft, entry.key))) {
+    const bool stated = !draft.is_snapshot() && draft.options.extent != Extent::minimal;
+    draft.class_keys.push_back({entry.key, value, &entry, stated, fixed});
+    return;
+  }
   draft.besides_fields.emplace_back(entry.key, value);
   const auto leave_to_origin = [&](Action action) {
     draft.result.origin.left_out.push_back({entry.key, *value});
     leave_out(action);
   };
-  if (!forced && !given) {
+  if (!fixed) {
     if (was_hung_on(draft, entry.key)) {
+      if (draft.subclass && !draft.subclass->rows(entry.key).empty())
+        return leave_to_origin(Action::derived);
       report_hung_on(draft, entry, *value);
       return leave_to_origin(Action::unsupported);
     }
     if (follows_from_another(draft, entry.key)) return leave_to_origin(Action::derived);
-    if (draft.subclass && draft.subclass->fits() && draft.options.extent != Extent::full &&
-        draft.subclass->declares(entry.key, true) &&
-        draft.subclass->is_default(entry.key, *value, true, draft.is_moving())) {
+    if (draft.is_snapshot() && draft.target_class && draft.options.extent != Extent::full &&
+        draft.target_class->declares(entry.key) &&
+        draft.target_class->is_default(entry.key, *value, true)) {
       return leave_out(Action::same_as_default);
     }
   }

@@ -1,6 +1,4 @@
-// The source, the target and the class of a migration.
-#include <algorithm>
-
+// The source and the target release of a migration.
 #include "migrate/draft.h"
 #include "run/detect.h"
 #include "value/text.h"
@@ -14,7 +12,7 @@ void detect_source(Draft& draft) {
   draft.basis = Basis::snapshot;
   result.source_releases = source_releases(config);
   result.evidence = config.attested ? config.attested->evidence : "fields";
-  const std::optional<Release> from = draft.options.from;
+  const std::optional<Release> from = draft.options.from.release();
   if (from && !detect_releases(config).contains(*from) && !config.is_tracker_log) {
     draft.findings.warning(Rule::assumed_source, {}, {},
                            concat("--from says ", name_of(*from), ", but the fields are those of ",
@@ -24,7 +22,7 @@ void detect_source(Draft& draft) {
 
 void assume(Draft& draft) {
   const Config& config = draft.config;
-  const Release target = draft.options.to.value_or(kLatest);
+  const Release target = draft.options.to.release().value_or(kLatest);
   draft.result.evidence = "assumed";
   Mapping arguments = config.dialect == Dialect::arguments ? config.entries() : Mapping();
   if (const Entry* fsdp = find_entry(draft.options.set, "fsdp"))
@@ -34,69 +32,36 @@ void assume(Draft& draft) {
       ReleaseSet::of(assume_source(arguments, config.fsdp_keys(), target));
 }
 
-void classify(Draft& draft) {
-  const Config& config = draft.config;
-  draft.seq2seq = config.root.find("predict_with_generate") &&
-                  (!config.is_snapshot || config.root.find("sortish_sampler")) &&
-                  config.class_name != "transformers.training_args.TrainingArguments";
-  if (!config.is_snapshot || config.is_tracker_log || is_stock_class(config.class_name)) return;
-  if (const SubclassInfo* known = find_subclass(config.class_name)) {
-    if (config.origin) {
-      draft.subclass.emplace(*known, config.origin->library_versions);
-    } else {
-      draft.subclass.emplace(*known, config.entries());
-    }
-  }
-  if (draft.subclass && draft.subclass->fits()) {
-    draft.result.subclass_versions = draft.subclass->describe();
-    if (draft.is_moving()) {
-      draft.findings.note(
-          Rule::subclass_fields, {}, {},
-          concat("only the fields of Transformers were moved; those of the subclass are as in ",
-                 draft.result.subclass_versions));
-    }
-    return;
-  }
-  // A dump names no class, and is of a subclass if it has keys of its own.
-  draft.unknown_class =
-      !config.class_name.empty() || std::ranges::any_of(config.entries(), [&](const Entry& entry) {
-        return !find_field(entry.key) && !is_machine_state(entry.key, config);
-      });
-  if (!draft.unknown_class) return;
-  draft.findings.note(
-      Rule::unknown_class, {}, {},
-      concat(
-          "the defaults of ", config.class_name.empty() ? "this subclass" : config.class_name,
-          " are not known: its own fields are kept, and so are those that subclasses often change",
-          draft.is_moving() ? "; only the fields of Transformers were moved" : ""));
-}
-
 }  // namespace
 
 void choose_releases(Draft& draft) {
   Migration& result = draft.result;
-  const MigrateOptions& options = draft.options;
+  const std::optional<Release> from = draft.options.from.release();
+  const std::optional<Release> to = draft.options.to.release();
   if (draft.config.is_snapshot) {
     detect_source(draft);
   } else if (const std::optional<Attestation>& attested = draft.config.attested) {
     draft.basis = Basis::stated;
     result.source_releases = attested->releases;
     result.evidence = attested->evidence;
-  } else if (options.from) {
+  } else if (from) {
     draft.basis = Basis::stated;
   } else {
     assume(draft);
   }
-  if (options.from) {
-    result.source_releases = ReleaseSet::of(*options.from);
+  if (from) {
+    result.source_releases = ReleaseSet::of(*from);
     result.evidence = "--from";
   }
-  draft.target = options.to.value_or(draft.is_snapshot() ? result.source_releases.last() : kLatest);
+  draft.target = to.value_or(draft.is_snapshot() ? result.source_releases.last() : kLatest);
   draft.source = closest(result.source_releases, draft.target);
   draft.targets =
-      options.to || !draft.is_snapshot() ? ReleaseSet::of(draft.target) : result.source_releases;
+      to || !draft.is_snapshot() ? ReleaseSet::of(draft.target) : result.source_releases;
   result.target = draft.target;
-  classify(draft);
+  const Config& config = draft.config;
+  draft.seq2seq = config.root.find("predict_with_generate") &&
+                  (!config.is_snapshot || config.root.find("sortish_sampler")) &&
+                  config.class_name != "transformers.training_args.TrainingArguments";
 }
 
 }  // namespace trainargs

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "migrate/draft.h"
+#include "run/meanings.h"
 #include "value/json_text.h"
 #include "value/text.h"
 
@@ -18,14 +19,46 @@ bool is_default_everywhere(const Draft& draft, Field field) {
   return true;
 }
 
+/// The name under which the subclass sets the field's default, which may be an old one.
+std::string_view name_in_subclass(const Draft& draft, Field field) {
+  if (!draft.subclass || draft.subclass->may_set_default(name_of(field))) return name_of(field);
+  for (const Fate& fate : kFates) {
+    if (fate.successor == field && fate.step == StepKind::rename &&
+        draft.subclass->may_set_default(name_of(fate.field))) {
+      return name_of(fate.field);
+    }
+  }
+  return name_of(field);
+}
+
 /// Whether the class, if it is a subclass, could have another default than the one wanted.
 bool subclass_may_differ(const Draft& draft, Field field) {
-  if (!draft.slots[field].input) return false;
-  const std::string_view name = name_of(field);
-  if (draft.subclass && draft.subclass->declares(name, false)) return true;
-  return draft.unknown_class &&
-         (among(kOftenOverridden, name) ||
-          (contains(draft.config.class_name, "Unsloth") && among(kUnslothOverrides, name)));
+  const Fate* fate = fate_of(field);
+  // An old name that wins over its successor must not be written beside it.
+  if (fate && fate->step == StepKind::rename && !fate->successor_wins &&
+      has_taken_over(*fate, draft.target)) {
+    return false;
+  }
+  const std::string_view name = name_in_subclass(draft, field);
+  const bool is_given = draft.slots[*find_field(name)].input || draft.slots[field].input;
+  if (!is_given && !(draft.class_defaults_bind && (draft.carries_class || !draft.is_snapshot())))
+    return false;
+  const std::optional<Subclass>& known = draft.target_class ? draft.target_class : draft.subclass;
+  return (known && known->may_set_default(name)) ||
+         (draft.unknown_class && among(kOftenOverridden, name));
+}
+
+bool is_default_of_subclass(const Draft& draft, Field field, bool inherited) {
+  const Subclass& subclass = *draft.target_class;
+  const std::string_view name = name_in_subclass(draft, field);
+  const Value& wanted = draft[field];
+  if (subclass.is_default(name, wanted, inherited)) return true;
+  if (draft.is_snapshot() && !draft.carries_class) return false;
+  if (wanted.mapping() && !wanted.truthy()) return subclass.is_default(name, {}, inherited);
+  // A null that the constructor fills in serves an author who wrote nothing.
+  const Lookup lookup = [&](std::string_view other) { return draft.wanted[*find_field(other)]; };
+  return !draft.is_snapshot() && !draft.slots[field].input &&
+         meant_default(subclass, name, lookup) == wanted;
 }
 
 bool must_be_written(const Draft& draft, Field field) {
@@ -47,14 +80,13 @@ bool must_be_written(const Draft& draft, Field field) {
 
 bool is_needed(const Draft& draft, Field field) {
   // Unless it moves, a snapshot gets no key that it did not have: its class may not know it.
-  if (draft.is_snapshot() && !draft.is_moving() && !draft.slots[field].input &&
-      draft.wanted[field] == default_settings(draft.source)[field]) {
+  if (draft.is_snapshot() && !draft.is_moving() && !draft.carries_class &&
+      !draft.slots[field].input && draft.wanted[field] == default_settings(draft.source)[field]) {
     return false;
   }
   const bool inherited = is_default_everywhere(draft, field);
   if (!subclass_may_differ(draft, field)) return !inherited;
-  return draft.unknown_class ||
-         !draft.subclass->is_default(name_of(field), draft[field], inherited, draft.is_moving());
+  return draft.unknown_class || !is_default_of_subclass(draft, field, inherited);
 }
 
 /// Whether the written keys, less `without`, still give the wanted settings in every target.

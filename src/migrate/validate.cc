@@ -85,14 +85,20 @@ void validate(Draft& draft, const Sources& sources) {
     // In a written config, a key of its own may be a slip.
     const bool only_set =
         find_entry(draft.options.set, entry.key) && !draft.config.root.find(entry.key);
-    if (field || (draft.is_snapshot() && !only_set)) own.push_back(entry.key);
+    const bool was_carried = std::ranges::any_of(
+        draft.class_keys, [&](const ClassKey& key) { return key.name == entry.key && !key.fixed; });
+    if (field || draft.keeps(entry.key) || (draft.is_snapshot() && !only_set && !was_carried))
+      own.push_back(entry.key);
   }
   std::ranges::sort(own);
   Config output{.dialect = Dialect::arguments,
                 .syntax = Syntax::json,
                 .root = std::move(draft.result.output)};
   output.is_snapshot = draft.is_snapshot();
-  Diagnostics findings = judge(output, sources, {draft.target, false, own});
+  const Migration& result = draft.result;
+  output.class_name = result.target_class.empty() ? result.class_name : result.target_class;
+  const Stack stack = result.target_libraries.filled_from(draft.options.to);
+  Diagnostics findings = judge(output, sources, {draft.target, false, own, stack});
   draft.result.output = std::move(output.root);
   check_schema(draft, own, findings);
 
@@ -105,8 +111,8 @@ void validate(Draft& draft, const Sources& sources) {
     }
     draft.findings.all().push_back(std::move(finding));
   }
-  if (!draft.options.to && draft.target != kLatest) note_rejection_by_latest(draft, own);
-  if (own_count > 0 && !draft.is_snapshot()) {
+  if (!draft.options.to.release() && draft.target != kLatest) note_rejection_by_latest(draft, own);
+  if (own_count > 0 && !draft.is_snapshot() && !draft.subclass) {
     draft.findings
         .note(Rule::extra_keys, {}, {},
               concat("TrainingArguments does not take ", count_of(own_count, "key"),

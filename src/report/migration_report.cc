@@ -36,7 +36,10 @@ Facts facts_of(const Migration& migration) {
     facts.emplace_back(
         "source", concat(describe(migration.source_releases), " (",
                          migration.evidence == "assumed" ? "" : "by ", migration.evidence, ")"));
-    facts.emplace_back("target", name_of(*migration.target));
+    const std::string libraries = describe(migration.target_libraries);
+    const bool is_news = migration.target_libraries != migration.source_libraries;
+    facts.emplace_back("target", concat(name_of(*migration.target),
+                                        is_news && !libraries.empty() ? ", " + libraries : ""));
   }
   if (std::string machine = machine_text(migration.machine); !machine.empty())
     facts.emplace_back("machine", std::move(machine));
@@ -112,6 +115,11 @@ void write_json_facts(std::string& out, const Migration& migration) {
                 Mapping{{"candidates", std::move(candidates)},
                         {"evidence", migration.target ? migration.evidence : "none"}});
   append_member(out, "target", migration.target ? Value(name_of(*migration.target)) : Value());
+  if (!migration.target_class.empty()) append_member(out, "target_class", migration.target_class);
+  if (!migration.source_libraries.empty())
+    append_member(out, "source_libraries", library_versions(migration.source_libraries));
+  if (!migration.target_libraries.empty())
+    append_member(out, "target_libraries", library_versions(migration.target_libraries));
   Mapping machine;
   if (migration.machine.devices) machine.push_back({"devices", *migration.machine.devices});
   if (migration.machine.effective_batch_size)

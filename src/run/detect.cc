@@ -4,10 +4,10 @@
 #include <bitset>
 #include <limits>
 
+#include "catalog/classes.h"
 #include "catalog/fields.h"
 #include "catalog/fsdp_keys.h"
 #include "run/reading.h"
-#include "run/subclass.h"
 #include "value/text.h"
 
 namespace trainargs {
@@ -151,7 +151,7 @@ bool is_stock_class(std::string_view class_name) {
 }
 
 bool is_snapshot(const Config& config) {
-  if (is_stock_class(config.class_name) || find_subclass(config.class_name)) {
+  if (is_stock_class(config.class_name) || find_class(config.class_name)) {
     // TRL's first PPOConfig was no subclass of TrainingArguments.
     if (!config.root.find("ppo_epochs")) return true;
   }

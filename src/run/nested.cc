@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "catalog/classes.h"
 #include "catalog/fields.h"
 #include "run/dialect.h"
-#include "run/subclass.h"
 #include "value/text.h"
 
 namespace trainargs {
@@ -20,7 +20,7 @@ bool is_directive(const Entry& entry) {
 
 bool names_an_arguments_class(std::string_view target) {
   return (target.starts_with("transformers.") && target.ends_with("TrainingArguments")) ||
-         find_subclass(target);
+         find_class(target);
 }
 
 /// Many frameworks have a `training` section with some of the Trainer's names and a class of their

@@ -14,13 +14,12 @@ constexpr std::string_view kTransformers = "transformers";
 constexpr std::string_view kOutputEnding = "training_args.json";
 constexpr std::string_view kOriginEnding = "training_args.origin.json";
 
-Value stack_value(ReleaseSet releases, const Origin& origin) {
+Value stack_value(ReleaseSet releases, const Stack& libraries) {
   if (releases.empty()) return {};
   List names;
   for (const Release release : releases) names.emplace_back(name_of(release));
   Mapping stack{{std::string(kTransformers), std::move(names)}};
-  const std::vector<std::string>& versions = origin.library_versions;
-  if (!versions.empty()) stack.push_back({origin.library, List(versions.begin(), versions.end())});
+  for (Entry& library : library_versions(libraries)) stack.push_back(std::move(library));
   return stack;
 }
 
@@ -37,7 +36,8 @@ const Value* member(const Value& document, std::string_view key, Test is_right) 
   return value;
 }
 
-ReleaseSet parse_stack(const Value& document, std::string_view key, Origin& origin) {
+/// Returns the releases of Transformers. A library that we do not know is passed over.
+ReleaseSet read_stack(const Value& document, std::string_view key, Stack& libraries) {
   const Value* stack = document.find(key);
   if (!stack || stack->is_null()) return {};
   if (!stack->find(kTransformers)) refuse(*stack, concat("`", key, "` names no Transformers"));
@@ -45,23 +45,38 @@ ReleaseSet parse_stack(const Value& document, std::string_view key, Origin& orig
   for (const Entry& library : *stack->mapping()) {
     if (!library.value.list() || !library.value.truthy())
       refuse(library.value, concat("`", key, ".", library.key, "` is no list of versions"));
-    std::vector<std::string> versions;
+    const std::optional<Library> known = find_library(library.key);
+    if (!known) continue;
     for (const Value& version : *library.value.list()) {
-      versions.emplace_back(version.text());
-      if (library.key != kTransformers) continue;
-      const std::optional<NamedRelease> named = parse_release(version.text());
-      if (!named) refuse(version, concat(brief(version), " is no release of Transformers"));
-      releases = releases | ReleaseSet::of(named->release);
-    }
-    if (origin.class_name.starts_with(library.key + ".") && library.key != kTransformers) {
-      origin.library = library.key;
-      origin.library_versions = std::move(versions);
+      const ReleaseSet named = parse_stack(concat(library.key, "=", version.text())).stack[*known];
+      if (named.empty())
+        refuse(version, concat(brief(version), " is no release of ", info(*known).title));
+      if (known == Library::transformers) {
+        releases = releases | named;
+      } else {
+        libraries.set(*known, libraries[*known] | named);
+      }
     }
   }
   return releases;
 }
 
 }  // namespace
+
+Mapping library_versions(const Stack& libraries) {
+  Mapping stack;
+  for (const Library library : kAllLibraries) {
+    List versions;
+    for (const Release version : libraries[library]) {
+      const LibraryVersion& known = info(library, version);
+      versions.emplace_back(known.first);
+      if (known.last != known.first) versions.emplace_back(known.last);
+    }
+    if (!versions.empty())
+      stack.push_back({std::string(info(library).package), std::move(versions)});
+  }
+  return stack;
+}
 
 std::string origin_path_for(std::string_view output) {
   if (!output.ends_with(kOutputEnding)) return {};
@@ -74,8 +89,8 @@ Value origin_document(const Origin& origin) {
   Mapping document{{"origin_version", kOriginVersion},
                    {"class", origin.class_name.empty() ? Value() : Value(origin.class_name)},
                    {"snapshot", origin.of_snapshot},
-                   {"source", stack_value(origin.source, origin)},
-                   {"target", stack_value(origin.target, origin)},
+                   {"source", stack_value(origin.source, origin.source_libraries)},
+                   {"target", stack_value(origin.target, origin.target_libraries)},
                    {"devices", origin.devices ? Value(*origin.devices) : Value()}};
   if (!origin.left_out.empty()) document.push_back({"left_out", origin.left_out});
   return document;
@@ -96,8 +111,8 @@ Origin parse_origin(const Value& document) {
     origin.devices = std::clamp<std::int64_t>(*devices->integer(), 1, kMostDevices);
   if (const Value* rest = document.find("left_out"); rest && rest->mapping())
     origin.left_out = *rest->mapping();
-  origin.source = parse_stack(document, "source", origin);
-  origin.target = parse_stack(document, "target", origin);
+  origin.source = read_stack(document, "source", origin.source_libraries);
+  origin.target = read_stack(document, "target", origin.target_libraries);
   return origin;
 }
 

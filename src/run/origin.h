@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "catalog/releases.h"
+#include "catalog/stack.h"
 #include "value/value.h"
 
 namespace trainargs {
@@ -19,11 +20,14 @@ struct Origin {
   bool of_snapshot = false;
   ReleaseSet source{};  // both are empty for what is not Trainer arguments
   ReleaseSet target{};
-  std::string library{};  // of a known subclass, with the versions that fit it
-  std::vector<std::string> library_versions{};
+  Stack source_libraries{};  // beside Transformers: those of the class, and those that were named
+  Stack target_libraries{};
   std::optional<std::int64_t> devices{};
   Mapping left_out{};  // attributes without text that the constructor would refuse or overwrite
 };
+
+/// {"trl": ["0.23.0", "0.24.0"]}, as the origin file and the reports have them.
+[[nodiscard]] Mapping library_versions(const Stack& libraries);
 
 /// "a/b.origin.json" for "a/b.json"; empty unless `migrate` gives its outputs such a name.
 [[nodiscard]] std::string origin_path_for(std::string_view output);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "run/recognize.h"
 #include "run/renames.h"
 #include "run/spelling.h"
 #include "value/text.h"
@@ -22,7 +23,8 @@ bool is_borrowed_name(const Config& config, std::string_view key) {
          });
 }
 
-Reading::Reading(const Config& config, Release release, std::span<const std::string> extra_fields)
+Reading::Reading(const Config& config, Release release, std::span<const std::string> extra_fields,
+                 const Subclass* subclass)
     : config_(config),
       release_(release),
       extra_fields_(extra_fields),
@@ -31,6 +33,7 @@ Reading::Reading(const Config& config, Release release, std::span<const std::str
   if (config.is_partial) {
     for (const Field field : kAllFields) forget(field);
   }
+  if (subclass) defer_to(*subclass);
   for (const Entry& entry : config.entries()) {
     const std::optional<Field> field = find_field(entry.key);
     if (!field || is_own_key(entry.key)) continue;
@@ -40,8 +43,21 @@ Reading::Reading(const Config& config, Release release, std::span<const std::str
   }
 }
 
+/// What the class has a say in is not known, unless it is written and read as the Trainer would.
+void Reading::defer_to(const Subclass& subclass) {
+  for (const Field field : kAllFields) {
+    if (subclass.rows(name_of(field)).empty()) continue;
+    forget(field);
+    if (const Fate* fate = fate_of(field); fate && fate->step == StepKind::rename)
+      forget(fate->successor);
+  }
+  for (const Entry& entry : config_.entries()) {
+    if (is_taken_over(subclass, entry, release_)) taken_over_.push_back(entry.key);
+  }
+}
+
 bool Reading::is_own_key(std::string_view key) const {
-  if (std::ranges::binary_search(extra_fields_, key)) return true;
+  if (std::ranges::binary_search(extra_fields_, key) || among(taken_over_, key)) return true;
   if (!is_borrowed_name(config_, key)) return false;
   // A new name is the Trainer's wherever it has arrived, just as its old one was.
   const Field field = *find_field(key);

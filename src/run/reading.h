@@ -8,6 +8,7 @@
 #include "run/config.h"
 #include "run/constructor.h"
 #include "run/fsdp_run.h"
+#include "run/subclass.h"
 
 namespace trainargs {
 
@@ -24,8 +25,9 @@ struct FsdpBlock {
 
 class Reading {
  public:
-  /// `extra_fields`, sorted, are keys of the user's script. Both must outlive the reading.
-  Reading(const Config& config, Release release, std::span<const std::string> extra_fields = {});
+  /// `extra_fields`, sorted, are keys of the user's script. All must outlive the reading.
+  Reading(const Config& config, Release release, std::span<const std::string> extra_fields = {},
+          const Subclass* subclass = nullptr);
 
   [[nodiscard]] const Config& config() const { return config_; }
   [[nodiscard]] Release release() const { return release_; }
@@ -34,7 +36,8 @@ class Reading {
     return trainargs::behaves(release_, behaviour);
   }
 
-  /// Whether the key belongs to the user's script, so that it is not ours to judge.
+  /// Whether the key belongs to the user's script or to a subclass, so that it is not ours to
+  /// judge.
   [[nodiscard]] bool is_own_key(std::string_view key) const;
 
   /// The entry that sets the field; after `construct`, under its old name too.
@@ -62,11 +65,13 @@ class Reading {
   [[nodiscard]] const FsdpRun* launcher_fsdp() const { return launcher_ ? &*launcher_ : nullptr; }
 
  private:
+  void defer_to(const Subclass& subclass);
   void read_fsdp();
 
   const Config& config_;
   Release release_;
   std::span<const std::string> extra_fields_;
+  std::vector<std::string_view> taken_over_;  // by the subclass
   ValuePool pool_;
   PerField<const Entry*> written_;
   Settings settings_;

@@ -34,8 +34,9 @@ Mapping given_attributes(const Config& config) {
   const Origin& origin = *config.origin;
   Mapping given = config.entries();
   Mapping more = origin.left_out;
-  if (const SubclassInfo* subclass = find_subclass(origin.class_name)) {
-    const Mapping defaults = SubclassFit(*subclass, origin.library_versions).declared_defaults();
+  const ClassInfo* known = find_class(origin.class_name);
+  if (known && origin.target_libraries.has(known->library)) {
+    const Mapping defaults = Subclass(*known, origin.target_libraries).defaults();
     more.insert(more.end(), defaults.begin(), defaults.end());
   }
   for (const Entry& entry : more) {

@@ -9,6 +9,7 @@ test_sources += files(
   'flags_test.cc',
   'fsdp_rules_test.cc',
   'places_test.cc',
+  'library_rules_test.cc',
   'script_test.cc',
   'shell_test.cc',
   'suppress_test.cc',

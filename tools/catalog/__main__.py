@@ -2,17 +2,18 @@
 
 import argparse
 import sys
-from pathlib import Path
 
-from . import field_table, history, subclass_source, transformers_releases, upstream_changes
+from . import field_table, libraries, transformers_releases, upstream_changes
 from .catalog_data import Catalog
+from .embed_libraries import LibraryTables
 
 
 def update(again: bool) -> None:
     transformers_releases.update(again)
+    libraries.update(again)
     catalog = Catalog()
     field_table.write(catalog)
-    if faults := catalog.faults():
+    if faults := catalog.faults() + LibraryTables(catalog).faults():
         sys.exit("\n".join(["Still to do by hand:", *(f"  schemas/{fault}" for fault in faults)]))
 
 
@@ -24,19 +25,13 @@ def main() -> None:
     changes = commands.add_parser("changes", help="show what upstream changed in these releases")
     changes.add_argument("releases", nargs="+", metavar="RELEASE", help="such as 5.17")
     changes.add_argument("--only", choices=upstream_changes.PARTS)
-    subclasses = commands.add_parser("subclasses", help="read every release of a library")
-    subclasses.add_argument("library", choices=subclass_source.LIBRARIES)
-    subclasses.add_argument("clone", type=Path)
     options = parser.parse_args()
     if options.command == "update":
         update(options.again)
-    elif options.command == "changes":
+    else:
         parts = [options.only] if options.only else list(upstream_changes.PARTS)
         for release in options.releases:
             transformers_releases.show_changes(release, parts)
-    else:
-        data = subclass_source.extract(options.library, options.clone)
-        history.save(f"{options.library}.json", data, depth=2)
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from pathlib import Path
 from . import library_data, library_file, requirements
 from .catalog_data import Catalog
 from .embed import Tables, bits, braces, identifier, text
+from .embed_classes import ClassTables
 
 # A ReleaseSet holds no more.
 MOST_VERSIONS = 128
@@ -20,6 +21,7 @@ class LibraryTables:
         self.out = Tables(catalog)
         self.settings = library_file.settings()
         self.versions = library_data.load(catalog.releases)
+        self.classes = ClassTables(self.out, self.versions)
         self.allowed = cache(self.satisfying)
 
     def set_of(self, package: str, members: Iterable[library_data.Version]) -> str:
@@ -44,12 +46,34 @@ class LibraryTables:
             text(version.first), text(version.last), number, self.out.array("Requirement", asked)
         )
 
+    def names(self, package: str, table: str) -> list[str]:
+        having: dict[str, list[library_data.Version]] = {}
+        for version in self.versions[package]:
+            for name in version.facts.get(table, {}):
+                having.setdefault(name, []).append(version)
+        return [braces(text(name), self.set_of(package, having[name])) for name in sorted(having)]
+
     def library(self, package: str) -> str:
-        versions = self.out.array("LibraryVersion", map(self.version, self.versions[package]))
-        return braces(text(package), text(self.settings[package]["title"]), versions)
+        settings, fates = self.settings[package], self.classes.fates.get(package, {})
+        return braces(
+            *map(text, (package, settings["title"], settings.get("module", ""))),
+            settings.get("framework", False),
+            self.out.array("LibraryVersion", map(self.version, self.versions[package])),
+            self.out.array("ClassInfo", self.classes.rows(package)),
+            self.out.words(settings.get("recipe_classes", [])),
+            self.out.array("VersionedName", self.names(package, "recipe_keys")),
+            self.out.words(settings.get("marks", [])),
+            *(
+                self.out.array("FieldPair", (braces(*map(text, pair)) for pair in pairs.items()))
+                for pairs in (
+                    fates.get(name, {}) for name in ("switches", "derived", "filled_from")
+                )
+            ),
+        )
 
     def faults(self) -> list[str]:
-        return [
+        kept = [package for package, told in self.settings.items() if told.get("has_fates")]
+        return [fault for package in kept for fault in self.classes.faults(package)] + [
             f"libraries.json: {package} has too many versions; raise its `since`"
             for package, versions in self.versions.items()
             if len(versions) > MOST_VERSIONS
@@ -57,6 +81,8 @@ class LibraryTables:
 
     def source(self) -> str:
         self.out.export("kLibraries", "LibraryInfo", map(self.library, self.settings))
+        self.out.export("kLaunchKeys", "VersionedName", self.names("accelerate", "launch_keys"))
+        self.out.export("kLaunchFlags", "VersionedName", self.names("accelerate", "launch_flags"))
         order = [f"static_assert(kLibraryCount == {len(self.settings)});"] + [
             f"static_assert(static_cast<int>(Library::{identifier(package)}) == {place});"
             for place, package in enumerate(self.settings)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from . import history, library_file, requirements, sources
+from . import history, launcher_source, library_file, requirements, sources, subclass_source
 
 
 def wanted_versions(package: str, settings: dict[str, Any]) -> list[str]:
@@ -16,14 +16,18 @@ def extract(package: str, version: str, settings: dict[str, Any]) -> library_fil
     if settings.get("versions_only"):
         return {}
     source = sources.PypiPackage(package, version)
-    return requirements.extract(source.metadata(), library_file.settings().keys() - {package})
+    facts: library_file.Facts = {}
+    facts |= requirements.extract(source.metadata(), library_file.settings().keys() - {package})
+    if settings.get("launcher"):
+        facts |= launcher_source.extract(source)
+    if "classes_in" in settings:
+        facts |= subclass_source.extract(source, settings)
+    return facts
 
 
-def update(packages: list[str] | None = None, again: bool = False) -> None:
+def update(again: bool) -> None:
     """Adds the versions that are new. With `again`, the others are read anew too."""
     for package, settings in library_file.settings().items():
-        if packages and package not in packages:
-            continue
         known = library_file.load(package)
         versions = wanted_versions(package, settings)
         if settings.get("every_patch"):

@@ -100,21 +100,3 @@ class PypiPackage:
         """The package's core metadata, with its `Requires-Dist` lines."""
         file = next(self.home.glob("*.dist-info/METADATA"), self.home / "PKG-INFO")
         return file.read_text(encoding="utf-8")
-
-
-class GitTag:
-    """A tag of a local clone."""
-
-    def __init__(self, clone: Path, tag: str, folder: str = "") -> None:
-        self.clone, self.tag, self.folder = clone, tag, folder
-        self.paths = git(clone, "ls-tree", "-r", "--name-only", f"{tag}:{folder}").split("\n")
-
-    def read(self, path: str) -> str:
-        if path not in self.paths:
-            return ""
-        return git(self.clone, "show", f"{self.tag}:{Path(self.folder, path)}")
-
-
-def git(clone: Path, *words: str) -> str:
-    command = ["git", "-C", str(clone), *words]
-    return subprocess.run(command, check=True, capture_output=True, text=True).stdout

@@ -1,0 +1,84 @@
+#include "catalog/classes.h"
+
+#include <algorithm>
+
+#include "catalog/fields.h"
+#include "value/text.h"
+
+namespace trainargs {
+
+const ClassInfo* find_class(Library library, std::string_view name) {
+  const std::span<const ClassInfo> classes = info(library).classes;
+  const auto found = std::ranges::find(classes, name, &ClassInfo::name);
+  return found == classes.end() ? nullptr : &*found;
+}
+
+const ClassInfo* find_class(std::string_view full_name) {
+  const std::string_view module = full_name.substr(0, full_name.find('.'));
+  const std::string_view name = last_part(full_name, '.');
+  for (const Library library : kAllLibraries) {
+    const ClassInfo* found = find_class(library, name);
+    // A class that is made at run time has no module of its library.
+    if (found && (info(library).module == module || found->homes.front().name.empty()))
+      return found;
+  }
+  return nullptr;
+}
+
+const ClassInfo* base_of(const ClassInfo& subclass) {
+  return find_class(subclass.base_library, subclass.base);
+}
+
+std::string_view home_of(const ClassInfo& subclass, Release version) {
+  for (const VersionedName& home : subclass.homes) {
+    if (home.versions.contains(version)) return home.name;
+  }
+  return "";
+}
+
+std::span<const ClassField> rows_of(const ClassInfo& subclass, std::string_view name) {
+  const auto first = std::ranges::lower_bound(subclass.fields, name, {}, &ClassField::name);
+  return {first, std::find_if(first, subclass.fields.end(),
+                              [&](const ClassField& row) { return row.name != name; })};
+}
+
+const ClassField* row_of(const ClassInfo& subclass, std::string_view name, Release version) {
+  for (const ClassField& row : rows_of(subclass, name)) {
+    if (row.versions.contains(version)) return &row;
+  }
+  return nullptr;
+}
+
+ReleaseSet versions_declaring(const ClassInfo& subclass, std::string_view name) {
+  ReleaseSet versions;
+  for (const ClassField& row : rows_of(subclass, name)) {
+    if (row.declared) versions = versions | row.versions;
+  }
+  return versions;
+}
+
+const ClassFate* fate_of(const ClassInfo& subclass, std::string_view name) {
+  const auto found = std::ranges::find(subclass.fates, name, &ClassFate::field);
+  return found == subclass.fates.end() ? nullptr : &*found;
+}
+
+bool is_idle(const ClassFate& fate, const Value& value) {
+  const Value idle = parse_constant(fate.idle_json);
+  return std::ranges::find(*idle.list(), value) != idle.list()->end();
+}
+
+ReleaseSet versions_with(std::span<const VersionedName> names, std::string_view name) {
+  const auto found = std::ranges::lower_bound(names, name, {}, &VersionedName::name);
+  return found != names.end() && found->name == name ? found->versions : ReleaseSet();
+}
+
+bool is_subclass_field(std::string_view name) {
+  return std::ranges::any_of(kLibraries, [&](const LibraryInfo& library) {
+    return !versions_with(library.recipe_keys, name).empty() ||
+           std::ranges::any_of(library.classes, [&](const ClassInfo& subclass) {
+             return !versions_declaring(subclass, name).empty();
+           });
+  });
+}
+
+}  // namespace trainargs

@@ -1,0 +1,78 @@
+// The keys of a launch config, against the versions of Accelerate.
+#include "catalog/classes.h"
+#include "catalog/fsdp_keys.h"
+#include "check/rules.h"
+#include "value/text.h"
+
+namespace trainargs {
+namespace {
+
+constexpr Library kLauncher = Library::accelerate;
+
+std::string versions_name(ReleaseSet versions) {
+  return concat("Accelerate ", describe(kLauncher, versions));
+}
+
+void unknown_key(const Entry& entry, Diagnostics& findings) {
+  std::vector<std::string_view> names;
+  for (const VersionedName& key : kLaunchKeys) names.push_back(key.name);
+  const std::string_view meant = nearest(entry.key, names);
+  Diagnostic& finding =
+      findings.error(Rule::invalid_launch_config, entry.key, entry.key_span,
+                     concat("`accelerate launch` refuses the unknown key `", entry.key, "`"));
+  if (!meant.empty()) {
+    finding.with_help(concat("did you mean `", meant, "`?"));
+  } else if (find_fsdp_key(entry.key)) {
+    finding.with_help("FSDP settings go inside `fsdp_config`");
+  }
+}
+
+/// The versions whose refusal is worth a word: all that are stated, or else the newest.
+ReleaseSet expected_versions(const Stack& stack) {
+  const ReleaseSet versions = stack.possible(kLauncher);
+  const bool is_stated = stack.has(kLauncher) && versions != all_versions(kLauncher);
+  return is_stated ? versions : ReleaseSet::of(versions.last());
+}
+
+void key_of_other_versions(const Entry& entry, ReleaseSet having, const Stack& stack,
+                           Diagnostics& findings) {
+  const ReleaseSet refusing = expected_versions(stack) - having;
+  if (refusing.empty()) return;
+  const bool all_refuse = (stack.possible(kLauncher) & having).empty();
+  Diagnostic& finding = findings.add(
+      all_refuse ? Severity::error : Severity::warning, Rule::invalid_launch_config, entry.key,
+      entry.key_span, concat(versions_name(refusing), " refuses the key `", entry.key, "`"));
+  finding.with_help(concat("it is one in ", versions_name(having)));
+  if (!entry.value.truthy() && !entry.value.gap()) finding.with_fix(remove_entry(entry), false);
+}
+
+/// The launcher copies the keys of this block over its flags, and never looks at the others.
+void too_new_fsdp_keys(const Value& root, const Stack& stack, Diagnostics& findings) {
+  const Value* block = root.find("fsdp_config");
+  if (!block || !block->mapping()) return;
+  const ReleaseSet versions = stack.possible(kLauncher);
+  for (const Entry& entry : *block->mapping()) {
+    const ReleaseSet having = versions_with(kLaunchFlags, entry.key);
+    if (having.empty() || having.first() <= versions.last()) continue;
+    findings
+        .warning(Rule::ignored_key, dotted("fsdp_config", entry.key), entry.key_span,
+                 concat(versions_name(versions), " does not read `", entry.key, "`"))
+        .with_help(concat("it arrives in ", info(kLauncher, having.first()).first));
+  }
+}
+
+}  // namespace
+
+void check_launch_keys(const Value& root, const Stack& stack, Diagnostics& findings) {
+  for (const Entry& entry : *root.mapping()) {
+    const ReleaseSet having = versions_with(kLaunchKeys, entry.key);
+    if (having.empty()) {
+      unknown_key(entry, findings);
+    } else {
+      key_of_other_versions(entry, having, stack, findings);
+    }
+  }
+  too_new_fsdp_keys(root, stack, findings);
+}
+
+}  // namespace trainargs
