@@ -31,6 +31,16 @@ RELEASE = "4.57"
 DISTINCT_FILES = 100
 LOAD_ONE = "import sys, torch; print(torch.load(sys.argv[1], weights_only=False).to_json_string())"
 
+CLASS_NAMES = "TrainingArguments|(SFT|DPO|GRPO|KTO|Reward)Config"
+PYTHON_PROJECT = {
+    "requirements.txt": "transformers==4.36.2\naccelerate==0.25.0\n",
+    "arguments.py": "from dataclasses import dataclass\nfrom transformers import TrainingArguments\n"
+    "@dataclass\nclass Arguments(TrainingArguments):\n    flavour: str = 'mint'\n",
+    "train.py": "from arguments import Arguments\n"
+    + "def helper(x):\n    return [item * 2 for item in x if item]\n" * 200
+    + "args = Arguments('out', evaluation_strategy='epoch', flavour='lime')\n",
+}
+
 Command = Sequence[Union[str, Path]]
 
 
@@ -50,27 +60,36 @@ def output_of(command: Command) -> str:
     return done.stdout
 
 
-def seconds(command: Command) -> float:
+def seconds(command: Command, most_exit_code: int = 0) -> float:
     """Uses posix_spawn, since subprocess costs as much as the shortest commands here."""
     words, environment = [str(word) for word in command], dict(os.environb)
     silence = [(os.POSIX_SPAWN_OPEN, fd, os.devnull, os.O_WRONLY, 0) for fd in (1, 2)]
     start = time.perf_counter()
     _, status = os.waitpid(os.posix_spawnp(words[0], words, environment, file_actions=silence), 0)
     elapsed = time.perf_counter() - start
-    if status != 0:
+    if not 0 <= os.waitstatus_to_exitcode(status) <= most_exit_code:
         sys.exit(f"failed: {' '.join(words)[:300]}")
     return elapsed
 
 
-def medians(runs: int, *commands: Command, before: Callable[[], None] | None = None) -> list[float]:
+def medians(
+    runs: int, *commands: Command, before: Callable[[], None] | None = None, most_exit_code: int = 0
+) -> list[float]:
     """Takes turns, so that noise falls on all alike. The first round only warms up."""
     times: list[list[float]] = [[] for _ in commands]
     for _ in range(runs + 1):
         for command, taken in zip(commands, times):
             if before:
                 before()
-            taken.append(seconds(command))
+            taken.append(seconds(command, most_exit_code))
     return [statistics.median(taken[1:]) for taken in times]
+
+
+def linter(name: str) -> Path:
+    path = Path(shutil.which(name) or LINT / "bin" / name)
+    if not path.exists():
+        sys.exit(f"{name} is missing: `.ci/run python` installs it")
+    return path
 
 
 def spell(duration: float) -> str:
@@ -90,7 +109,8 @@ def within(job: str, ours: float, rival: str, theirs: float, goal: float) -> Row
 
 
 class Benchmark:
-    def __init__(self, program: Path, folder: Path, count: int, runs: int) -> None:
+    def __init__(self, program: Path, folder: Path, count: int, runs: int, checkouts: Path | None) -> None:
+        self.checkouts = checkouts
         self.program, self.folder, self.count, self.runs = program, folder, count, runs
         self.python = python_for(RELEASE)
 
@@ -184,9 +204,7 @@ class Benchmark:
         yield within(job, ours, "`cp -r` of the outputs", copying, 3)
 
     def check(self) -> Iterator[Row]:
-        rival = shutil.which("check-jsonschema") or LINT / "bin" / "check-jsonschema"
-        if not Path(rival).exists():
-            sys.exit("check-jsonschema is missing: `.ci/run python` installs it")
+        rival = linter("check-jsonschema")
         store, folder = self.make_store(self.folder / "small", 100), self.folder / "configs"
         output_of([self.program, "migrate", store, "--to", RELEASE, "--out-dir", folder])
         configs = sorted(folder.rglob("training_args.json"))
@@ -209,10 +227,35 @@ class Benchmark:
         small, ours = medians(min(self.runs, 3), self.dry_run(self.store), self.dry_run(large))
         job = f"{self.count * 10:,} files (ten hard links to each), `--dry-run`"
         yield within(job, ours, f"{self.count:,} files", small, 11)
+        yield self.memory(job, self.dry_run(large), 64)
+
+    def memory(self, job: str, command: Command, goal: int) -> Row:
         # Through GNU time, since a child of this process would inherit its peak.
-        seconds(["time", "-f", "%M", "-o", self.folder / "peak", *self.dry_run(large)])
+        seconds(["time", "-q", "-f", "%M", "-o", self.folder / "peak", *command], most_exit_code=1)
         peak = int((self.folder / "peak").read_text()) / 1024
-        yield Row(job, f"{peak:.1f} MiB", "", "peak memory", "under 64 MiB", peak < 64)
+        return Row(job, f"{peak:.1f} MiB", "", "peak memory", f"under {goal} MiB", peak < goal)
+
+    def repositories(self) -> Iterator[Row]:
+        if self.checkouts is None:
+            return
+        check: Command = [self.program, "check", self.checkouts]
+        # The projects' own settings would make ruff skip files, or refuse to start.
+        ruff: Command = [linter("ruff"), "check", "--no-cache", "--isolated", self.checkouts]
+        grep: Command = ["grep", "-rlE", CLASS_NAMES, self.checkouts]
+        ours, linting, searching = medians(min(self.runs, 3), check, ruff, grep, most_exit_code=1)
+        job = f"`check` on {len(list(self.checkouts.iterdir()))} repositories"
+        yield faster(job, ours, "`ruff check --no-cache`", linting, 5)
+        yield within(job, ours, "`grep -rl` for the class names", searching, 3)
+        yield self.memory(job, check, 100)
+
+    def python_file(self) -> Iterator[Row]:
+        project = self.folder / "project"
+        (project / ".git").mkdir(parents=True)
+        for name, text in PYTHON_PROJECT.items():
+            (project / name).write_text(text, encoding="utf-8")
+        check: Command = [self.program, "check", project / "train.py"]
+        ours, empty = medians(self.runs * 20, check, [self.empty_program()])
+        yield within("`check` on a Python file with its project", ours, "an empty program", empty, 20)
 
 
 ROWS = {
@@ -222,6 +265,8 @@ ROWS = {
         Benchmark.loop,
         Benchmark.threads,
         Benchmark.check,
+        Benchmark.repositories,
+        Benchmark.python_file,
         Benchmark.scale,
         Benchmark.write,
     )
@@ -246,6 +291,7 @@ def main() -> None:
     parser.add_argument("--files", type=int, default=10_000, help="size of the store")
     parser.add_argument("--runs", type=int, default=15, help="timed runs of each batch command")
     parser.add_argument("--folder", type=Path, help="where the temporary files go")
+    parser.add_argument("--checkouts", type=Path, help="a folder of repositories, for that row")
     options = parser.parse_args()
     if unknown := [name for name in options.rows if name not in ROWS]:
         parser.error(f"no row is called {unknown[0]}")
@@ -258,7 +304,7 @@ def main() -> None:
     # Python would otherwise compile torch afresh at each start, which flatters us.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     with tempfile.TemporaryDirectory(prefix="trainargs-benchmark-", dir=options.folder) as name:
-        benchmark = Benchmark(program, Path(name), options.files, options.runs)
+        benchmark = Benchmark(program, Path(name), options.files, options.runs, options.checkouts)
         print(hardware(Path(name)), end="\n\n")
         print("| job | trainargs | against | result | goal | met |")
         print("| --- | --- | --- | --- | --- | --- |")
