@@ -7,8 +7,11 @@ schema_files = files(
   '../schemas/layer_classes.txt',
   '../schemas/names.json',
   '../schemas/releases.json',
+  '../schemas/resuming.json',
+  '../schemas/trainer_changes.json',
   '../tools/catalog/catalog_data.py',
   '../tools/catalog/embed.py',
+  '../tools/catalog/training_tables.py',
 )
 
 # Meson's own Python is enough for this.

@@ -10,6 +10,8 @@ sources = files(
   'key_rules.cc',
   'launch_key_rules.cc',
   'resource_rules.cc',
+  'resume_mismatch.cc',
+  'resuming.cc',
   'schedule_rules.cc',
   'sharding_rules.cc',
   'suppress.cc',

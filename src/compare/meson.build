@@ -1,1 +1,5 @@
-sources = files('common_libraries.cc', 'compare.cc', )
+sources = files(
+  'common_libraries.cc',
+  'compare.cc',
+  'trainers.cc',
+)

@@ -9,6 +9,7 @@
 #include "engine/fsdp_flags.h"
 #include "engine/links.h"
 #include "engine/load.h"
+#include "engine/resume.h"
 #include "read/encoding.h"
 #include "run/detect.h"
 #include "value/text.h"
@@ -98,6 +99,7 @@ CheckedFile Checker::check_text(const Found& found, Input input) {
   };
   const Examine examine = [&](const Input& current) {
     Diagnostics findings = check(current, options);
+    findings.append(check_resuming_configs(files_, current, options));
     drop_ignored(findings, current.sources);
     if (!options.releases().empty()) offer_fsdp_flags(current, options.releases().last(), findings);
     prove_fixes(current, findings, options, reread);
@@ -141,7 +143,9 @@ std::optional<CheckedFile> Checker::check_path(Found found) {
     return checked;
   }
   const CheckOptions options = options_for(*input);
+  if (!options.releases().empty()) learn_architecture(files_, found, *input);
   Diagnostics findings = input->findings;
+  if (is_state) findings.append(check_resuming_from(files_, found, *input, options));
   findings.append(is_state ? check_trainer_state(files_, found, *input)
                            : check_snapshot(files_, found, *input, options));
   drop_ignored(findings, input->sources);
@@ -153,6 +157,7 @@ CheckedFile Checker::check_words(const std::vector<std::string>& words) {
   follow_links(files_, input, Severity::note);
   const CheckOptions options = options_for(input);
   Diagnostics findings = check(input, options);
+  findings.append(check_resuming_configs(files_, input, options));
   drop_ignored(findings, input.sources);
   for (Diagnostic& finding : findings.all()) finding.fix.clear();  // there is no file to edit
   return {std::move(input.sources), std::move(findings), describe_judge(options)};

@@ -4,6 +4,7 @@
 
 #include "engine/links.h"
 #include "engine/load.h"
+#include "engine/resume.h"
 #include "value/json_text.h"
 
 namespace trainargs {
@@ -35,6 +36,7 @@ void Converter::link(Input& input) const {
 
 ConvertedFile Converter::convert(const Found& found, Input input) const {
   link(input);
+  if (request_->options.to.release()) learn_architecture(files_, found, input);
   require_configs(input);
   if (input.configs.size() > 1 && !request_->destination.file.empty()) {
     input.findings

@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "compare/trainers.h"
 #include "engine/links.h"
 #include "engine/load.h"
 #include "migrate/migration.h"
@@ -88,6 +89,9 @@ ComparedRuns compare_runs(FileSystem& files, const std::vector<std::string>& pat
   all.reserve(configs.size());
   for (const Config& config : configs) all.push_back(&config);
   if (all.size() >= 2) result.comparison = compare(all, options);
+  if (all.size() != 2) return result;
+  if (Diagnostics changes = compare_trainers(configs[0], configs[1]); !changes.all().empty())
+    result.findings.emplace_back(Sources{{result.labels[1]}}, std::move(changes));
   return result;
 }
 

@@ -16,6 +16,7 @@ sources = files(
   'output_writer.cc',
   'project.cc',
   'proof.cc',
+  'resume.cc',
   'usage.cc',
   'walk.cc',
 )

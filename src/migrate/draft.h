@@ -104,7 +104,7 @@ struct Draft {
                     std::string_view help);
 };
 
-/// Runs all stages but the last.
+/// Runs all stages but the last two.
 void draft_output(Draft& draft);
 
 // The stages, in their order:
@@ -122,6 +122,7 @@ void apply_nested_settings(Draft& draft);
 void select_keys(Draft& draft);
 void assemble(Draft& draft);
 void validate(Draft& draft, const Sources& sources);
+void report_trainer_changes(Draft& draft);
 
 /// For a key that is no field of the class: writes it after the fields, or reports why not.
 void take_own_key(Draft& draft, const Entry& entry);

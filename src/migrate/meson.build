@@ -18,5 +18,6 @@ sources = files(
   'select.cc',
   'steps.cc',
   'subclass.cc',
+  'trainer_changes.cc',
   'validate.cc',
 )

@@ -89,6 +89,7 @@ Migration migrate(const Config& config, const Sources& sources, const MigrateOpt
   if (draft.has_release()) validate(draft, sources);
   add_named_libraries(options.from, result.source_libraries);
   add_named_libraries(options.to, result.target_libraries);
+  report_trainer_changes(draft);
   describe_origin(draft);
   for (Diagnostic& finding : result.findings.all()) {
     if (options.best_effort && finding.severity == Severity::error)

@@ -70,7 +70,7 @@ void note_rejection_by_latest(Draft& draft, const std::vector<std::string>& own)
   draft.findings
       .note(Rule::rejected_by_latest, {}, {},
             concat("Transformers ", name_of(kLatest), " would reject `", join(keys, "`, `"), "`"))
-      .with_help("`--to latest` writes the same run for it");
+      .with_help("`--to latest` carries the settings over, and says what will train differently");
 }
 
 }  // namespace

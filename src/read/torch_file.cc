@@ -88,6 +88,13 @@ void refuse_weights(const PickledObject& object) {
 
 }  // namespace
 
+std::vector<std::string> torch_file_imports(std::string_view bytes, Diagnostics& findings) {
+  std::string inflated;
+  Graph graph;
+  load_object(bytes.starts_with('P') ? extract_torch_pickle(bytes, inflated) : bytes, graph);
+  return imports_of(graph, findings);
+}
+
 PickledObject read_torch_file(std::string_view bytes, Diagnostics& findings) {
   std::string inflated;
   if (bytes.starts_with('P')) bytes = extract_torch_pickle(bytes, inflated);

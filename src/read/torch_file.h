@@ -18,4 +18,9 @@ struct PickledObject {
 /// Reads a torch zip, a legacy torch file or a plain pickle. Throws ReadFailure.
 [[nodiscard]] PickledObject read_torch_file(std::string_view bytes, Diagnostics& findings);
 
+/// The everyday globals that such a file names, whatever it holds; each other one is a finding.
+/// Throws ReadFailure.
+[[nodiscard]] std::vector<std::string> torch_file_imports(std::string_view bytes,
+                                                          Diagnostics& findings);
+
 }  // namespace trainargs

@@ -21,4 +21,5 @@ sources = files(
   'subclass.cc',
   'surroundings.cc',
   'tracker_log.cc',
+  'trainer_ways.cc',
 )

@@ -10,6 +10,7 @@ test_sources += files(
   'fsdp_rules_test.cc',
   'places_test.cc',
   'library_rules_test.cc',
+  'resume_test.cc',
   'script_test.cc',
   'shell_test.cc',
   'suppress_test.cc',
