@@ -109,7 +109,9 @@ def within(job: str, ours: float, rival: str, theirs: float, goal: float) -> Row
 
 
 class Benchmark:
-    def __init__(self, program: Path, folder: Path, count: int, runs: int, checkouts: Path | None) -> None:
+    def __init__(
+        self, program: Path, folder: Path, count: int, runs: int, checkouts: Path | None
+    ) -> None:
         self.checkouts = checkouts
         self.program, self.folder, self.count, self.runs = program, folder, count, runs
         self.python = python_for(RELEASE)
@@ -255,7 +257,9 @@ class Benchmark:
             (project / name).write_text(text, encoding="utf-8")
         check: Command = [self.program, "check", project / "train.py"]
         ours, empty = medians(self.runs * 20, check, [self.empty_program()])
-        yield within("`check` on a Python file with its project", ours, "an empty program", empty, 20)
+        yield within(
+            "`check` on a Python file with its project", ours, "an empty program", empty, 20
+        )
 
 
 ROWS = {
