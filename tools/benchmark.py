@@ -34,7 +34,8 @@ LOAD_ONE = "import sys, torch; print(torch.load(sys.argv[1], weights_only=False)
 CLASS_NAMES = "TrainingArguments|(SFT|DPO|GRPO|KTO|Reward)Config"
 PYTHON_PROJECT = {
     "requirements.txt": "transformers==4.36.2\naccelerate==0.25.0\n",
-    "arguments.py": "from dataclasses import dataclass\nfrom transformers import TrainingArguments\n"
+    "arguments.py": "from dataclasses import dataclass\n"
+    "from transformers import TrainingArguments\n"
     "@dataclass\nclass Arguments(TrainingArguments):\n    flavour: str = 'mint'\n",
     "train.py": "from arguments import Arguments\n"
     + "def helper(x):\n    return [item * 2 for item in x if item]\n" * 200
