@@ -26,17 +26,21 @@ CLASSES = ("TrainingArguments", "TrainingArguments", "Seq2SeqTrainingArguments")
 WORKER = "tools.differential.migrate_worker"
 
 
+def drawn_run(
+    source: Library, folder: Path, seed: int, index: int, cls: str, kind: str, processes: int
+) -> Run:
+    path = folder / f"{source.release}-{index}" / "training_args.bin"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    name = f"{seed} {source.release} {index}"
+    made = source.ask("make", seed=name, cls=cls, kind=kind, processes=processes, path=str(path))
+    return Run(source, cls, processes, path, made["arguments"], made["meaning"])
+
+
 def runs(source: Library, count: int, seed: int, folder: Path) -> Iterator[Run]:
     for index in range(count):
-        path = folder / f"{source.release}-{index}" / "training_args.bin"
-        path.parent.mkdir(parents=True, exist_ok=True)
         cls, kind = CLASSES[index % len(CLASSES)], KINDS[index % len(KINDS)]
         processes = 1 if kind == "plain" and index % 2 else 4
-        name = f"{seed} {source.release} {index}"
-        made = source.ask(
-            "make", seed=name, cls=cls, kind=kind, processes=processes, path=str(path)
-        )
-        yield Run(source, cls, processes, path, made["arguments"], made["meaning"])
+        yield drawn_run(source, folder, seed, index, cls, kind, processes)
 
 
 def cases_of(run: Run, targets: list[Library]) -> Iterator[Case]:

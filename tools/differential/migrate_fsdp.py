@@ -63,8 +63,13 @@ def _by_trainer(arguments: Any) -> Meaning:
 def _by_plugin(arguments: Any, given: Meaning) -> Meaning:
     from accelerate.utils import FullyShardedDataParallelPlugin
 
-    cuda = mock.patch("accelerate.utils.dataclasses.is_cuda_available", lambda: True, create=True)
-    with cuda, mock.patch("torch.cuda.current_device", lambda: 0):
+    probes = mock.patch.multiple(
+        "accelerate.utils.dataclasses",
+        create=True,
+        is_cuda_available=lambda: True,
+        get_torch_accelerator_backend=lambda: ("cuda", None),
+    )
+    with probes, mock.patch("torch.cuda.current_device", lambda: 0):
         plugin = FullyShardedDataParallelPlugin(**given)
     version = getattr(plugin, "fsdp_version", 1)
     if version == 2:

@@ -36,6 +36,14 @@ OTHER_NAMES = {
     "half_precision_backend": ["fp16_backend"],
     "torch_compile": ["torch_compile_backend", "torch_compile_mode"],
     "torch_compile_backend": ["torchdynamo", "torch_compile", "torch_compile_mode"],
+    "log_unique_prompts": ["wandb_log_unique_prompts"],
+    "max_completion_length": ["max_target_length"],
+    "max_length": ["max_seq_length"],
+    "steps_per_generation": ["generation_batch_size"],
+    "use_liger_kernel": ["use_liger", "use_liger_loss"],
+    "use_logits_to_keep": ["use_num_logits_to_keep"],
+    "use_transformers_continuous_batching": ["use_transformers_paged"],
+    "vllm_importance_sampling_clip_max": ["vllm_importance_sampling_cap"],
     "warmup": ["warmup_ratio", "warmup_steps"],
     "fsdp_config.version": ["fsdp"],
     "fsdp_config.sharding_strategy": ["fsdp", "fsdp_config.reshard_after_forward"],
@@ -77,7 +85,8 @@ def differences(run: Run, target: Library, after: Json) -> Json:
     if REQUESTED in after:
         before[REQUESTED] = before.get(STRATEGY)
     changed_version = before.get("fsdp_config.version") != after.get("fsdp_config.version")
-    source_defaults, target_defaults = run.source.defaults(run.cls), target.defaults(run.cls)
+    source_defaults = run.source.ask("defaults", cls=run.cls)
+    target_defaults = target.ask("defaults", cls=run.cls)
     found = {}
     for key in sorted({*before, *after}):
         old = before.get(key, target_defaults.get(key))
@@ -115,6 +124,8 @@ def _load(run: Run, target: Library, arguments: Json) -> Json:
 
 def repair_for(run: Run, target: Library, output: Json, found: Json, key: str) -> str | None:
     """An argument that removes this difference and adds none; if there is one, it was needless."""
+    if "lr_scheduler_type" in found.keys() & OTHER_NAMES.get(key, []) and key not in run.arguments:
+        return None  # the constructor derived it for the scheduler that is lost
     for name, value in repairs(output, key, found[key][0]):
         if not target.ask("takes", cls=run.cls, name=name, value=value):
             continue
@@ -155,6 +166,9 @@ def judge(migrate: Migrate, run: Run, target: Library) -> Iterator[Verdict]:
     output, report = migrate(run.path, flags)
     errors = [d for d in report["diagnostics"] if d["severity"] == "error"]
     refused = output is None
+    if run.cls not in target.ask("contents")["classes"]:
+        yield "refused" if refused else "not loaded", f"the target has no {run.cls}"
+        return
     if refused and target is not run.source:
         output, report = migrate(run.path, [*flags, "--best-effort"])
     if output is None or refused != bool(errors):
@@ -179,7 +193,8 @@ def judge(migrate: Migrate, run: Run, target: Library) -> Iterator[Verdict]:
             yield "needless difference", f"{key}: {old!r} became {new!r}, but {repair} keeps it"
     if run.is_written:
         return  # every key of its author's stays
-    same_release = target is run.source
+    # Neighbouring releases may save the very same file, and then each is its own.
+    same_release = target.ask("contents")["release"] in report["source"]["candidates"]
     for key in target.ask("spare", cls=run.cls, arguments=output, same_release=same_release):
         if key not in ALWAYS_KEPT:
             yield "spare key", f"{key} in {json.dumps(output)}"

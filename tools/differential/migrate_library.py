@@ -39,10 +39,6 @@ class Library:
             self._answers[line] = self._process.stdout.readline()
         return json.loads(self._answers[line])
 
-    def defaults(self, cls: str) -> Json:
-        loaded = self.ask("load", cls=cls, arguments={"output_dir": "o"}, processes=2)
-        return dict(loaded["meaning"])
-
 
 def migrate_with(program: str) -> Migrate:
     def migrate(path: Path, flags: list[str]) -> Migrated:

@@ -97,6 +97,29 @@ _LIES: dict[Lie, str] = {
 }
 
 
+def _forgets_a_changed_default(output: Json, report: Json, strict: bool) -> None:
+    output.pop("loss_type", None)
+
+
+def _keeps_an_old_name(output: Json, report: Json, strict: bool) -> None:
+    if "dataset_text_field" in output and "max_length" in output:
+        output["max_seq_length"] = output.pop("max_length")
+
+
+def _drops_the_length(output: Json, report: Json, strict: bool) -> None:
+    if output.pop("max_length", None):
+        _say(report, "dropped-setting", "max_length")
+
+
+TRL_LIES: dict[Lie, str] = {
+    _forgets_a_changed_default: "silent difference",
+    _keeps_an_old_name: "not loaded",
+    _drops_the_length: "needless difference",
+    _drops_as_unsupported: "needless difference",
+    _blames_another_key: "wrong reason",
+}
+
+
 def _lying(real: Migrate, lie: Lie, path: Path, flags: list[str]) -> Migrated:
     output, report = copy.deepcopy(real(path, flags))
     lie(output or {}, report, "--best-effort" not in flags)

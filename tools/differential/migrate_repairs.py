@@ -10,8 +10,13 @@ from tools.differential.migrate_library import Json
 # The keys under which an older or newer release takes the same value.
 _SAME_VALUE = {
     "eval_strategy": ["evaluation_strategy"],
+    "gradient_checkpointing": ["activation_checkpointing"],
     "use_cpu": ["no_cuda"],
     "torch_compile_backend": ["torchdynamo"],
+    "max_length": ["max_seq_length"],
+    "max_completion_length": ["max_target_length"],
+    "use_liger_kernel": ["use_liger_loss"],
+    "log_unique_prompts": ["wandb_log_unique_prompts"],
     "accelerator_config.dispatch_batches": ["dispatch_batches"],
     "accelerator_config.split_batches": ["split_batches"],
     "fsdp_config.forward_prefetch": ["fsdp_config.forward_prefect"],

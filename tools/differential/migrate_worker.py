@@ -48,6 +48,9 @@ class Worker:
     def contents(self) -> dict[str, Any]:
         return {"release": library.RELEASE, "classes": list(self.classes)}
 
+    def defaults(self, cls: str) -> Meaning:
+        return self._build(cls, {"output_dir": "o"}, processes=2)[1]
+
     def make(self, seed: str, cls: str, kind: str, processes: int, path: str) -> dict[str, Any]:
         """Draws until the constructor and the FSDP plugin accept, and saves the object."""
         rng = random.Random(seed)
