@@ -24,6 +24,9 @@ endforeach
 foreach name : ['RapidJSON', 'cxxopts']
   libraries += dependency(name, include_type: 'system')
 endforeach
+# Used as headers only, since distributions ship no static library of it.
+libraries += dependency('tomlplusplus', include_type: 'system').partial_dependency(
+  compile_args: true, includes: true)
 
 subdir('src')
 

@@ -3,7 +3,7 @@
 
 # shellcheck disable=SC2034 # for the scripts that source this one
 build_packages=(g++ meson ninja-build pkg-config python3 libyaml-cpp-dev libminizip-dev zlib1g-dev
-  rapidjson-dev libcxxopts-dev)
+  rapidjson-dev libcxxopts-dev libtomlplusplus-dev)
 
 # Looks for the thing itself, so that one from conda or another distribution counts.
 have_package() {
@@ -15,6 +15,7 @@ have_package() {
     zlib1g-dev) pkg-config --exists zlib ;;
     rapidjson-dev) pkg-config --exists RapidJSON ;;
     libcxxopts-dev) pkg-config --exists cxxopts ;;
+    libtomlplusplus-dev) pkg-config --exists tomlplusplus ;;
     doctest-dev) ${CXX:-c++} -E -x c++ -include doctest/doctest.h /dev/null ;;
     libclang-rt-dev) compgen -G "$(clang -print-runtime-dir)/libclang_rt.asan*" ;;
     *) command -v "$1" ;;

@@ -6,3 +6,8 @@ foreach name : ['pickle', 'json', 'yaml', 'shell']
     link_with: [stages[-2], stages[-1]],
     dependencies: common)
 endforeach
+
+executable('fuzz-dependencies', 'fuzz_dependencies.cc',
+  link_args: '-fsanitize=fuzzer',
+  link_with: [stages[-2], stages[-1]],
+  dependencies: common)

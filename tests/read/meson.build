@@ -1,5 +1,6 @@
 test_sources += files(
   'bad_input_test.cc',
+  'dependencies_test.cc',
   'encoding_test.cc',
   'json_test.cc',
   'limits_test.cc',
