@@ -10,7 +10,7 @@ from tools.catalog.embed import read_rules
 _CATALOG = Catalog()
 _FIELDS, _RULES = list(_CATALOG.data["fields"]), list(read_rules())
 _WORDS = {
-    "STACK": ["latest", *_CATALOG.releases],
+    "STACK": ["latest", "pinned", "installed", *_CATALOG.releases],
     "FIELD": _FIELDS,
     "FIELD=VALUE": [f"{field}=" for field in _FIELDS],
     "RULE": _RULES,

@@ -28,7 +28,7 @@ class Command(NamedTuple):
     options: list[Option]
 
 
-TO = Option("--to", "STACK", "Versions to work for: 4.49, 4.57,trl=0.24 or latest")
+TO = Option("--to", "STACK", "Versions to work for: 4.49, 4.57,trl=0.24, latest, pinned, installed")
 FROM = Option("--from", "STACK", "Versions that the input was made for")
 TEXT_OR_JSON = Option("--format", "text|json", "Format of the output")
 COMMON = [

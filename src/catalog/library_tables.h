@@ -136,9 +136,19 @@ struct LibraryInfo {
   std::span<const FieldPair> filled_from;  // takes the other's value if it is not set
 };
 
+/// Versions that install together and then fail, which no metadata says.
+struct KnownFault {
+  Library library;
+  ReleaseSet versions;
+  Library other;
+  ReleaseSet others;
+  std::string_view cause;
+};
+
 extern const std::span<const LibraryInfo> kLibraries;
 // With versions of Accelerate:
 extern const std::span<const VersionedName> kLaunchKeys;
 extern const std::span<const VersionedName> kLaunchFlags;
+extern const std::span<const KnownFault> kKnownFaults;
 
 }  // namespace trainargs

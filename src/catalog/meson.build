@@ -1,5 +1,6 @@
 library_tables = custom_target('library-tables',
   input: files(
+    '../../schemas/clashes.json',
     '../../schemas/libraries.json',
     '../../schemas/libraries/accelerate.json',
     '../../schemas/libraries/deepspeed.json',
@@ -21,6 +22,7 @@ library_tables = custom_target('library-tables',
 
 sources = files(
   'classes.cc',
+  'clashes.cc',
   'fields.cc',
   'fsdp_keys.cc',
   'releases.cc',

@@ -104,6 +104,7 @@ void require_value(const Option& option, const std::string& value) {
 /// What can be read only once all options are known.
 struct Deferred {
   std::vector<std::string> assignments;
+  StackChoice source;
   bool null_separated = false;
   bool minimal = false;
   bool full = false;
@@ -115,8 +116,8 @@ void take(Arguments& a, Deferred& later, OptionId id, const std::string& value) 
   using enum OptionId;
   // clang-format off
   switch (id) {
-    case to:            a.migrate.to = stack_argument(value, a.warnings); break;
-    case from:          a.migrate.from = stack_argument(value, a.warnings); break;
+    case to:            a.target = stack_argument(value, a.warnings); break;
+    case from:          later.source = stack_argument(value, a.warnings); break;
     case fsdp_config:   a.fsdp_config = value; break;
     case fsdp_version:  a.migrate.fsdp_version = std::stoi(value); break;
     case set:           later.assignments.push_back(value); break;
@@ -190,11 +191,16 @@ void parse_options(Arguments& arguments, const CommandHelp& command,
     if (!option.value.empty()) require_value(option, given.value());
     take(arguments, later, option.id, given.value());
   }
+  for (const std::string& file : arguments.path_lists)
+    read_path_list(arguments, files, file, later.null_separated);
+  // `check` finds each file's own pins.
+  if (command.name != "check") {
+    arguments.migrate.to = single_stack(files, arguments.target, arguments.paths);
+    arguments.migrate.from = single_stack(files, later.source, arguments.paths);
+  }
   for (const std::string& text : later.assignments)
     arguments.migrate.set.push_back(
         assignment(text, arguments.migrate.to.release().value_or(kLatest)));
-  for (const std::string& file : arguments.path_lists)
-    read_path_list(arguments, files, file, later.null_separated);
   if (later.minimal && later.full) throw UsageError("--minimal and --full exclude each other");
   if (later.minimal || later.full)
     arguments.migrate.extent = later.full ? Extent::full : Extent::minimal;

@@ -7,6 +7,7 @@
 
 #include "cli/stream.h"
 #include "engine/convert.h"
+#include "engine/stack_choice.h"
 #include "engine/usage.h"
 #include "report/style.h"
 
@@ -27,7 +28,8 @@ struct Arguments {
   bool format_was_given = false;
   std::vector<std::string> warnings;
 
-  MigrateOptions migrate;  // `to` serves every command
+  StackChoice target;
+  MigrateOptions migrate;  // `to` is the target of every command but `check`
   std::string fsdp_config;
   Destination destination;
   WritePolicy policy;

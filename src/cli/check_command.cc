@@ -15,7 +15,7 @@ CheckRequest request_of(const Arguments& arguments) {
   if (arguments.diff && arguments.format_was_given)
     throw UsageError("--diff prints a patch, and takes no --format");
   const Fixing fixing = arguments.fix ? Fixing::write : Fixing::none;
-  return {arguments.migrate.to, arguments.ignored, arguments.diff ? Fixing::preview : fixing,
+  return {arguments.target, arguments.ignored, arguments.diff ? Fixing::preview : fixing,
           arguments.unsafe_fixes, arguments.hook};
 }
 
@@ -70,6 +70,7 @@ ExitCode run_check(const Arguments& arguments, FileSystem& files, Console& conso
     run_batch(walk, arguments, console,
               [&](const Found& found) { return printer.conclude(checker.check_path(found)); });
   }
+  for (const CheckedFile& file : checker.pin_files()) printer.conclude(file)();
   const CheckTally& tally = printer.tally();
   if (!arguments.diff) console.out.say(check_closing(tally, request, style));
   console.out.flush();

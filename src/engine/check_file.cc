@@ -18,7 +18,10 @@ namespace trainargs {
 namespace {
 
 std::string describe_judge(const CheckOptions& options) {
-  if (options.stack == Stack::latest()) return concat("Transformers ", name_of(kLatest));
+  const bool is_latest = std::ranges::all_of(kAllLibraries, [&](Library library) {
+    return options.stack[library] == ReleaseSet::of(newest(library));
+  });
+  if (is_latest) return concat("Transformers ", name_of(kLatest));
   return options.stack.empty() ? "any release of Transformers" : describe(options.stack);
 }
 
@@ -63,13 +66,15 @@ std::string save(FileSystem& files, const Found& found, const Source& source) {
 }  // namespace
 
 Walk Checker::walk(const std::vector<std::string>& paths, std::vector<std::string> excludes) {
-  static_cast<void>(projects_.of(paths.empty() ? "" : paths[0]));
+  const std::string first = paths.empty() ? "" : paths[0];
+  static_cast<void>(projects_.of(first));
+  if (target_of(first).basis == Basis::installed) static_cast<void>(pins_.installed());
   return {files_, paths, std::move(excludes), Sought::configs};
 }
 
 CheckOptions Checker::options_for(const Input& input) {
   CheckOptions options = projects_.of(input.sources[0].path).options;
-  if (!request_.target.empty()) options.stack = request_.target;
+  options.stack = stack_of(input);
   if (input.configs.size() != 1) return options;
   const Config& config = input.configs[0];
   if (options.releases().empty() && config.origin && config.attested)
@@ -113,6 +118,8 @@ CheckedFile Checker::check_text(const Found& found, Input input) {
                            request_.unsafe_fixes ? Proven::unsafe : Proven::safe, options, reread,
                            examine)
               : std::nullopt;
+  review_pins(input, options, checked);
+  if (fixed) review_fixed(input, fixed->input, options);
   checked.sources = std::move(input.sources);
   if (!fixed) return checked;
   Sources& after = fixed->input.sources;
@@ -123,7 +130,8 @@ CheckedFile Checker::check_text(const Found& found, Input input) {
     checked.findings.error(Rule::write_failed, {}, {}, concat("cannot write the fixes: ", cause))
         .with_help("`--diff` prints them as a patch");
   } else {
-    return {std::move(after), std::move(fixed->findings), checked.judged_by, fixed->count};
+    return {std::move(after), std::move(fixed->findings), checked.judged_by, fixed->count, {},
+            checked.pin_files};
   }
   return checked;
 }
@@ -131,6 +139,7 @@ CheckedFile Checker::check_text(const Found& found, Input input) {
 std::optional<CheckedFile> Checker::check_path(Found found) {
   if (request_.in_hook) found.reach = Reach::met;
   if (found.reach == Reach::met && projects_.excludes(found.path)) return std::nullopt;
+  if (found.reach == Reach::named && review_pin_file(found.path)) return std::nullopt;
   std::optional<Input> input = load_if_ours(files_, found);
   if (!input) return std::nullopt;
   const bool is_state = last_part(found.path, '/') == kTrainerStateName;
@@ -149,7 +158,10 @@ std::optional<CheckedFile> Checker::check_path(Found found) {
   findings.append(is_state ? check_trainer_state(files_, found, *input)
                            : check_snapshot(files_, found, *input, options));
   drop_ignored(findings, input->sources);
-  return CheckedFile{std::move(input->sources), std::move(findings), describe_judge(options)};
+  CheckedFile checked{{}, std::move(findings), describe_judge(options)};
+  checked.pin_files = files_gone_by(target_of(found.path).named, pins_of(*input));
+  checked.sources = std::move(input->sources);
+  return checked;
 }
 
 CheckedFile Checker::check_words(const std::vector<std::string>& words) {
@@ -160,7 +172,10 @@ CheckedFile Checker::check_words(const std::vector<std::string>& words) {
   findings.append(check_resuming_configs(files_, input, options));
   drop_ignored(findings, input.sources);
   for (Diagnostic& finding : findings.all()) finding.fix.clear();  // there is no file to edit
-  return {std::move(input.sources), std::move(findings), describe_judge(options)};
+  CheckedFile checked{{}, std::move(findings), describe_judge(options)};
+  review_pins(input, options, checked);
+  checked.sources = std::move(input.sources);
+  return checked;
 }
 
 }  // namespace trainargs

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/pin_review.h"
 #include "engine/project.h"
 #include "engine/walk.h"
 
@@ -13,7 +14,7 @@ namespace trainargs {
 enum class Fixing : std::uint8_t { none, preview, write };
 
 struct CheckRequest {
-  Stack target{};
+  StackChoice target{};
   std::vector<Rule> ignored{};
   Fixing fixing = Fixing::none;
   bool unsafe_fixes = false;
@@ -25,14 +26,15 @@ struct CheckedFile {
   Diagnostics findings;
   std::string judged_by{};  // "Transformers 4.49"
   std::size_t fixed = 0;
-  std::optional<Source> preview{};  // the file as the fixes would leave it
+  std::optional<Source> preview{};       // the file as the fixes would leave it
+  std::vector<std::string> pin_files{};  // those that said what to judge by
 };
 
 /// Safe for several threads.
 class Checker {
  public:
   Checker(FileSystem& files, CheckRequest request)
-      : files_(files), request_(std::move(request)), projects_(files) {}
+      : files_(files), request_(std::move(request)), projects_(files), pins_(files) {}
 
   /// The files below these paths that may be ours. Throws UsageError for faulty settings, so that
   /// they stop the run before it has printed or fixed anything.
@@ -42,9 +44,22 @@ class Checker {
   [[nodiscard]] std::optional<CheckedFile> check_path(Found found);
   [[nodiscard]] CheckedFile check_words(const std::vector<std::string>& words);
 
+  /// The files that pin versions, with what was found in them while the others were checked.
+  [[nodiscard]] std::vector<CheckedFile> pin_files();
+
   [[nodiscard]] const std::vector<std::string>& warnings() const { return projects_.warnings(); }
 
  private:
+  // In check_pins.cc:
+  [[nodiscard]] const StackChoice& target_of(const std::string& path);
+  [[nodiscard]] const Pins& pins_of(const Input& input);
+  [[nodiscard]] Stack stack_of(const Input& input);
+  /// Names the pins in `checked`, and looks for faults in them.
+  void review_pins(const Input& input, const CheckOptions& options, CheckedFile& checked);
+  void review_fixed(const Input& before, const Input& after, const CheckOptions& options);
+  /// False if the file is of no kind that pins versions.
+  bool review_pin_file(const std::string& path);
+
   [[nodiscard]] CheckOptions options_for(const Input& input);
   void drop_ignored(Diagnostics& findings, const Sources& sources);
   [[nodiscard]] CheckedFile check_text(const Found& found, Input input);
@@ -52,6 +67,8 @@ class Checker {
   FileSystem& files_;
   CheckRequest request_;
   Projects projects_;
+  PinFinder pins_;
+  PinReview review_;
 };
 
 }  // namespace trainargs

@@ -27,7 +27,7 @@ void take(Project& project, const Entry& entry, const Sources& sources,
     // As a number, 4.50 would be 4.5.
     const std::string_view text =
         entry.value.string() ? entry.value.text() : text_at(sources, entry.value.span());
-    project.options.stack = stack_argument(text, warnings);
+    project.target = stack_argument(text, warnings);
   } else if (entry.key == "extra-fields") {
     project.options.extra_fields = names_in(entry.value);
     std::ranges::sort(project.options.extra_fields);

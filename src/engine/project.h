@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "check/check.h"
-#include "engine/file_system.h"
+#include "engine/stack_choice.h"
 
 namespace trainargs {
 
@@ -17,6 +17,7 @@ struct Project {
   CheckOptions options;
   std::vector<Rule> ignored;
   std::vector<std::string> excludes;
+  StackChoice target{};
 };
 
 /// Finds the settings that are nearest to each file. Safe for several threads.

@@ -11,17 +11,6 @@ void refuse_name(std::string_view what, std::string_view name,
                           meant.empty() ? "" : concat("; did you mean `", meant, "`?")));
 }
 
-Stack stack_argument(std::string_view text, std::vector<std::string>& warnings) {
-  const ParsedStack parsed = parse_stack(text);
-  if (!parsed.fault.empty()) throw UsageError(parsed.fault);
-  for (const Library library : parsed.beyond_catalog) {
-    warnings.push_back(concat("warning[unknown-release]: the ", info(library).title, " of `", text,
-                              "` is newer than the catalog, and is treated as ",
-                              info(library, newest(library)).last));
-  }
-  return parsed.stack;
-}
-
 Rule rule_argument(std::string_view name) {
   if (const std::optional<Rule> rule = find_rule(name)) return *rule;
   std::vector<std::string_view> names;

@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "catalog/rules.h"
-#include "catalog/stack.h"
 
 namespace trainargs {
 
@@ -22,8 +21,6 @@ class UsageError : public std::runtime_error {
 [[noreturn]] void refuse_name(std::string_view what, std::string_view name,
                               std::span<const std::string_view> names);
 
-/// Throws UsageError for a version that we cannot place; adds a warning for one after the catalog.
-[[nodiscard]] Stack stack_argument(std::string_view text, std::vector<std::string>& warnings);
 /// Throws UsageError.
 [[nodiscard]] Rule rule_argument(std::string_view name);
 

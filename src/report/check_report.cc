@@ -6,6 +6,19 @@
 #include "value/utf8.h"
 
 namespace trainargs {
+namespace {
+
+/// " (from requirements.txt, setup.py)".
+std::string sources_of(std::vector<std::string> pin_files) {
+  constexpr std::size_t kMostNamed = 8;
+  if (pin_files.size() > kMostNamed) {
+    pin_files.resize(kMostNamed);
+    pin_files.emplace_back("...");
+  }
+  return pin_files.empty() ? "" : concat(" (from ", join(pin_files, ", "), ")");
+}
+
+}  // namespace
 
 CheckTally CheckTally::of(const CheckedFile& file) {
   const Diagnostics& findings = file.findings;
@@ -14,7 +27,8 @@ CheckTally CheckTally::of(const CheckedFile& file) {
   for (const Diagnostic& finding : findings.all()) {
     if (!finding.fix.empty()) ++(finding.fix_is_safe ? tally.safe_fixes : tally.unsafe_fixes);
   }
-  tally.judges.insert(file.judged_by);
+  if (!file.judged_by.empty()) tally.judges.insert(file.judged_by + sources_of(file.pin_files));
+  tally.pin_files.insert(file.pin_files.begin(), file.pin_files.end());
   return tally;
 }
 
@@ -27,6 +41,7 @@ void CheckTally::add(const CheckTally& more) {
   safe_fixes += more.safe_fixes;
   unsafe_fixes += more.unsafe_fixes;
   judges.insert(more.judges.begin(), more.judges.end());
+  pin_files.insert(more.pin_files.begin(), more.pin_files.end());
 }
 
 std::string check_report(const CheckedFile& file, const Style& style) {
@@ -37,6 +52,8 @@ std::string check_report(const CheckedFile& file, const Style& style) {
                  file.findings.has_errors() ? "failed" : "passed",
                  "\", \"fixed\": ", std::to_string(file.fixed), ", \"diagnostics\": ");
     writer.json(out);
+    if (!file.pin_files.empty())
+      out += concat(", \"pins\": ", json_line(List(file.pin_files.begin(), file.pin_files.end())));
     out += '}';
   } else if (style.format == Format::sarif) {
     writer.sarif(out);
@@ -90,10 +107,13 @@ std::string check_closing(const CheckTally& tally, const CheckRequest& request,
 std::string check_coverage(const CheckTally& tally) {
   constexpr std::size_t kMostNamed = 3;
   if (tally.files == 0) return "checked 0 files: none holds training arguments\n";
-  const std::string judges = tally.judges.size() <= kMostNamed
-                                 ? join(tally.judges, "; ")
-                                 : concat(std::to_string(tally.judges.size()), " different stacks");
-  return concat("checked ", count_of(tally.files, "file"), " against ", printable(judges), "\n");
+  const std::string judges =
+      tally.judges.size() <= kMostNamed
+          ? join(tally.judges, "; ")
+          : concat(std::to_string(tally.judges.size()), " different stacks",
+                   sources_of({tally.pin_files.begin(), tally.pin_files.end()}));
+  return concat("checked ", count_of(tally.files, "file"), judges.empty() ? "" : " against ",
+                printable(judges), "\n");
 }
 
 }  // namespace trainargs

@@ -17,6 +17,7 @@ struct CheckTally {
   std::size_t safe_fixes = 0;
   std::size_t unsafe_fixes = 0;
   NameSet judges{};
+  NameSet pin_files{};
 
   [[nodiscard]] static CheckTally of(const CheckedFile& file);
   void add(const CheckTally& more);

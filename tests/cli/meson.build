@@ -6,6 +6,7 @@ test_sources += files(
   'format_test.cc',
   'rules_test.cc',
   'patch_test.cc',
+  'pins_test.cc',
   'schema_test.cc',
   'usage_test.cc',
   'write_test.cc',

@@ -1,5 +1,6 @@
 """python3 -m tools.catalog.embed_libraries FILE: compiles schemas/libraries/ into C++ tables."""
 
+import json
 import sys
 from collections.abc import Iterable
 from functools import cache
@@ -12,6 +13,7 @@ from .embed_classes import ClassTables
 
 # A ReleaseSet holds no more.
 MOST_VERSIONS = 128
+CLASHES = Path(__file__).parents[2] / "schemas" / "clashes.json"
 
 
 class LibraryTables:
@@ -71,6 +73,15 @@ class LibraryTables:
             ),
         )
 
+    def clash(self, row: dict[str, str]) -> str:
+        return braces(
+            f"Library::{identifier(row['library'])}",
+            self.allowed(row["library"], row["versions"]),
+            f"Library::{identifier(row['other'])}",
+            self.allowed(row["other"], row["others"]),
+            text(row["cause"]),
+        )
+
     def faults(self) -> list[str]:
         kept = [package for package, told in self.settings.items() if told.get("has_fates")]
         return [fault for package in kept for fault in self.classes.faults(package)] + [
@@ -83,6 +94,8 @@ class LibraryTables:
         self.out.export("kLibraries", "LibraryInfo", map(self.library, self.settings))
         self.out.export("kLaunchKeys", "VersionedName", self.names("accelerate", "launch_keys"))
         self.out.export("kLaunchFlags", "VersionedName", self.names("accelerate", "launch_flags"))
+        clashes = json.loads(CLASHES.read_text(encoding="utf-8"))
+        self.out.export("kKnownFaults", "KnownFault", map(self.clash, clashes))
         order = [f"static_assert(kLibraryCount == {len(self.settings)});"] + [
             f"static_assert(static_cast<int>(Library::{identifier(package)}) == {place});"
             for place, package in enumerate(self.settings)

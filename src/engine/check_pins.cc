@@ -1,0 +1,119 @@
+// The part of `check` that goes by a project's pins.
+#include <algorithm>
+#include <set>
+
+#include "engine/check_file.h"
+#include "engine/checkpoint.h"
+#include "read/dependencies.h"
+#include "run/dialect.h"
+#include "value/text.h"
+
+namespace trainargs {
+namespace {
+
+/// What a finished run left behind, as opposed to what the project is going to run.
+bool is_record(const Input& input) {
+  return is_judged_by_migrating(input) ||
+         std::ranges::any_of(input.configs, [](const Config& config) {
+           return config.is_snapshot || (config.origin && config.origin->of_snapshot);
+         });
+}
+
+bool is_for_trainer(const Input& input) {
+  return input.readable &&
+         (input.configs.empty() || std::ranges::any_of(input.configs, [](const Config& config) {
+            return config.dialect != Dialect::accelerate;
+          }));
+}
+
+/// A hook prints no line on what it judged by, so an error that a pin causes says so itself.
+void blame_pin(const Input& input, CheckOptions options, const Pin& pin, Diagnostics& findings) {
+  options.stack = {};
+  std::set<std::pair<Rule, std::string>> anyway;
+  const Diagnostics unpinned = check(input, options);
+  for (const Diagnostic& finding : unpinned.all()) {
+    if (finding.severity == Severity::error) anyway.emplace(finding.rule, finding.key);
+  }
+  for (Diagnostic& finding : findings.all()) {
+    if (finding.severity != Severity::error || anyway.contains({finding.rule, finding.key}))
+      continue;
+    finding.help += concat(finding.help.empty() ? "" : "; ", pin.place(), " pins Transformers ",
+                           describe(pin.versions));
+  }
+}
+
+}  // namespace
+
+const StackChoice& Checker::target_of(const std::string& path) {
+  return request_.target.empty() ? projects_.of(path).target : request_.target;
+}
+
+const Pins& Checker::pins_of(const Input& input) {
+  static const Pins kNone;
+  const std::string& path = input.sources[0].path;
+  const Basis basis = target_of(path).basis;
+  if (basis == Basis::installed) return pins_.installed();
+  return basis == Basis::unstated && is_record(input) ? kNone : pins_.pinned(folder_of(path));
+}
+
+Stack Checker::stack_of(const Input& input) {
+  return stack_to_check(target_of(input.sources[0].path).named, pins_of(input));
+}
+
+void Checker::review_pins(const Input& input, const CheckOptions& options, CheckedFile& checked) {
+  const std::string& path = input.sources[0].path;
+  const StackChoice& target = target_of(path);
+  const Pins& pins = pins_of(input);
+  checked.pin_files = files_gone_by(target.named, pins);
+  if (!is_for_trainer(input) || is_record(input)) return;
+  review_.find_clashes(pins, target.named);
+  if (target.basis == Basis::installed) {
+    review_.find_stale(pins_.pinned(folder_of(path)), options.stack);
+    return;
+  }
+  review_.find_stale(pins, target.named);
+  const std::optional<Pin>& pin = pins[Library::transformers];
+  if (pin && pins.stack().has(Library::transformers) && !target.named.has(Library::transformers) &&
+      checked.findings.has_errors()) {
+    blame_pin(input, options, *pin, checked.findings);
+  }
+}
+
+void Checker::review_fixed(const Input& before, const Input& after, const CheckOptions& options) {
+  const Pins& pins = pins_.pinned(folder_of(before.sources[0].path));
+  const std::optional<Pin>& pin = pins[Library::transformers];
+  const ReleaseSet allowed = pins.stack()[Library::transformers];
+  if (!pin || (allowed & options.releases()).empty() || is_record(before)) return;
+  CheckOptions oldest = options;
+  oldest.stack = Stack::of(allowed.first());
+  if (check(after, oldest).count(Severity::error) > check(before, oldest).count(Severity::error))
+    review_.report_outgrown(*pin, options.releases());
+}
+
+bool Checker::review_pin_file(const std::string& path) {
+  const std::optional<DependencyFile> kind = dependency_file_kind(path);
+  if (!kind || !files_.status(path).is_file()) return false;
+  std::string folder = folder_of(path);
+  if (folder == "requirements/" || folder.ends_with("/requirements/")) folder += "../";
+  const Pins& pins = pins_.pinned(folder);
+  const Stack& target = target_of(path).named;
+  for (const Library library : kAllLibraries) {
+    if (const std::optional<Pin>& pin = pins[library]) review_.include(*pin);
+  }
+  review_.find_clashes(pins, target);
+  review_.find_stale(pins, target);
+  return true;
+}
+
+std::vector<CheckedFile> Checker::pin_files() {
+  std::vector<CheckedFile> all;
+  for (ReviewedFile& file : review_.results()) {
+    CheckedFile checked{{*file.source}, std::move(file.findings)};
+    const bool had_findings = !checked.findings.all().empty();
+    drop_ignored(checked.findings, checked.sources);
+    if (!had_findings || !checked.findings.all().empty()) all.push_back(std::move(checked));
+  }
+  return all;
+}
+
+}  // namespace trainargs

@@ -1,0 +1,189 @@
+#include "../support/sandbox.h"
+
+namespace trainargs {
+namespace {
+
+std::string script(std::string_view flags) {
+  return concat("python fit.py --output_dir o --seed 1 --save_strategy no ", flags, "\n");
+}
+
+using Files = std::initializer_list<std::pair<std::string_view, std::string_view>>;
+
+struct Repository : Sandbox {
+  explicit Repository(Files files) {
+    write(".git/HEAD", "");
+    for (const auto& [name, text] : files) write(name, text);
+  }
+};
+
+/// What a script in `sub/` is checked against.
+std::string judge_of(Files files, std::string_view options = "") {
+  const Repository box(files);
+  box.write("sub/a.sh", script(""));
+  const std::string said = box.run(concat("check sub/a.sh ", options)).err;
+  const std::size_t at = said.find("against ");
+  return at == std::string::npos ? said : std::string(trim(said.substr(at + 8)));
+}
+
+constexpr std::string_view kUnpinned = "any release of Transformers";
+
+TEST_CASE("--fix leaves a script that its pin needs, and a target points at the pin") {
+  const Repository box({{"requirements.txt", "torch\ntransformers==4.35.2\n"}});
+  const std::string old = script("--evaluation_strategy epoch");
+  box.write("a.sh", old);
+  box.write("b.sh", old);
+  const Outcome left = box.run("check --fix --unsafe-fixes --strict");
+  CHECK(left.exit_code == 0);
+  CHECK(box.read("a.sh") == old);
+  const Outcome moved = box.run("check --fix --to latest");
+  CHECK(box.read("a.sh") == script("--eval_strategy epoch"));
+  CHECK(contains(moved.out, "requirements.txt:2:1: warning[stale-pin]"));
+  CHECK(moved.out.find("stale-pin") == moved.out.rfind("stale-pin"));
+  CHECK_FALSE(contains(box.run("check --to latest --ignore stale-pin").out, "stale-pin"));
+  CHECK_FALSE(contains(box.run("check --to 4.35").out, "stale-pin"));
+}
+
+TEST_CASE("what is too new for the pin is an error that names the pin") {
+  const Repository box({{"requirements.txt", "transformers==4.38.1"}});
+  box.write("a.sh", script("--eval_strategy no --warmup_steps 0.1"));
+  const Outcome run = box.run("check --hook a.sh");
+  CHECK(run.exit_code == 1);
+  CHECK(contains(run.out, "2 errors"));
+  CHECK(contains(run.out, "requirements.txt:1 pins Transformers 4.38"));
+  CHECK(contains(box.run("check --format json").out, R"("pins": ["requirements.txt"])"));
+}
+
+TEST_CASE("under a range, what some releases refuse is a warning and gets no safe fix") {
+  const Repository box({{"requirements.txt", "transformers>=4.30"}});
+  const std::string old = script("--evaluation_strategy epoch");
+  box.write("a.sh", old);
+  const Outcome run = box.run("check --fix");
+  CHECK(run.exit_code == 0);
+  CHECK(contains(run.out, "warning[removed-key]"));
+  CHECK(box.read("a.sh") == old);
+  CHECK_FALSE(contains(box.run("check --to latest").out, "stale-pin"));
+  CHECK(contains(box.run("check --fix --to latest").out, "warning[stale-pin]"));
+}
+
+TEST_CASE("pins that cannot work together") {
+  for (const auto& [pins, wanted] :
+       Files{{"transformers==4.35.2\naccelerate==1.2.0", "txt:2:1: error[clashing-pins]"},
+             {"transformers==4.35.2\naccelerate==1.2.0", "`dispatch_batches`"},
+             {"transformers==4.55.0\naccelerate<1", "`keep_torch_compile`"},
+             {"transformers==4.45.0\naccelerate==0.21.0", "error[clashing-pins]"},
+             {"transformers==4.45.0\ntrl==0.24.0", "txt:1:1: error[clashing-pins]"},
+             {"transformers==4.35.2\naccelerate", "warning[clashing-pins]"},
+             {"transformers==4.35.2\naccelerate==0.25.0", ""},
+             {"transformers>=4.35\naccelerate>=1", ""},
+             {"transformers==4.35.2\naccelerate==1.2.0 # trainargs: ignore[clashing-pins]", ""}}) {
+    const Repository box({{"requirements.txt", pins}});
+    CHECK(box.run("check").out.empty());  // nothing shows that the Trainer is used
+    box.write("a.sh", script(""));
+    for (const std::string_view command : {"check", "check requirements.txt"}) {
+      const std::string out = box.run(command).out;
+      CHECK_MESSAGE((wanted.empty() ? out.empty() : contains(out, wanted)),
+                    box.read("requirements.txt"), out);
+    }
+  }
+}
+
+TEST_CASE("the files of one folder are weighed against each other") {
+  constexpr std::string_view kRange = "project.dependencies = ['transformers>=4.40,<4.43']";
+  CHECK(judge_of({{"pyproject.toml", kRange}, {"requirements.txt", "transformers==4.41.0"}}) ==
+        "Transformers 4.41 (from requirements.txt)");
+  CHECK(judge_of({{"pyproject.toml", kRange}, {"requirements.txt", "transformers==4.45.0"}})
+            .starts_with("Transformers 4.40 to 4.42, 4.45 "));
+  CHECK(judge_of({{"pyproject.toml", kRange},
+                  {"uv.lock", "[[package]]\nname = 'transformers'\nversion = '4.42.1'"}}) ==
+        "Transformers 4.42 (from uv.lock)");
+  CHECK(judge_of({{"pyproject.toml", kRange}, {"requirements/rocm.txt", "transformers==4.41.0"}}) ==
+        "Transformers 4.40 to 4.42 (from pyproject.toml)");
+  CHECK(judge_of({{"requirements.txt", "-r requirements.txt\n-r more/web.txt"},
+                  {"more/web.txt", "\xEF\xBB\xBFtransformers==4.41.0\r\n"}}) ==
+        "Transformers 4.41 (from more/web.txt)");
+  CHECK(judge_of({{"requirement.txt",
+                   "transformers==4.41.0; os_name=='nt'\ntransformers==4.42.0; os_name!='nt'"}})
+            .starts_with("Transformers 4.41 to 4.42 "));
+  CHECK(judge_of({{"requirements_web_demo.txt", "transformers==4.41.0"}}) == kUnpinned);
+  CHECK(judge_of({{"requirements.txt", "trl==0.24.0"}}).starts_with("Transformers 4.56 to "));
+}
+
+TEST_CASE("a pin that cannot be understood is no pin") {
+  for (const std::string_view text : {"transformers", "transformers=4.41", "transformers==1.0",
+                                      "transformers>5,<4", "\xFF\xFE\x01", "-r gone.txt"}) {
+    CHECK(judge_of({{"requirements.txt", text}, {"pyproject.toml", text}}) == kUnpinned);
+  }
+}
+
+TEST_CASE("the nearest pin holds, within the repository") {
+  const std::pair<std::string_view, std::string_view> outer{"requirements.txt",
+                                                            "transformers==4.41.0"};
+  CHECK(judge_of({outer, {"sub/requirements.txt", "transformers==4.45.0"}}) ==
+        "Transformers 4.45 (from sub/requirements.txt)");
+  CHECK(judge_of({outer, {"sub/requirements.txt", "transformers"}}) ==
+        "Transformers 4.41 (from requirements.txt)");
+  CHECK(judge_of({outer, {"sub/requirements.txt", "transformers @ git+https://h/t"}}) == kUnpinned);
+  CHECK(
+      judge_of({outer, {"sub/requirements.txt", "trl==0.24.0"}}).starts_with("Transformers 4.56"));
+  CHECK(judge_of({outer, {"sub/.git", ""}}) == kUnpinned);
+}
+
+TEST_CASE("--to comes before the target, and the target before the pins") {
+  const Files files{{"requirements.txt", "transformers==4.41.0"},
+                    {".trainargs.yaml", "target: 4.50"}};
+  CHECK(judge_of(files) == "Transformers 4.50");
+  CHECK(judge_of(files, "--to 4.45") == "Transformers 4.45");
+  CHECK(judge_of(files, "--to pinned") == "Transformers 4.41 (from requirements.txt)");
+  CHECK(judge_of({{"setup.py", "_deps = ['trl==0.12.0']"}}, "--to 4.46")
+            .ends_with("(from setup.py)"));
+  CHECK(judge_of({}, "--to pinned") == kUnpinned);
+}
+
+TEST_CASE("a checkpoint is held against the pins only on request") {
+  const Repository box({{"requirements.txt", "transformers==4.20.1"}});
+  box.write("run/training_args.bin",
+            file_bytes(project_path("testdata/checkpoints/qwen-fsdp2-5.17/training_args.bin")));
+  CHECK(box.run("migrate run").exit_code == 0);
+  CHECK(box.run("check").exit_code == 0);
+  CHECK(box.run("check --to pinned").exit_code == 1);
+}
+
+TEST_CASE("migrate takes the newest pinned release when asked") {
+  const Repository box({{"a/requirements.txt", "transformers>=4.30,<4.40"},
+                        {"b/requirements.txt", "transformers==4.45.0"}});
+  for (const std::string_view name : {"a/t.sh", "b/t.sh", "t.sh"})
+    box.write(name, script("--eval_strategy epoch"));
+  CHECK(box.run("migrate a/t.sh --to pinned -o -").out ==
+        box.run("migrate a/t.sh --to 4.39 -o -").out);
+  CHECK(contains(box.run("migrate a/t.sh --to pinned -o -").out, "evaluation_strategy"));
+  CHECK(contains(box.run("migrate b/t.sh --from pinned -o -").err, "source      4.45"));
+  CHECK(box.run("migrate t.sh --to pinned -o -").exit_code == 2);
+  CHECK(contains(box.run("diff a/t.sh b/t.sh --to pinned").err, "one at a time"));
+}
+
+TEST_CASE("installed reads the active environment") {
+  const Repository box(
+      {{"env/pyvenv.cfg", "home = /nowhere/bin\n"},
+       {"env/bin/python3", ""},
+       {"env/lib/python3.12/site-packages/transformers-4.44.2.dist-info/METADATA", ""},
+       {"env/lib/python3.12/site-packages/trl-0.9.6.dist-info/METADATA", ""},
+       {"first/transformers-4.43.0.dist-info/METADATA", ""}});
+  box.write("a.sh", script(""));
+  const auto run = [&](std::string_view variables, std::string_view arguments) {
+    return box.shell(
+        concat("unset VIRTUAL_ENV CONDA_PREFIX PYTHONPATH; ", variables, " trainargs ", arguments));
+  };
+  for (const std::string_view active :
+       {"VIRTUAL_ENV=env", "CONDA_PREFIX=env", "PATH=$PWD/env/bin:$PATH"})
+    CHECK(contains(run(active, "check a.sh --to installed").err, "Transformers 4.44, TRL 0.9"));
+  CHECK(contains(run("VIRTUAL_ENV=env PYTHONPATH=first", "check a.sh --to installed").err, "4.43"));
+  CHECK(run("VIRTUAL_ENV=env", "schema --to installed").out == box.run("schema --to 4.44").out);
+  box.write(".trainargs.yaml", "target: installed");
+  CHECK(contains(run("VIRTUAL_ENV=env", "check a.sh").err, "Transformers 4.44"));
+  const Outcome none = run("VIRTUAL_ENV=first PYTHONNOUSERSITE=1", "check a.sh --format json");
+  CHECK(none.exit_code == 2);
+  CHECK(none.out.empty());
+}
+
+}  // namespace
+}  // namespace trainargs
