@@ -86,6 +86,7 @@ _VALUES: dict[str, list[Any]] = {
     "deepspeed": [{"zero_optimization": {"stage": 2}}, {"train_batch_size": "auto"}],
     "lr_scheduler_kwargs": [{"num_cycles": 2}],
     "gradient_checkpointing_kwargs": [{"use_reentrant": False}, '{"use_reentrant": false}'],
+    "activation_checkpointing_kwargs": [{"use_reentrant": True}, '{"use_reentrant": true}'],
     "liger_kernel_config": [{"rope": True}],
     "trackio_static_space_id": ["me/space"],
 }
@@ -96,7 +97,7 @@ _FAMILIES = [
     "eval_strategy evaluation_strategy logging_strategy logging_steps eval_steps lr_scheduler_type",
     "fp16 bf16 fp16_full_eval bf16_full_eval half_precision_backend fp16_backend sharded_ddp",
     "fsdp fsdp_config fsdp_min_num_params fsdp_transformer_layer_cls_to_wrap",
-    "fsdp fsdp_config gradient_checkpointing save_only_model deepspeed",
+    "fsdp fsdp_config gradient_checkpointing activation_checkpointing save_only_model deepspeed",
     "dataloader_num_workers dataloader_prefetch_factor warmup_steps warmup_ratio optim",
     "debug tpu_metrics_debug accelerator_config include_for_metrics include_inputs_for_metrics",
 ]
@@ -109,6 +110,7 @@ _STRANGERS: dict[str, Any] = {
     "group_by_length": True,
     "save_safetensors": True,
     "use_liger_kernel": True,
+    "activation_checkpointing": True,
     "logging_dir": "logs",
     "dispatch_batches": None,
     "learning_rte": 0.001,

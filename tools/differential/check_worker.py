@@ -97,7 +97,7 @@ def refusal_of(arguments: dict[str, Any], left_out: set[str]) -> str | None:
 
 def errors_by_input(program: str, *arguments: str) -> dict[str, list[dict[str, Any]]]:
     command = [program, "check", "--to", RELEASE, "--format", "json", *arguments]
-    report = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=False).stdout)
+    report = json.loads(subprocess.run(command, capture_output=True, check=False).stdout)
     return {
         file["input"]: [found for found in file["diagnostics"] if found["severity"] == "error"]
         for file in report["files"]

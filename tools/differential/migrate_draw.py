@@ -19,6 +19,8 @@ _VALUES: dict[str, list[Any]] = {
                            {"even_batches": False, "use_seedable_sampler": False},
                            {"non_blocking": True},
                            {"gradient_accumulation_kwargs": {"sync_each_batch": True}}],
+    "activation_checkpointing": [True, False],
+    "activation_checkpointing_kwargs": [{"use_reentrant": True}, {}],
     "adam_beta1": [0.8], "adam_beta2": [0.95, 0.98], "adam_epsilon": [1e-6, 1e-15],
     "data_seed": [0, 42],
     "dataloader_multiprocessing_context": ["spawn"],
@@ -35,6 +37,7 @@ _VALUES: dict[str, list[Any]] = {
     "generation_config": ["generation"], "generation_max_length": [128],
     "generation_num_beams": [1, 4],
     "gradient_accumulation_steps": [2, 16],
+    "gradient_checkpointing": [True, True, False],
     "gradient_checkpointing_kwargs": [{"use_reentrant": False}, {}],
     "greater_is_better": [True, False], "half_precision_backend": ["apex", "cpu_amp"],
     "hub_model_id": ["someone/model"], "hub_private_repo": [True, False],
@@ -71,7 +74,8 @@ _VALUES: dict[str, list[Any]] = {
 }
 _COMMON = ["eval_strategy", "evaluation_strategy", "learning_rate", "load_best_model_at_end",
            "lr_scheduler_type", "metric_for_best_model", "optim", "report_to", "save_strategy",
-           "warmup_ratio", "warmup_steps", "bf16"]
+           "warmup_ratio", "warmup_steps", "bf16", "gradient_checkpointing",
+           "activation_checkpointing"]
 _FSDP_CONFIG: dict[str, list[Any]] = {
     "activation_checkpointing": [True, False],
     "auto_wrap_policy": ["TRANSFORMER_BASED_WRAP", "SIZE_BASED_WRAP", "NO_WRAP"],
@@ -172,6 +176,7 @@ def _make_trainable(arguments: Arguments, kind: str) -> None:
             arguments["fsdp_config"].pop(key, None)
     if config.get("activation_checkpointing"):
         arguments.pop("gradient_checkpointing", None)
+        arguments.pop("activation_checkpointing", None)
 
 
 def draw(rng: random.Random, cls: type, kind: str) -> Arguments:

@@ -63,13 +63,13 @@ def _by_trainer(arguments: Any) -> Meaning:
 def _by_plugin(arguments: Any, given: Meaning) -> Meaning:
     from accelerate.utils import FullyShardedDataParallelPlugin
 
-    probes = mock.patch.multiple(
+    cuda = mock.patch.multiple(
         "accelerate.utils.dataclasses",
-        create=True,
+        create=True,  # each version of Accelerate asks one of the two
         is_cuda_available=lambda: True,
         get_torch_accelerator_backend=lambda: ("cuda", None),
     )
-    with probes, mock.patch("torch.cuda.current_device", lambda: 0):
+    with cuda, mock.patch("torch.cuda.current_device", lambda: 0):
         plugin = FullyShardedDataParallelPlugin(**given)
     version = getattr(plugin, "fsdp_version", 1)
     if version == 2:
