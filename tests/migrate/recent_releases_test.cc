@@ -1,4 +1,4 @@
-// What changed from 5.1 on, and the settings that swap in other kernels.
+// What changed from 5.1 on, values that stopped working, and the settings that swap in other kernels.
 #include "../check/checking.h"
 #include "migrated.h"
 
@@ -99,6 +99,16 @@ TEST_CASE("a null that stopped working is refused by check, and replaced by migr
   CHECK(run["max_grad_norm"] == 0.0);
   CHECK(run["num_train_epochs"] == "absent");
   CHECK(contains(run.finding("note replaced-value"), "null"));
+}
+
+TEST_CASE("a boolean for sharded_ddp is refused where it crashes, and written as a word") {
+  expect_of_arguments({
+      {"4.31", "sharded_ddp: true", ""},
+      {"4.32", "sharded_ddp: true", "error wrong-type sharded_ddp"},
+      {"4.34", "sharded_ddp: false", "error wrong-type sharded_ddp"},
+  });
+  CHECK(migrated_text(R"({"output_dir": "o", "sharded_ddp": true})", "--to 4.33")["sharded_ddp"] ==
+        "simple");
 }
 
 TEST_CASE("each release is judged by its own source") {

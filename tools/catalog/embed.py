@@ -84,8 +84,9 @@ class Tables:
 
     def era(self, release: str, facts: dict[str, Any], note: dict[str, Any]) -> str:
         types = {*facts["types"].split(), *note.get("also_takes", "").split()}
-        if history.within(note.get("null_works_in", ""), release):
-            types.add("null")
+        for name, spans in note.get("also_takes_in", {}).items():
+            if history.within(spans, release):
+                types.add(name)
         default, kind = facts["default"], "constant"
         if isinstance(default, dict) and default:
             kind, default = (
