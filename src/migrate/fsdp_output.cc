@@ -10,6 +10,11 @@ namespace trainargs {
 void FsdpWriter::write() {
   choose_version();
   refuse_what_the_target_lacks();
+  // Accelerate wraps nothing by a size of 0, where the word auto_wrap would wrap by class.
+  if (!is_switch_ && run_[FsdpKey::auto_wrap_policy].text() == "SIZE_BASED_WRAP" &&
+      run_[FsdpKey::min_num_params].number() == 0) {
+    run_.set(FsdpKey::auto_wrap_policy, "NO_WRAP", run_.origin(FsdpKey::auto_wrap_policy));
+  }
   for (const Entry& entry : *input_.block) translate(entry);
   for (const Entry& entry : *input_.original) {
     if (find_entry(*input_.block, entry.key)) continue;

@@ -1,4 +1,5 @@
-// What changed from 5.1 on, values that stopped working, and the settings that swap in other kernels.
+// What changed from 5.1 on, values that stopped working, and the settings that swap in other
+// kernels.
 #include "../check/checking.h"
 #include "migrated.h"
 
@@ -128,6 +129,11 @@ TEST_CASE("FSDP2 goes by the strategy word from 5.4") {
   constexpr std::string_view kKey = "fsdp_config.reshard_after_forward";
   CHECK(migrated_text(kConfig, "--from 5.3 --to 5.27")[kKey] == false);
   CHECK(migrated_text(kConfig, "--from 5.4 --to 5.27")[kKey] == "absent");
+}
+
+TEST_CASE("wrapping by a size of 0 wraps nothing") {
+  CHECK(migrated_text(R"({"fsdp": true, "fsdp_config": {"auto_wrap_policy": "SIZE_BASED_WRAP"}})",
+                      "--from 5.27 --to 5.3")["fsdp"] == "full_shard");
 }
 
 TEST_CASE("an FSDP1 run is carried to the newest release, with what to choose") {

@@ -19,8 +19,8 @@ _FSDP1_ONLY = (
 
 
 def _wrapping(policy: str, size: Any, classes: Any) -> Meaning:
-    if policy == "SIZE_BASED_WRAP":
-        return {"auto_wrap_policy": policy, "min_num_params": int(size or 0)}
+    if policy == "SIZE_BASED_WRAP" and int(size or 0) > 0:  # Accelerate ignores a size of 0
+        return {"auto_wrap_policy": policy, "min_num_params": int(size)}
     if policy == "TRANSFORMER_BASED_WRAP":
         names = classes.split(",") if isinstance(classes, str) else classes
         return {

@@ -193,7 +193,7 @@ def judge(migrate: Migrate, run: Run, target: Library) -> Iterator[Verdict]:
             yield "needless difference", f"{key}: {old!r} became {new!r}, but {repair} keeps it"
     if run.is_written:
         return  # every key of its author's stays
-    # Neighbouring releases may save the very same file, and then each is its own.
+    # A snapshot cannot tell its release from a neighbour with the same fields.
     same_release = target.ask("contents")["release"] in report["source"]["candidates"]
     for key in target.ask("spare", cls=run.cls, arguments=output, same_release=same_release):
         if key not in ALWAYS_KEPT:
