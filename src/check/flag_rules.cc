@@ -33,6 +33,16 @@ const Word* refused_choice(const Subject& subject, const Flag& flag, Field field
   return nullptr;
 }
 
+/// argparse goes by a field's annotation, and a subclass may have given it another.
+bool is_retyped(const Subject& subject, Field field) {
+  const Recognized* found = subject.recognized();
+  if (!found || !found->is_certain) return false;
+  const Types stock = era_of(field, subject.release()).types | kNullType;
+  return std::ranges::any_of(found->subclass.rows(name_of(field)), [&](const ClassField* row) {
+    return row->declared && (row->types | kNullType) != stock;
+  });
+}
+
 /// The finding for a flag that this release's parser would stop at, if it would.
 Diagnostic* refusal(const Subject& subject, const Flag& flag, const FlagMeaning& meaning,
                     Diagnostics& findings) {
@@ -90,7 +100,7 @@ void check_flags(Subject& subject, Diagnostics& findings) {
                    concat("`--", flag.name, "` is read as short for `--", name, "`"))
           .with_fix(respell_key(flag.name_span, name), false);
       subject.forget(*meaning.field);  // it may as well be a flag of the script's own
-    } else if (refusal(subject, flag, meaning, findings)) {
+    } else if (!is_retyped(subject, *meaning.field) && refusal(subject, flag, meaning, findings)) {
       subject.forget(*meaning.field);
     }
   }

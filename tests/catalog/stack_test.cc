@@ -2,6 +2,8 @@
 
 #include <doctest/doctest.h>
 
+#include <array>
+#include <random>
 #include <string>
 
 #include "catalog/releases.h"
@@ -49,6 +51,24 @@ TEST_SUITE("stack") {
                              "4.99999999999999", "trl==0.1"}) {
       CHECK_MESSAGE(!parse_stack(text).fault.empty(), text);
     }
+  }
+
+  TEST_CASE("any text is a fault, or a stack whose spelling reads back") {
+    constexpr std::array kPieces{
+        "4", "57", "0", "24",   ".",    ".",  ",",    "=",           "trl=", "latest",
+        "v", " ",  "-", "4.57", "0.24", "1.", "dev0", "99999999999", "\xff", "accelerate="};
+    std::mt19937 random(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp): the same texts in every run
+    int stacks = 0;
+    for (int round = 0; round < 5000; ++round) {
+      std::string text;
+      for (auto left = random() % 6; left-- > 0;) text += kPieces.at(random() % kPieces.size());
+      const ParsedStack parsed = parse_stack(text);
+      REQUIRE_MESSAGE(parsed.fault.empty() != parsed.stack.empty(), text);
+      if (parsed.stack.empty()) continue;
+      ++stacks;
+      REQUIRE_MESSAGE(spell(stack(spell(parsed.stack))) == spell(parsed.stack), text);
+    }
+    CHECK(stacks > 50);
   }
 
   TEST_CASE("the newest version stands in for one beyond the catalog") {

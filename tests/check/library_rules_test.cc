@@ -74,7 +74,9 @@ TEST_CASE("a library's own command makes its class known") {
       {
           {"latest", "trl dpo --output_dir o --save_strategy epoch --max_prompt_length 64",
            "error removed-key max_prompt_length"},
-          {"latest", "swift sft --model a --output_dir o --save_strategy epoch --warmup_ratio 0.1",
+          {"latest",
+           "swift sft --model a --output_dir o --save_strategy epoch --warmup_ratio 0.1 "
+           "--report_to wandb tensorboard",
            ""},
       });
 }

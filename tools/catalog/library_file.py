@@ -35,7 +35,7 @@ def save(package: str, facts: dict[str, Facts]) -> None:
     """Each fact is written at the versions at which it changes; null says that it went."""
     versions = sorted(facts, key=history.version_key)
     data: dict[str, Any] = {"versions": versions}
-    for table in sorted({table for tables in facts.values() for table in tables}):
+    for table in sorted({name for tables in facts.values() for name in tables if tables[name]}):
         rows = {version: facts[version].get(table, {}) for version in versions}
         data[table] = {}
         for key in dict.fromkeys(key for row in rows.values() for key in row):
