@@ -98,6 +98,8 @@ Subclass Subclass::narrowed(const Stack& others) const {
 
 Subclass Subclass::likeliest(const Mapping& attributes) const {
   const auto is_at_default = [&](const ClassField& row) {
+    // A null that the constructor fills in may have become anything.
+    if (is_own(row) && row.computed == Computed::filled && row.default_json == "null") return true;
     const Entry* stored = find_entry(attributes, row.name);
     return is_own(row) && stored && !row.default_json.empty() &&
            parse_constant(row.default_json) == stored->value;

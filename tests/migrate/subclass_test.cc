@@ -99,7 +99,8 @@ TEST_SUITE("subclass") {
 
   TEST_CASE("null is never written where a version takes only a number") {
     CHECK(carried("SFTConfig", "0.24", "{}", "--to trl=1.9")["router_aux_loss_coef"] == "absent");
-    CHECK(carried("SFTConfig", "1.9", "{}")["router_aux_loss_coef"] == "absent");
+    CHECK(carried("SFTConfig", "1.9", R"({"loss_type": "nll"})")["router_aux_loss_coef"] ==
+          "absent");
   }
 
   TEST_CASE("where a version has both names, the one that was written counts") {
