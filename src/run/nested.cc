@@ -4,6 +4,7 @@
 
 #include "catalog/classes.h"
 #include "catalog/fields.h"
+#include "read/numbers.h"
 #include "run/dialect.h"
 #include "value/text.h"
 
@@ -23,6 +24,14 @@ bool names_an_arguments_class(std::string_view target) {
          find_class(target);
 }
 
+/// A record of a command line has text for every value, numbers included.
+bool holds_flags(const Mapping& entries) {
+  return std::ranges::all_of(entries, [](const Entry& entry) { return entry.value.string(); }) &&
+         std::ranges::any_of(entries, [](const Entry& entry) {
+           return entry.value.span().form == Form::quoted && parse_number(entry.value.text());
+         });
+}
+
 /// Many frameworks have a `training` section with some of the Trainer's names and a class of their
 /// own behind it. So a block counts by its target, by its key, or by having no other names at all.
 std::optional<Standing> standing_of(const Entry& block) {
@@ -31,6 +40,7 @@ std::optional<Standing> standing_of(const Entry& block) {
                                                     : std::nullopt;
   }
   const Mapping& entries = *block.value.mapping();
+  if (holds_flags(entries)) return std::nullopt;
   const auto fields = static_cast<std::size_t>(std::ranges::count_if(entries, is_field_with_value));
   const bool is_telling = std::ranges::any_of(entries, [](const Entry& entry) {
     return is_field_with_value(entry) && is_trainers_own_name(entry.key);

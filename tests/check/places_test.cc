@@ -23,6 +23,7 @@ TEST_CASE("arguments under a key are found by that key, or by their target") {
            "warning invalid-choice logging_strategy"},
           {"5.17",
            "training: {logging_strategy: steps, warmup_ratio: 0.1, seed: 1, optimizer: sgd}\n", ""},
+          {"", "args: {save_strategy: 'no', max_steps: '5'}\n", ""},
           {"", "container:\n  args: {seed: any, image: a}\n", ""},
       });
   const Sandbox box;
