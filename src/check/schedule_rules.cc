@@ -104,6 +104,18 @@ void missing_evaluation(const Subject& s, Diagnostics& findings) {
           concat("set `", name_of(evaluation_field(s.release())), "` to \"steps\" or \"epoch\""));
 }
 
+/// The Trainer hands this schedule an argument that it does not take.
+void broken_schedule(const Subject& s, Diagnostics& findings) {
+  if (s[Field::lr_scheduler_type].text() != "warmup_stable_decay" ||
+      !s.behaves(Behaviour::stable_decay_crashes))
+    return;
+  error_at(s, Rule::invalid_choice, Field::lr_scheduler_type,
+           concat("the Trainer of Transformers ", s.release_name(),
+                  " crashes on \"warmup_stable_decay\""),
+           findings)
+      .with_help("use a later release, or another schedule");
+}
+
 void missing_metric(const Subject& s, Diagnostics& findings) {
   if (s[Field::save_strategy].text() != "best" || !s[Field::metric_for_best_model].is_null())
     return;
@@ -155,7 +167,7 @@ void two_warmups(const Subject& s, Diagnostics& findings) {
 
 void check_schedule(const Subject& subject, Diagnostics& findings) {
   for (const auto rule : {invalid_steps, strategy_mismatch, steps_not_multiple, missing_evaluation,
-                          missing_metric, unsaved_best_checkpoint, two_warmups}) {
+                          broken_schedule, missing_metric, unsaved_best_checkpoint, two_warmups}) {
     rule(subject, findings);
   }
 }

@@ -26,14 +26,35 @@ std::string_view line_above(std::string_view text, std::size_t& begin) {
   return trim(text.substr(begin, end - begin));
 }
 
-bool is_ignored_inline(const Diagnostic& finding, const Source& source) {
+bool is_ignored_at(const Diagnostic& finding, const Source& source, std::size_t at) {
   const std::string_view text = source.text;
-  const std::size_t at = std::min<std::size_t>(finding.span.begin, text.size());
   std::size_t begin = line_start(text, at);
   if (comment_ignores(text.substr(begin, text.find('\n', at) - begin), finding.rule)) return true;
   std::string_view above = line_above(text, begin);
   while (source.syntax != Syntax::yaml && above.ends_with('\\')) above = line_above(text, begin);
   return above.starts_with('#') && comment_ignores(above, finding.rule);
+}
+
+/// A secret is reported where a variable gets it, and may be ignored where the variable is used.
+bool is_ignored_at_a_use(const Diagnostic& finding, const Source& source, std::size_t at) {
+  const std::string_view text = source.text;
+  const std::size_t begin = line_start(text, at);
+  const std::string_view before = text.substr(begin, at - begin);
+  const std::vector<std::string_view> words = split(before.substr(0, before.rfind('=')));
+  if (!contains(before, "=") || words.empty()) return false;
+  for (const std::string& use : {concat("$", words.back()), concat("${", words.back())}) {
+    for (at = text.find(use); at != std::string_view::npos; at = text.find(use, at + 1)) {
+      if (is_ignored_at(finding, source, at)) return true;
+    }
+  }
+  return false;
+}
+
+bool is_ignored_inline(const Diagnostic& finding, const Source& source) {
+  const std::size_t at = std::min<std::size_t>(finding.span.begin, source.text.size());
+  return is_ignored_at(finding, source, at) ||
+         (finding.rule == Rule::secret_in_file && source.syntax == Syntax::shell &&
+          is_ignored_at_a_use(finding, source, at));
 }
 
 }  // namespace

@@ -68,7 +68,7 @@ std::string save(FileSystem& files, const Found& found, const Source& source) {
 Walk Checker::walk(const std::vector<std::string>& paths, std::vector<std::string> excludes) {
   const std::string first = paths.empty() ? "" : paths[0];
   static_cast<void>(projects_.of(first));
-  if (target_of(first).basis == Basis::installed) static_cast<void>(pins_.installed());
+  if (target_of(first).basis == Grounds::installed) static_cast<void>(pins_.installed());
   return {files_, paths, std::move(excludes), Sought::configs};
 }
 

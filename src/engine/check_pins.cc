@@ -51,9 +51,9 @@ const StackChoice& Checker::target_of(const std::string& path) {
 const Pins& Checker::pins_of(const Input& input) {
   static const Pins kNone;
   const std::string& path = input.sources[0].path;
-  const Basis basis = target_of(path).basis;
-  if (basis == Basis::installed) return pins_.installed();
-  return basis == Basis::unstated && is_record(input) ? kNone : pins_.pinned(folder_of(path));
+  const Grounds basis = target_of(path).basis;
+  if (basis == Grounds::installed) return pins_.installed();
+  return basis == Grounds::unstated && is_record(input) ? kNone : pins_.pinned(folder_of(path));
 }
 
 Stack Checker::stack_of(const Input& input) {
@@ -67,7 +67,7 @@ void Checker::review_pins(const Input& input, const CheckOptions& options, Check
   checked.pin_files = files_gone_by(target.named, pins);
   if (!is_for_trainer(input) || is_record(input)) return;
   review_.find_clashes(pins, target.named);
-  if (target.basis == Basis::installed) {
+  if (target.basis == Grounds::installed) {
     review_.find_stale(pins_.pinned(folder_of(path)), options.stack);
     return;
   }

@@ -46,8 +46,8 @@ StackChoice stack_argument(std::string_view text, std::vector<std::string>& warn
   for (const std::string_view part : split(text, ",")) {
     if (!among({"pinned", "installed"}, trim(part))) {
       versions.push_back(part);
-    } else if (choice.basis == Basis::unstated) {
-      choice.basis = trim(part) == "pinned" ? Basis::pinned : Basis::installed;
+    } else if (choice.basis == Grounds::unstated) {
+      choice.basis = trim(part) == "pinned" ? Grounds::pinned : Grounds::installed;
     } else {
       throw UsageError("a stack is either `pinned` or `installed`");
     }
@@ -94,9 +94,9 @@ std::vector<std::string> files_gone_by(const Stack& named, const Pins& pins) {
 Stack single_stack(FileSystem& files, const StackChoice& choice,
                    const std::vector<std::string>& paths) {
   switch (choice.basis) {
-    case Basis::unstated: break;
-    case Basis::pinned: return choice.named.filled_from(pinned_for(files, paths));
-    case Basis::installed:
+    case Grounds::unstated: break;
+    case Grounds::pinned: return choice.named.filled_from(pinned_for(files, paths));
+    case Grounds::installed:
       return choice.named.filled_from(newest_allowed(read_installed(files).stack()));
   }
   return choice.named;

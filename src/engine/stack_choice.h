@@ -10,13 +10,13 @@
 namespace trainargs {
 
 /// Where the versions come from that a stack does not name.
-enum class Basis : std::uint8_t { unstated, pinned, installed };
+enum class Grounds : std::uint8_t { unstated, pinned, installed };
 
 struct StackChoice {
   Stack named{};
-  Basis basis = Basis::unstated;
+  Grounds basis = Grounds::unstated;
 
-  [[nodiscard]] bool empty() const { return named.empty() && basis == Basis::unstated; }
+  [[nodiscard]] bool empty() const { return named.empty() && basis == Grounds::unstated; }
 };
 
 /// "4.57,trl=0.24", "pinned", "installed,trl=latest". Throws UsageError for a version that we

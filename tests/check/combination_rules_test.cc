@@ -98,4 +98,11 @@ TEST_CASE("FSDP against other arguments") {
   });
 }
 
+TEST_CASE("a schedule that crashes its first release") {
+  expect_of_arguments({
+      {"4.41", "lr_scheduler_type: warmup_stable_decay", "error invalid-choice lr_scheduler_type"},
+      {"4.42", "lr_scheduler_type: warmup_stable_decay", ""},
+  });
+}
+
 }  // namespace trainargs

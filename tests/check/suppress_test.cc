@@ -37,4 +37,11 @@ TEST_CASE("the project file") {
   CHECK(box.run("check --to 4.49 --strict .").exit_code == 1);
 }
 
+TEST_CASE("a secret in a variable may be ignored where the variable is used") {
+  constexpr std::string_view kScript =
+      "K=madeUp4Test77\npython t.py --save_strategy no --hub_token $K";
+  CHECK(findings_of("a.sh", std::string(kScript)).starts_with("warning secret-in-file"));
+  CHECK(findings_of("a.sh", concat(kScript, "  # trainargs: ignore[secret-in-file]\n")).empty());
+}
+
 }  // namespace trainargs

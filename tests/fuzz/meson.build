@@ -1,5 +1,5 @@
 # tools/fuzz sets the compiler and its flags.
-foreach name : ['pickle', 'json', 'yaml', 'shell']
+foreach name : ['pickle', 'json', 'yaml', 'shell', 'markdown']
   executable('fuzz-' + name, 'fuzz_reader.cc',
     cpp_args: '-DTRAINARGS_FUZZED_NAME="input.' + (name == 'shell' ? 'sh' : name) + '"',
     link_args: '-fsanitize=fuzzer',
