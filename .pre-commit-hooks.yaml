@@ -1,9 +1,9 @@
 - id: trainargs-check
   name: trainargs check
-  description: Validates Trainer arguments, FSDP configs and launch scripts. Builds trainargs once.
+  description: Validates Trainer arguments, FSDP configs, launch scripts, Python and notebooks. Builds trainargs once.
   language: script
   entry: tools/hook.sh check --hook
-  files: \.(bin|json|ya?ml|sh|bash|sbatch|slurm|mdx?)$
+  files: \.(bin|json|ya?ml|sh|bash|sbatch|slurm|mdx?|py|ipynb)$
   require_serial: true
 
 - id: trainargs-migrate
@@ -17,10 +17,10 @@
 # The shell turns death by a signal, which pre-commit 3.0 takes for a pass, into an exit code.
 - id: trainargs-check-system
   name: trainargs check
-  description: Validates Trainer arguments, FSDP configs and launch scripts with the trainargs on PATH.
+  description: Validates Trainer arguments, FSDP configs, launch scripts, Python and notebooks with the trainargs on PATH.
   language: system
   entry: sh -c 'trainargs check --hook "$@"; exit $?' trainargs
-  files: \.(bin|json|ya?ml|sh|bash|sbatch|slurm|mdx?)$
+  files: \.(bin|json|ya?ml|sh|bash|sbatch|slurm|mdx?|py|ipynb)$
   require_serial: true
 
 - id: trainargs-migrate-system

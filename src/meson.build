@@ -33,7 +33,7 @@ common = declare_dependency(
 
 # In the order in which data flows: each folder uses only those before it.
 stages = []
-foreach folder : ['value', 'read', 'edit', 'catalog', 'run', 'check', 'migrate', 'compare', 'engine',
+foreach folder : ['value', 'read', 'python', 'edit', 'catalog', 'run', 'check', 'migrate', 'compare', 'engine',
                    'report', 'cli']
   subdir(folder)
   stages = [static_library(folder, sources,

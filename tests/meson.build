@@ -1,7 +1,7 @@
 cpp.has_header('doctest/doctest.h', required: true)
 
 test_sources = files('support/main.cc', 'support/sandbox.cc')
-foreach folder : ['read', 'catalog', 'check', 'migrate', 'engine', 'cli']
+foreach folder : ['read', 'python', 'catalog', 'check', 'migrate', 'engine', 'cli']
   subdir(folder)
 endforeach
 

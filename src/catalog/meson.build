@@ -20,6 +20,13 @@ library_tables = custom_target('library-tables',
   env: {'PYTHONPATH': meson.project_source_root()},
   command: [find_program('python3'), '-B', '-m', 'tools.catalog.embed_libraries', '@OUTPUT@'])
 
+trainer_table = custom_target('trainer-table',
+  input: files('../../schemas/trainers.json', '../../tools/catalog/embed_trainers.py'),
+  depends: library_tables,  # whose versions it counts in
+  output: 'trainer_table.cc',
+  env: {'PYTHONPATH': meson.project_source_root()},
+  command: [find_program('python3'), '-B', '-m', 'tools.catalog.embed_trainers', '@OUTPUT@'])
+
 sources = files(
   'classes.cc',
   'clashes.cc',
@@ -29,5 +36,6 @@ sources = files(
   'schema.cc',
   'stack.cc',
   'stack_text.cc',
+  'trainers.cc',
   'validator.cc',
-) + [tables[0], library_tables]
+) + [tables[0], library_tables, trainer_table]

@@ -136,6 +136,11 @@ Diagnostics judge(const Config& config, const Sources& sources, const Judging& j
   if (config.dialect == Dialect::accelerate)
     check_launch_config(config.root, sources, judging.stack, findings);
   if (config.dialect == Dialect::axolotl) check_axolotl_config(config.root, sources, findings);
+  if (config.code && config.code->guard == python::Guard::deliberate) return findings;
+  if (config.dialect == Dialect::code) {
+    const auto rules = config.code->use == Code::Use::trainer ? check_trainer : check_attributes;
+    rules(Subject(config, sources, judging, nullptr), findings);
+  }
   if (config.dialect != Dialect::arguments && config.dialect != Dialect::fsdp) return findings;
 
   const std::optional<Recognized> recognized = recognize(config, judging.stack);
@@ -151,6 +156,7 @@ Diagnostics judge(const Config& config, const Sources& sources, const Judging& j
                             check_trainer_fsdp_keys, check_class_refusals}) {
     family(subject, findings);
   }
+  if (config.code) check_call(subject, judging, findings);
   return findings;
 }
 
@@ -161,7 +167,8 @@ Diagnostics check(const Config& config, const Sources& sources, const CheckOptio
     return Verdict{release, judge(config, sources, options.judging(release))};
   };
   Verdict best = verdict_of(newest);
-  if (config.dialect != Dialect::arguments && config.dialect != Dialect::fsdp)
+  // The rules for a trainer weigh the versions themselves.
+  if (framework_of(config.dialect) || (config.code && config.code->use == Code::Use::trainer))
     return std::move(best.findings);
   if (best.errors() > 0) {
     ReleaseSet others = named.empty() ? plausible_releases(config) : named;

@@ -84,10 +84,46 @@ Diagnostic* refusal(const Subject& subject, const Flag& flag, const FlagMeaning&
                                   subject.release_name(), ", not ", brief(word.text)));
 }
 
+/// argparse takes any prefix of a flag, and `no_` before a switch that is on by default.
+bool is_declared(const Subject& subject, const std::string& name) {
+  const NameSet& own = subject.config().own_class->declared;
+  const auto longer = own.lower_bound(name);
+  return subject.is_own_key(name) || is_field_of(subject.config().class_name, name) ||
+         (longer != own.end() && longer->starts_with(name)) ||
+         (!find_field(name) && std::ranges::any_of(kAllFields, [&](Field field) {
+           return name_of(field).starts_with(name);
+         }));
+}
+
+void undeclared_flags(const Subject& subject, Diagnostics& findings) {
+  const OwnClass* own = subject.config().own_class.get();
+  if (!own || own->only_parser_of.empty()) return;
+  for (const Flag& flag : subject.config().command->flags) {
+    const std::string name = with_underscores(flag.name);
+    if (is_declared(subject, name) ||
+        (name.starts_with("no_") && is_declared(subject, name.substr(3))) || name == "help")
+      continue;
+    const auto is_guess = [&](const Diagnostic& found) {
+      return found.rule == Rule::unknown_key && found.key == name;
+    };
+    const auto guess = std::ranges::find_if(findings.all(), is_guess);
+    Diagnostic& finding = guess != findings.all().end()
+                              ? *guess
+                              : findings.error(Rule::unknown_key, name, flag.name_span, "");
+    finding.severity = Severity::error;
+    finding.message = concat("no class that ", last_part(own->only_parser_of, '/'),
+                             " parses declares `--", flag.name, "`");
+    const std::vector<std::string_view> names(own->declared.begin(), own->declared.end());
+    if (const std::string_view meant = nearest(name, names); !meant.empty())
+      finding.with_help(concat("did you mean `--", meant, "`?"));
+  }
+}
+
 }  // namespace
 
 void check_flags(Subject& subject, Diagnostics& findings) {
   if (!subject.config().command) return;
+  undeclared_flags(subject, findings);
   for (const Flag& flag : subject.config().command->flags) {
     const FlagMeaning meaning = meaning_of(flag);
     if (!meaning.field || !has(subject.release(), *meaning.field) ||

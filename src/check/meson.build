@@ -3,6 +3,7 @@ sources = files(
   'check.cc',
   'class_refusals.cc',
   'class_rules.cc',
+  'code_rules.cc',
   'flag_rules.cc',
   'framework_rules.cc',
   'fsdp_advice.cc',
@@ -16,5 +17,6 @@ sources = files(
   'sharding_rules.cc',
   'suppress.cc',
   'trainer_fsdp_rules.cc',
+  'trainer_rules.cc',
   'value_rules.cc',
 )

@@ -6,6 +6,15 @@
 namespace trainargs {
 
 // Before Subject::construct:
+// For Python. `check_call` comes after all other rules, and adjusts their findings.
+void check_call(const Subject& subject, const Judging& judging, Diagnostics& findings);
+void check_attributes(const Subject& subject, Diagnostics& findings);
+void check_trainer(const Subject& subject, Diagnostics& findings);
+/// For a class that is imported from the top of its package, which the versions `at_top` allow.
+/// `home` is its module in the newest of `versions`, if it has one.
+void check_import(const Code& code, Library library, ReleaseSet versions, ReleaseSet at_top,
+                  std::string_view home, Diagnostics& findings);
+
 void check_keys(const Subject& subject, Diagnostics& findings);
 void check_class_keys(const Subject& subject, Diagnostics& findings);
 void check_flags(Subject& subject, Diagnostics& findings);

@@ -3,13 +3,21 @@
 #include <algorithm>
 
 #include "edit/editors.h"
+#include "python/notebook.h"
 #include "value/text.h"
 
 namespace trainargs {
 namespace {
 
-const Editor* editor_for(Syntax syntax) {
-  switch (syntax) {
+bool is_in_command(const Source& source, const Span& span) {
+  return source.notebook && std::ranges::any_of(source.notebook->shell, [&](const Span& command) {
+           return command.begin <= span.begin && span.begin < command.end;
+         });
+}
+
+const Editor* editor_for(const Source& source, const Span& span) {
+  switch (source.syntax) {
+    case Syntax::python: return is_in_command(source, span) ? &kShellEditor : &kPythonEditor;
     case Syntax::json: return &kJsonEditor;
     case Syntax::yaml: return &kYamlEditor;
     case Syntax::shell: return &kShellEditor;
@@ -56,10 +64,10 @@ std::string quoted_like(std::string_view old, std::string_view word) {
 }
 
 Splices splices_for(const Source& source, std::span<const Edit> edits) {
-  const Editor* editor = editor_for(source.syntax);
-  if (!editor) return {};
   Splices all;
   for (const Edit& edit : edits) {
+    const Editor* editor = editor_for(source, edit.span());
+    if (!editor) return {};
     for (const Place& place : edit.places) {
       const Splices some = splices_at(*editor, source.text, edit, place);
       if (some.empty()) return {};
@@ -78,6 +86,20 @@ std::string spliced(std::string_view text, Splices splices) {
     copied = std::max(copied, splice.end);
   }
   return out += text.substr(copied);
+}
+
+std::string edited_file(const Source& source, Splices splices) {
+  if (!source.notebook) return spliced(source.text, std::move(splices));
+  std::ranges::stable_sort(splices, {}, &Splice::begin);
+  std::vector<python::CodeChange> changes;
+  for (const Splice& splice : splices) {
+    if (changes.empty() || splice.begin >= changes.back().end) {
+      changes.push_back({splice.begin, splice.end, splice.text});
+    } else {
+      changes.back().end = std::max(changes.back().end, splice.end);
+    }
+  }
+  return python::edit_notebook(source.notebook->outline, changes);
 }
 
 }  // namespace trainargs

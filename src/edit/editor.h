@@ -25,4 +25,7 @@ using Splices = std::vector<Splice>;
 /// The text with the splices made. Where two overlap, the bytes go once.
 [[nodiscard]] std::string spliced(std::string_view text, Splices splices);
 
+/// The text to read the source again from: that, or for a notebook its outline with the splices.
+[[nodiscard]] std::string edited_file(const Source& source, Splices splices);
+
 }  // namespace trainargs

@@ -19,6 +19,7 @@ struct Editor {
 extern const Editor kJsonEditor;
 extern const Editor kYamlEditor;
 extern const Editor kShellEditor;
+extern const Editor kPythonEditor;
 
 inline constexpr std::string_view kWhiteSpace = " \t\r\n";
 

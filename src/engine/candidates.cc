@@ -1,6 +1,7 @@
 #include "engine/candidates.h"
 
 #include "engine/load.h"
+#include "python/limits.h"
 #include "run/dialect.h"
 #include "run/glance.h"
 #include "value/text.h"
@@ -17,7 +18,7 @@ bool is_ours_though_unreadable(const Input& input, Reach reach) {
     return source.syntax == Syntax::yaml ? is_named && is_named_as_ours(source.path)
                                          : is_named || is_named_as_ours(source.path);
   }
-  if (is_named) return true;
+  if (is_named || source.syntax == Syntax::python) return true;
   if (source.syntax == Syntax::markdown) return false;
   if (source.syntax == Syntax::shell) {
     return contains(source.text, "--per_device_train_batch_size") &&
@@ -29,7 +30,7 @@ bool is_ours_though_unreadable(const Input& input, Reach reach) {
 
 bool is_ours(const Input& input, Reach reach) {
   if (!input.readable) return is_ours_though_unreadable(input, reach);
-  if (input.configs.empty()) return false;
+  if (input.configs.empty()) return input.sources[0].notebook && !input.findings.all().empty();
   const Config& config = input.configs[0];
   // The record of a finished run has nothing left to correct.
   if (config.is_tracker_log && reach == Reach::met) return false;
@@ -39,6 +40,13 @@ bool is_ours(const Input& input, Reach reach) {
 
 /// Nothing for a file that a glance shows not to be ours.
 std::optional<Input> load_candidate(FileSystem& files, const Found& found) {
+  if (found.reach == Reach::met && syntax_by_name(found.path) == Syntax::python) {
+    const bool is_notebook = found.path.ends_with(".ipynb");  // only its code gets the glance
+    const std::optional<std::string> code = files.read_start(
+        found.path, (is_notebook ? limits::kNotebookBytes : limits::kPythonBytes) + 1);
+    if (!code || !(is_notebook || may_be_ours(*code, Syntax::python))) return std::nullopt;
+    return load(files, found, *code);
+  }
   if (found.reach == Reach::named || is_named_as_ours(found.path)) return load(files, found);
   constexpr std::size_t kLargestConfig = 1U << 20U;
   const Syntax syntax = syntax_by_name(found.path).value_or(Syntax::pickle);
@@ -67,7 +75,9 @@ std::optional<Input> load_if_ours(FileSystem& files, const Found& found) {
   if (!input || !is_ours(*input, found.reach)) return std::nullopt;
   if (!input->readable && found.reach == Reach::met) {
     Diagnostic& cause = input->findings.all().back();
-    if (cause.rule == Rule::lfs_pointer) cause.severity = Severity::warning;
+    // Python that we cannot read may be a template, or in an encoding that it declares.
+    if (cause.rule == Rule::lfs_pointer || found.path.ends_with(".py"))
+      cause.severity = Severity::warning;
   }
   return input;
 }

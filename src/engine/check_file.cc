@@ -9,6 +9,7 @@
 #include "engine/fsdp_flags.h"
 #include "engine/links.h"
 #include "engine/load.h"
+#include "engine/notebook_file.h"
 #include "engine/resume.h"
 #include "read/encoding.h"
 #include "run/detect.h"
@@ -93,9 +94,15 @@ void Checker::drop_ignored(Diagnostics& findings, const Sources& sources) {
 
 CheckedFile Checker::check_text(const Found& found, Input input) {
   follow_links(files_, input, Severity::note);
+  classes_.follow_scripts(input);
   const CheckOptions options = options_for(input);
+  // Most files have no finding that a class of the project could answer, and need no survey of it.
+  const bool assumes_class = may_have_own_class(input) && !check(input, options).all().empty() &&
+                             classes_.assume_any_class(found, input);
   const Reread reread = [&](const std::string& text) {
     Input edited = load(files_, found, encode_text(text, input.sources[0].encoding));
+    classes_.follow_scripts(edited);
+    if (assumes_class) classes_.assume_any_class(found, edited);
     // A file that a fix has left with few keys is still what it was.
     if (edited.configs.size() == 1 && edited.configs[0].root.mapping())
       edited.configs[0].dialect = input.configs[0].dialect;
@@ -123,10 +130,15 @@ CheckedFile Checker::check_text(const Found& found, Input input) {
   checked.sources = std::move(input.sources);
   if (!fixed) return checked;
   Sources& after = fixed->input.sources;
-  if (request_.fixing == Fixing::preview) {
-    checked.preview = std::move(after[0]);
+  std::optional<NotebookChange> change = change_notebook(files_, checked.sources[0], after[0]);
+  if (after[0].notebook && !change) {
+    checked.findings.error(Rule::write_failed, {}, {}, "the notebook changed while it was checked");
+  } else if (request_.fixing == Fixing::preview) {
+    if (change) checked.stored = std::move(change->before);
+    checked.preview = std::move(change ? change->after : after[0]);
     checked.fixed = fixed->count;
-  } else if (const std::string cause = save(files_, found, after[0]); !cause.empty()) {
+  } else if (const std::string cause = save(files_, found, change ? change->after : after[0]);
+             !cause.empty()) {
     checked.findings.error(Rule::write_failed, {}, {}, concat("cannot write the fixes: ", cause))
         .with_help("`--diff` prints them as a patch");
   } else {
@@ -137,6 +149,7 @@ CheckedFile Checker::check_text(const Found& found, Input input) {
 }
 
 std::optional<CheckedFile> Checker::check_path(Found found) {
+  found.modules = &classes_.modules();
   if (request_.in_hook) found.reach = Reach::met;
   if (found.reach == Reach::met && projects_.excludes(found.path)) return std::nullopt;
   if (found.reach == Reach::named && review_pin_file(found.path)) return std::nullopt;

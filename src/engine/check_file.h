@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/own_classes.h"
 #include "engine/pin_review.h"
 #include "engine/project.h"
 #include "engine/walk.h"
@@ -28,13 +29,19 @@ struct CheckedFile {
   std::size_t fixed = 0;
   std::optional<Source> preview{};       // the file as the fixes would leave it
   std::vector<std::string> pin_files{};  // those that said what to judge by
+  std::optional<Source>
+      stored{};  // what `preview` differs from, if not the source: a notebook's JSON
 };
 
 /// Safe for several threads.
 class Checker {
  public:
   Checker(FileSystem& files, CheckRequest request)
-      : files_(files), request_(std::move(request)), projects_(files), pins_(files) {}
+      : files_(files),
+        request_(std::move(request)),
+        projects_(files),
+        pins_(files),
+        classes_(files) {}
 
   /// The files below these paths that may be ours. Throws UsageError for faulty settings, so that
   /// they stop the run before it has printed or fixed anything.
@@ -52,7 +59,7 @@ class Checker {
  private:
   // In check_pins.cc:
   [[nodiscard]] const StackChoice& target_of(const std::string& path);
-  [[nodiscard]] const Pins& pins_of(const Input& input);
+  [[nodiscard]] Pins pins_of(const Input& input);
   [[nodiscard]] Stack stack_of(const Input& input);
   /// Names the pins in `checked`, and looks for faults in them.
   void review_pins(const Input& input, const CheckOptions& options, CheckedFile& checked);
@@ -69,6 +76,7 @@ class Checker {
   Projects projects_;
   PinFinder pins_;
   PinReview review_;
+  OwnClasses classes_;
 };
 
 }  // namespace trainargs

@@ -48,12 +48,12 @@ const StackChoice& Checker::target_of(const std::string& path) {
   return request_.target.empty() ? projects_.of(path).target : request_.target;
 }
 
-const Pins& Checker::pins_of(const Input& input) {
-  static const Pins kNone;
+Pins Checker::pins_of(const Input& input) {
   const std::string& path = input.sources[0].path;
   const Grounds basis = target_of(path).basis;
   if (basis == Grounds::installed) return pins_.installed();
-  return basis == Grounds::unstated && is_record(input) ? kNone : pins_.pinned(folder_of(path));
+  if (basis == Grounds::unstated && is_record(input)) return {};
+  return with_installs(input.sources[0], pins_.pinned(folder_of(path)));
 }
 
 Stack Checker::stack_of(const Input& input) {
@@ -63,10 +63,12 @@ Stack Checker::stack_of(const Input& input) {
 void Checker::review_pins(const Input& input, const CheckOptions& options, CheckedFile& checked) {
   const std::string& path = input.sources[0].path;
   const StackChoice& target = target_of(path);
-  const Pins& pins = pins_of(input);
+  const Pins pins = pins_of(input);
   checked.pin_files = files_gone_by(target.named, pins);
   if (!is_for_trainer(input) || is_record(input)) return;
-  review_.find_clashes(pins, target.named);
+  // With this option, a notebook overrules the packages' requirements on purpose.
+  const bool overrules = input.sources[0].notebook && contains(input.sources[0].text, "--no-deps");
+  if (!overrules) review_.find_clashes(pins, target.named);
   if (target.basis == Grounds::installed) {
     review_.find_stale(pins_.pinned(folder_of(path)), options.stack);
     return;
@@ -80,7 +82,8 @@ void Checker::review_pins(const Input& input, const CheckOptions& options, Check
 }
 
 void Checker::review_fixed(const Input& before, const Input& after, const CheckOptions& options) {
-  const Pins& pins = pins_.pinned(folder_of(before.sources[0].path));
+  const Pins pins =
+      with_installs(before.sources[0], pins_.pinned(folder_of(before.sources[0].path)));
   const std::optional<Pin>& pin = pins[Library::transformers];
   const ReleaseSet allowed = pins.stack()[Library::transformers];
   if (!pin || (allowed & options.releases()).empty() || is_record(before)) return;

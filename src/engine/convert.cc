@@ -13,10 +13,13 @@ Converter::Converter(FileSystem& files, ConvertRequest request,
                      const std::vector<std::string>& paths)
     : files_(files),
       request_(std::make_shared<const ConvertRequest>(std::move(request))),
-      places_(request_->destination, paths) {}
+      places_(request_->destination, paths),
+      classes_(std::make_unique<OwnClasses>(files)) {}
 
 ConvertedFile Converter::convert_path(const Found& found) const {
-  return convert(found, load_run(files_, found));
+  Input input = load_run(files_, found);
+  for (Config& config : input.configs) classes_->find_class_of_snapshot(found, config);
+  return convert(found, std::move(input));
 }
 
 ConvertedFile Converter::convert_words(const std::vector<std::string>& words) const {

@@ -8,6 +8,7 @@
 
 #include "engine/output_place.h"
 #include "engine/output_writer.h"
+#include "engine/own_classes.h"
 #include "migrate/migration.h"
 
 namespace trainargs {
@@ -56,6 +57,7 @@ class Converter {
   FileSystem& files_;
   std::shared_ptr<const ConvertRequest> request_;
   OutputPlaces places_;
+  std::unique_ptr<OwnClasses> classes_;
 };
 
 }  // namespace trainargs

@@ -3,10 +3,13 @@
 #include <new>
 
 #include "engine/links.h"
+#include "engine/modules.h"
 #include "engine/origin_file.h"
+#include "python/limits.h"
 #include "read/encoding.h"
 #include "read/failure.h"
 #include "run/detect.h"
+#include "run/python_input.h"
 #include "run/restore.h"
 #include "value/text.h"
 
@@ -79,6 +82,10 @@ void ask_siblings(FileSystem& files, const Found& found, Config& snapshot) {
 }  // namespace
 
 Input load(FileSystem& files, const Found& found, std::string_view bytes) {
+  if (syntax_by_name(found.path) == Syntax::python) {
+    ProjectModules modules(files);
+    return read_python(found.path, bytes, found.modules ? found.modules : &modules);
+  }
   Input input = read_input(label_of(found), bytes, found.reach, [&](std::string_view name) {
     return sourced_text(files, name, found.path);
   });
@@ -95,6 +102,10 @@ Input load(FileSystem& files, const Found& found, std::string_view bytes) {
 Input load(FileSystem& files, const Found& found) {
   if (found.failure) return failed_input(found, *found.failure);
   try {
+    if (found.path.ends_with(".ipynb")) {  // its outputs may be larger than any other input
+      if (const auto bytes = files.read_start(found.path, limits::kNotebookBytes + 1))
+        return load(files, found, *bytes);
+    }
     return load(files, found,
                 files.read(found.path, found.is_argument ? Streams::read : Streams::refuse));
   } catch (const ReadFailure& failure) {
@@ -108,6 +119,8 @@ Input load(FileSystem& files, const Found& found) {
 
 Input load_run(FileSystem& files, const Found& found) {
   Input input = load(files, found);
+  std::erase_if(input.configs,
+                [](const Config& config) { return config.dialect == Dialect::code; });
   for (Config& config : input.configs) restore_snapshot(config);
   return input;
 }

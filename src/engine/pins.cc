@@ -33,7 +33,9 @@ void inherit(Pins& inner, const Pins& outer) {
 
 std::string Pin::place() const {
   if (!span.known) return file->path;
-  return concat(file->path, ":", std::to_string(Locator(file->text).locate(span.begin).line));
+  const Position at = Locator(*file).locate(span.begin);
+  return concat(file->path, at.cell ? concat(":cell ", std::to_string(at.cell->number)) : "", ":",
+                std::to_string(at.line));
 }
 
 Stack Pins::stack() const {

@@ -49,6 +49,9 @@ class Pins {
 [[nodiscard]] Pins read_pins(FileSystem& files, const std::string& folder,
                              const std::string& shown_from);
 
+/// The pins after the `pip install` lines of the source, if it is a notebook.
+[[nodiscard]] Pins with_installs(const Source& notebook, Pins pins);
+
 /// The packages of the active Python environment, from their metadata. Throws UsageError if it has
 /// no Transformers.
 [[nodiscard]] Pins read_installed(FileSystem& files);

@@ -162,7 +162,7 @@ bool Prover::changes_only(const Input& after, std::span<const Edit> edits) const
     const Config& before = input_.configs[i];
     if (!reads_as_edited(before.root, after.configs[i].root, edits)) return false;
     // In a script, "${name}" is the shell's variable and not the flag.
-    if (!before.command && refers_to_edited_key(before.root, edits)) return false;
+    if (!before.command && !before.code && refers_to_edited_key(before.root, edits)) return false;
   }
   if (!reads_as_edited(input_.document, after.document, edits) ||
       refers_to_edited_key(input_.document, edits)) {
@@ -204,7 +204,7 @@ Proof Prover::prove(Fixes fixes) {
   const Source& source = input_.sources[0];
   Splices splices = splices_for(source, edits);
   if (splices.empty()) return {};
-  Input after = reread_(spliced(source.text, std::move(splices)));
+  Input after = reread_(edited_file(source, std::move(splices)));
   if (!changes_only(after, edits)) return {};
   if (std::ranges::any_of(edits, [&](const Edit& edit) { return serves_several_programs(edit); }))
     verdict = Proven::unsafe;

@@ -50,14 +50,15 @@ bool is_excluded(std::string_view path, const std::vector<std::string>& globs) {
 
 bool Walk::is_sought(const std::string& folder, const FolderEntry& entry) const {
   if (entry.is_folder) {
-    return sought_ != Sought::configs ||
+    return (sought_ != Sought::configs && sought_ != Sought::python) ||
            !(holds_packages(entry.name) || entry.name == "__pycache__");
   }
-  if (entry.name == kPickleName) return true;
+  if (entry.name == kPickleName) return sought_ != Sought::python;
   switch (sought_) {
     case Sought::pickles: return false;
     case Sought::runs:
       return entry.name == kOutputName && !files_.status(concat(folder, kPickleName)).exists();
+    case Sought::python: return entry.name.ends_with(".py");
     case Sought::configs: break;
   }
   return syntax_by_name(entry.name).value_or(Syntax::pickle) != Syntax::pickle;

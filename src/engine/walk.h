@@ -24,6 +24,8 @@ struct Neighbours {
   bool leftover = true;
 };
 
+class ProjectModules;
+
 struct Found {
   std::string path;
   bool is_argument = true;  // on the command line, not found in a folder
@@ -31,6 +33,7 @@ struct Found {
   std::size_t root_length = 0;  // of the folder argument in `path`
   Neighbours neighbours{};
   std::optional<Diagnostic> failure{};  // of a folder that could not be listed
+  ProjectModules* modules = nullptr;    // if null, the files that it imports are read anew
 };
 
 [[nodiscard]] bool is_excluded(std::string_view path, const std::vector<std::string>& globs);
@@ -42,6 +45,7 @@ enum class Sought : std::uint8_t {
   pickles,  // each training_args.bin
   runs,     // those, and each training_args.json whose pickle is gone
   configs,  // whatever `check` reads, outside installed environments
+  python,   // of those, the .py files
 };
 
 class Walk {

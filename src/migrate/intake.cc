@@ -21,6 +21,13 @@ bool is_field_here(const Draft& draft, Field field, ReleaseSet fitting) {
   return has(draft.target, field) || !is_borrowed_name(draft.config, known.name);
 }
 
+/// The project's class declares a field that the target lacks, and so still takes it.
+bool is_projects_own(const Draft& draft, Field field) {
+  return draft.config.own_class && !has(draft.target, field) &&
+         !(fate_of(field) && fate_of(field)->successor != field) &&
+         find_entry(draft.config.own_class->defaults, name_of(field));
+}
+
 bool is_frameworks_own(const Draft& draft, const Entry& entry) {
   return !draft.is_snapshot() && draft.target_class &&
          info(draft.target_class->info().library).is_framework &&
@@ -66,7 +73,8 @@ void take_arguments(Draft& draft) {
                                   : draft.result.source_releases;
   for (const Entry& entry : draft.config.entries()) {
     const std::optional<Field> field = find_field(entry.key);
-    if (field && is_field_here(draft, *field, fitting) && !is_frameworks_own(draft, entry)) {
+    if (field && is_field_here(draft, *field, fitting) && !is_frameworks_own(draft, entry) &&
+        !is_projects_own(draft, *field)) {
       take_field(draft, *field, entry);
     } else {
       take_own_key(draft, entry);

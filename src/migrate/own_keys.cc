@@ -63,6 +63,7 @@ bool is_newer_than_catalog(const Draft& draft) {
 bool was_hung_on(const Draft& draft, std::string_view key) {
   if (!draft.is_snapshot() || draft.unknown_class) return false;
   if (draft.config.is_tracker_log) return true;
+  if (draft.config.own_class) return !find_entry(draft.config.own_class->defaults, key);
   if (!draft.subclass)
     return !is_newer_than_catalog(draft) || find_field(key) || key.starts_with('_');
   if (draft.subclass->declares(key)) return false;
@@ -146,6 +147,10 @@ void take_own_key(Draft& draft, const Entry& entry) {
       return leave_to_origin(Action::unsupported);
     }
     if (follows_from_another(draft, entry.key)) return leave_to_origin(Action::derived);
+    if (draft.is_snapshot() && draft.config.own_class && draft.options.extent != Extent::full &&
+        draft.config.own_class->is_default(entry.key, *value)) {
+      return leave_to_origin(Action::same_as_default);
+    }
     if (draft.is_snapshot() && draft.target_class && draft.options.extent != Extent::full &&
         draft.target_class->declares(entry.key) &&
         draft.target_class->is_default(entry.key, *value, true)) {

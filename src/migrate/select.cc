@@ -78,7 +78,21 @@ bool must_be_written(const Draft& draft, Field field) {
   return false;
 }
 
+/// Whether the input gives a field of which the project's class has a say, under any of its names.
+bool is_projects_field(const Draft& draft, Field field) {
+  const OwnClass* own = draft.config.own_class.get();
+  return own && std::ranges::any_of(own->fields, [&](Field declared) {
+           const Fate* fate = fate_of(declared);
+           return (declared == field || (fate && fate->successor == field)) &&
+                  (draft.slots[declared].input || draft.slots[field].input);
+         });
+}
+
 bool is_needed(const Draft& draft, Field field) {
+  // Such a default is in no catalog, so a value that is not the library's is written regardless.
+  if (is_projects_field(draft, field))
+    return !is_default_everywhere(draft, field) ||
+           !draft.config.own_class->is_default(name_of(field), draft[field]);
   // Unless it moves, a snapshot gets no key that it did not have: its class may not know it.
   if (draft.is_snapshot() && !draft.is_moving() && !draft.carries_class &&
       !draft.slots[field].input && draft.wanted[field] == default_settings(draft.source)[field]) {
@@ -157,7 +171,7 @@ void select_keys(Draft& draft) {
   for (const Field field : kDerivedFields) {
     Slot& slot = draft.slots[field];
     if (slot.written && !slot.stated && !subclass_may_differ(draft, field) &&
-        suffices_without(draft, field)) {
+        !is_projects_field(draft, field) && suffices_without(draft, field)) {
       slot.written = false;
     }
   }

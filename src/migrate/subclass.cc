@@ -175,7 +175,8 @@ void report_unknown_class(Draft& draft) {
 
 void choose_class(Draft& draft) {
   const Config& config = draft.config;
-  if (config.is_tracker_log || is_stock_class(config.class_name)) return;
+  const bool is_read_from_project = config.is_snapshot && config.own_class;
+  if (config.is_tracker_log || is_stock_class(config.class_name) || is_read_from_project) return;
   if (config.is_snapshot) {
     find_class_of_snapshot(draft);
   } else {

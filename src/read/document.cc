@@ -94,7 +94,8 @@ Document read_text(const Source& source, std::uint8_t index, Diagnostics& findin
 
 Document read_any(std::string_view bytes, Source& source, std::uint8_t index, Diagnostics& findings,
                   const SourcedFiles& sourced) {
-  const std::optional<Syntax> promised = syntax_by_name(source.path);
+  std::optional<Syntax> promised = syntax_by_name(source.path);
+  if (promised == Syntax::python) promised.reset();  // it is named where a config belongs
   refuse_known_strangers(bytes);
   if (bytes.size() > limits::kFileBytes) fail_limit("the size of the file", limits::kFileBytes);
   if (is_pickle(bytes, promised)) {
@@ -130,6 +131,7 @@ std::optional<Syntax> syntax_by_name(std::string_view path) {
   if (among({"yaml", "yml"}, extension)) return Syntax::yaml;
   if (among({"sh", "sbatch", "slurm", "bash"}, extension)) return Syntax::shell;
   if (among({"md", "mdx", "markdown"}, extension)) return Syntax::markdown;
+  if (among({"py", "ipynb"}, extension)) return Syntax::python;
   return std::nullopt;
 }
 

@@ -71,7 +71,7 @@ std::string check_report(const CheckedFile& file, const Style& style) {
 
 std::string fix_patch(const CheckedFile& file) {
   if (!file.preview) return {};
-  const Source& before = file.sources[0];
+  const Source& before = file.stored ? *file.stored : file.sources[0];
   return unified_diff(before.path, {before.text, masked(before)},
                       {file.preview->text, masked(*file.preview)});
 }

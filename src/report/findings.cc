@@ -35,6 +35,20 @@ std::string shown(std::string_view text) {
   return printable(spaced);
 }
 
+/// Tools that annotate a file know a notebook only as JSON. A cell's list of lines opens on a line
+/// of its own, unless it is all on one.
+Position in_file(const Position& at) {
+  if (!at.cell) return at;
+  return {std::min<std::size_t>(at.cell->first_line + at.line, at.cell->last_line), 1};
+}
+
+/// The message, after the cell and line that `in_file` loses.
+std::string with_cell(const std::optional<Position>& at, const Diagnostic& finding) {
+  if (!at || !at->cell) return with_help(finding);
+  return concat("cell ", std::to_string(at->cell->number), ", line ", std::to_string(at->line),
+                ": ", with_help(finding));
+}
+
 Value count_value(std::size_t count) { return static_cast<std::int64_t>(count); }
 
 }  // namespace
@@ -56,7 +70,7 @@ std::string sarif_head(std::string_view version) {
 FindingWriter::FindingWriter(const Sources& sources, const Diagnostics& findings)
     : sources_(sources), findings_(findings) {
   if (findings.all().empty()) return;
-  for (const Source& source : sources) locators_.emplace_back(source.text);
+  for (const Source& source : sources) locators_.emplace_back(source);
   masked_.resize(sources.size());
 }
 
@@ -71,8 +85,9 @@ std::optional<Position> FindingWriter::position(const Diagnostic& finding) {
 
 std::string FindingWriter::place(const Diagnostic& finding) {
   const std::optional<Position> at = position(finding);
-  return at ? concat(path(finding), ":", std::to_string(at->line), ":", std::to_string(at->column))
-            : path(finding);
+  if (!at) return path(finding);
+  return concat(path(finding), at->cell ? concat(":cell ", std::to_string(at->cell->number)) : "",
+                ":", std::to_string(at->line), ":", std::to_string(at->column));
 }
 
 void FindingWriter::excerpt(std::string& out, const Diagnostic& finding, const Style& style) {
@@ -120,10 +135,12 @@ void FindingWriter::github(std::string& out) {
         "::", finding.severity == Severity::note ? "notice" : severity_name(finding.severity),
         " file=", percent_encoded(printable(path(finding)), in_property));
     if (const std::optional<Position> at = position(finding)) {
-      out += concat(",line=", std::to_string(at->line), ",col=", std::to_string(at->column));
+      out += concat(",line=", std::to_string(in_file(*at).line),
+                    ",col=", std::to_string(in_file(*at).column));
     }
-    out += concat(",title=", name_of(finding.rule),
-                  "::", percent_encoded(printable(with_help(finding)), in_message), "\n");
+    out += concat(
+        ",title=", name_of(finding.rule),
+        "::", percent_encoded(printable(with_cell(position(finding), finding)), in_message), "\n");
   }
 }
 
@@ -144,6 +161,7 @@ void FindingWriter::json(std::string& out) {
     if (!finding.help.empty()) members.push_back({"help", finding.help});
     if (finding.span.source != 0) members.push_back({"file", path(finding)});
     if (const std::optional<Position> at = position(finding)) {
+      if (at->cell) members.push_back({"cell", count_value(at->cell->number)});
       members.insert(members.end(),
                      {{"line", count_value(at->line)}, {"column", count_value(at->column)}});
     }
@@ -161,12 +179,12 @@ void FindingWriter::sarif(std::string& out) {
     Mapping location{
         {"artifactLocation", Mapping{{"uri", percent_encoded(path(finding), in_uri)}}}};
     if (const std::optional<Position> at = position(finding)) {
-      location.push_back({"region", Mapping{{"startLine", count_value(at->line)},
-                                            {"startColumn", count_value(at->column)}}});
+      location.push_back({"region", Mapping{{"startLine", count_value(in_file(*at).line)},
+                                            {"startColumn", count_value(in_file(*at).column)}}});
     }
     // In a SARIF message, square brackets make a link and braces a placeholder.
     std::string message;
-    for (const char c : printable(with_help(finding))) {
+    for (const char c : printable(with_cell(position(finding), finding))) {
       if (c == '[' || c == ']') message += '\\';
       message.append(c == '{' || c == '}' ? 2 : 1, c);
     }

@@ -8,6 +8,7 @@
 #include "run/detect.h"
 #include "run/dialect.h"
 #include "run/nested.h"
+#include "run/python_input.h"
 #include "run/tracker_log.h"
 #include "value/secrets.h"
 #include "value/text.h"
@@ -108,6 +109,7 @@ const Value* Config::fsdp_keys() const {
 
 Input read_input(std::string_view path, std::string_view bytes, Reach reach,
                  const SourcedFiles& sourced) {
+  if (syntax_by_name(path) == Syntax::python) return read_python(path, bytes, nullptr);
   Input input = read_any(path, bytes, reach, sourced);
   if (is_of_another_kind(input)) refuse_kind(input);
   return input;
@@ -115,8 +117,11 @@ Input read_input(std::string_view path, std::string_view bytes, Reach reach,
 
 void require_configs(Input& input) {
   if (!input.readable || !input.configs.empty()) return;
-  input.findings.error(Rule::not_training_arguments, {}, {},
-                       "no command in this script passes Trainer arguments");
+  input.findings.error(
+      Rule::not_training_arguments, {}, {},
+      input.sources[0].syntax == Syntax::python
+          ? "this code calls no class of training arguments that trainargs can follow"
+          : "no command in this script passes Trainer arguments");
 }
 
 Input read_command_words(const std::vector<std::string>& words) {

@@ -1,6 +1,7 @@
 // An input, once it is known what kind of file it is.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -8,7 +9,9 @@
 
 #include "catalog/fsdp_keys.h"
 #include "read/document.h"
+#include "run/code.h"
 #include "run/origin.h"
+#include "run/own_class.h"
 #include "value/diagnostic.h"
 #include "value/source.h"
 
@@ -19,6 +22,7 @@ enum class Dialect : std::uint8_t {
   fsdp,        // the Trainer's --fsdp_config file
   accelerate,  // a launch config
   axolotl,
+  code,     // Python that uses arguments but makes none: see Code::Use
   plain,    // a pickled object that is not Trainer arguments
   foreign,  // not ours
 };
@@ -65,6 +69,9 @@ struct Config {
   std::optional<Origin> origin{};
   Standing standing = Standing::certain;
   bool is_composed = false;  // by Hydra, so that other files may name its keys
+  std::shared_ptr<const Code> code{};
+  std::shared_ptr<const OwnClass> own_class{};
+  bool knows_its_class = false;  // a command whose script's parser was read
 
   [[nodiscard]] const Mapping& entries() const { return *root.mapping(); }
   [[nodiscard]] const LinkedFile* linked(Link link) const;

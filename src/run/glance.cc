@@ -3,6 +3,7 @@
 #include "catalog/fields.h"
 #include "catalog/fsdp_keys.h"
 #include "run/dialect.h"
+#include "run/python_input.h"
 #include "value/text.h"
 
 namespace trainargs {
@@ -65,6 +66,7 @@ bool may_be_ours(std::string_view text, Syntax syntax) {
     case Syntax::yaml: return has_our_keys(text);
     case Syntax::shell: return has_our_flags(text) || sources_a_file(text);
     case Syntax::markdown: return has_our_flags(text);
+    case Syntax::python: return code_may_be_ours(text);
     case Syntax::pickle: break;
   }
   return false;

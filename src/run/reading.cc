@@ -34,6 +34,7 @@ Reading::Reading(const Config& config, Release release, std::span<const std::str
     for (const Field field : kAllFields) forget(field);
   }
   if (subclass) defer_to(*subclass);
+  if (config.own_class) defer_to(*config.own_class);
   for (const Entry& entry : config.entries()) {
     const std::optional<Field> field = find_field(entry.key);
     if (!field || is_own_key(entry.key)) continue;
@@ -56,7 +57,16 @@ void Reading::defer_to(const Subclass& subclass) {
   }
 }
 
+/// Its code may set a field anew, and an old field passes its value on to the new one.
+void Reading::defer_to(const OwnClass& own) {
+  for (const Field field : own.fields) {
+    forget(field);
+    if (const Fate* fate = fate_of(field)) forget(fate->successor);
+  }
+}
+
 bool Reading::is_own_key(std::string_view key) const {
+  if (config_.own_class && config_.own_class->owns(key, release_)) return true;
   if (std::ranges::binary_search(extra_fields_, key) || among(taken_over_, key)) return true;
   if (!is_borrowed_name(config_, key)) return false;
   // A new name is the Trainer's wherever it has arrived, just as its old one was.

@@ -66,6 +66,7 @@ class Reading {
 
  private:
   void defer_to(const Subclass& subclass);
+  void defer_to(const OwnClass& own);
   void read_fsdp();
 
   const Config& config_;

@@ -1,14 +1,29 @@
 #include "run/surroundings.h"
 
+#include "python/magics.h"
 #include "read/launch.h"
 #include "read/shell.h"
 #include "run/command_line.h"
 
 namespace trainargs {
 
+namespace {
+
+ShellScript script_in(const Source& source) {
+  if (source.syntax == Syntax::shell) return read_shell_script(source.text, 0);
+  ShellScript script;
+  for (const Span& span :
+       source.notebook ? std::span(source.notebook->shell) : std::span<const Span>()) {
+    for (Command& command : python::commands_of(source.text, span))
+      script.commands.push_back(std::move(command));
+  }
+  return script;
+}
+
+}  // namespace
+
 std::vector<std::string> surroundings(const Source& source) {
-  if (source.syntax != Syntax::shell) return {};
-  const ShellScript script = read_shell_script(source.text, 0);
+  const ShellScript script = script_in(source);
   std::vector<std::string> words;
   for (const Command& command : script.commands) {
     const std::optional<CommandLine> line = launched_script(command);

@@ -6,13 +6,19 @@
 
 namespace trainargs {
 
+Locator::Locator(const Source& source) : text_(source.text) {
+  if (source.notebook) cells_ = source.notebook->cells;
+}
+
 Position Locator::locate(std::size_t offset) {
   offset = std::min(offset, text_.size());
+  const Cell* cell = cell_at(cells_, offset);
   const auto enter_line = [&](std::size_t line, std::size_t begin) {
-    last_ = {line, 1, begin, std::min(text_.find_first_of("\r\n", begin), text_.size())};
+    last_ = {line, 1, begin, std::min(text_.find_first_of("\r\n", begin), text_.size()), cell};
     offset_ = begin;
   };
-  if (last_.line == 0 || offset < offset_) enter_line(1, 0);
+  if (last_.line == 0 || offset < offset_ || cell != last_.cell)
+    enter_line(1, cell ? cell->begin : 0);
   while (offset > last_.line_end) {
     const std::size_t next = last_.line_end + (text_.substr(last_.line_end, 2) == "\r\n" ? 2 : 1);
     if (offset < next) break;

@@ -11,3 +11,8 @@ executable('fuzz-dependencies', 'fuzz_dependencies.cc',
   link_args: '-fsanitize=fuzzer',
   link_with: [stages[-2], stages[-1]],
   dependencies: common)
+
+executable('fuzz-python', 'fuzz_python.cc',
+  link_args: '-fsanitize=fuzzer',
+  link_with: [stages[-3], stages[-2], stages[-1]],
+  dependencies: common)

@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from . import field_table, libraries, transformers_releases, upstream_changes
+from . import field_table, libraries, trainers, transformers_releases, upstream_changes
 from .catalog_data import Catalog
 from .embed_libraries import LibraryTables
 
@@ -11,6 +11,7 @@ from .embed_libraries import LibraryTables
 def update(again: bool) -> None:
     transformers_releases.update(again)
     libraries.update(again)
+    trainers.update()
     catalog = Catalog()
     field_table.write(catalog)
     if faults := catalog.faults() + LibraryTables(catalog).faults():

@@ -1,0 +1,65 @@
+// The pins of a notebook: its own `pip install` lines, in place of those of its project.
+#include <algorithm>
+#include <utility>
+
+#include "engine/pins.h"
+#include "python/magics.h"
+#include "read/requirement.h"
+#include "value/text.h"
+
+namespace trainargs {
+namespace {
+
+bool upgrades(const Command& command) {
+  return std::ranges::any_of(command, [](const Word& word) {
+    const bool is_short = word.text.starts_with('-') && !word.text.starts_with("--");
+    return word.text == "--upgrade" || (is_short && contains(word.text, "U"));
+  });
+}
+
+/// What the library's versions are after `pip install` of this requirement.
+ReleaseSet installed(Library library, const Dependency& wanted, const std::optional<Pin>& before,
+                     bool upgrade) {
+  const ReleaseSet asked = wanted.versions ? versions_in(library, *wanted.versions) : ReleaseSet();
+  if (asked.empty()) return all_versions(library);
+  // pip leaves alone a version that will do.
+  const bool stays = before && !upgrade && (before->versions - asked).empty();
+  return stays ? before->versions : asked;
+}
+
+}  // namespace
+
+Pins with_installs(const Source& notebook, Pins pins) {
+  if (!notebook.notebook) return pins;
+  std::shared_ptr<Source> file;
+  bool installs_any = false;
+  for (const Span& text : notebook.notebook->shell) {
+    const bool is_in_block = line_start(notebook.text, text.begin) != text.begin;
+    for (const Command& command : python::commands_of(notebook.text, text)) {
+      for (const Word& word : python::installed_by(command)) {
+        const std::optional<Dependency> wanted = parse_requirement(word.text, word.span);
+        const std::optional<Library> library =
+            wanted ? find_library(wanted->package) : std::nullopt;
+        if (!library) continue;
+        // A notebook that installs the libraries itself may run far from its project, as on Colab.
+        if (!std::exchange(installs_any, true)) pins = {};
+        std::optional<Pin>& pin = pins[*library];
+        ReleaseSet versions = installed(*library, *wanted, pin, upgrades(command));
+        if (is_in_block || wanted->is_conditional)
+          versions = versions | (pin ? pin->versions : all_versions(*library));
+        if (pin && pin->versions == versions) continue;
+        if (!file)
+          file = std::make_shared<Source>(Source{notebook.path,
+                                                 notebook.syntax,
+                                                 notebook.text,
+                                                 {},
+                                                 notebook.secrets,
+                                                 NotebookFile{{}, notebook.notebook->cells}});
+        pin = Pin{versions, file, word.span, versions == all_versions(*library)};
+      }
+    }
+  }
+  return pins;
+}
+
+}  // namespace trainargs

@@ -1,0 +1,171 @@
+#include "engine/own_classes.h"
+
+#include <algorithm>
+
+#include "catalog/classes.h"
+#include "catalog/fields.h"
+#include "engine/links.h"
+#include "python/limits.h"
+#include "run/detect.h"
+#include "run/machine.h"
+#include "run/script_parser.h"
+
+namespace trainargs {
+namespace {
+
+/// The nearest repository, or else the nearest package; empty if there is neither.
+std::string project_of(FileSystem& files, const std::string& start) {
+  std::string package;
+  for (std::string folder = start; folder.size() > 1 && folder[0] == '/';
+       folder = folder_above(folder)) {
+    if (files.status(folder + ".git").exists()) return folder;
+    for (const char* mark : {"pyproject.toml", "setup.py", "requirements.txt", ".trainargs.yaml"}) {
+      if (package.empty() && files.status(folder + mark).exists()) package = folder;
+    }
+  }
+  return package;
+}
+
+/// The file's project, or else the folder that was searched.
+std::string root_of(FileSystem& files, const Found& found) {
+  std::string start = folder_of(files.real_path(found.path));
+  if (std::string project = project_of(files, start); !project.empty()) return project;
+  const std::string searched = found.is_argument ? "" : found.path.substr(0, found.root_length);
+  const std::string root = concat(files.real_path(searched.empty() ? "." : searched), "/");
+  return start.starts_with(root) ? root : start;
+}
+
+bool may_define_arguments(std::string_view text) {
+  return (contains(text, "@dataclass") || contains(text, "Parser(")) &&
+         (contains(text, "TrainingArguments") || contains(text, "HfArgumentParser") ||
+          contains(text, "from trl") || contains(text, "import trl"));
+}
+
+/// After a `cd`, a script's path may mean another file than the one that we found.
+bool changes_folder(std::string_view text) {
+  return std::ranges::any_of(split(text, " \t\r\n;(&!%"),
+                             [](std::string_view word) { return word == "cd" || word == "pushd"; });
+}
+
+bool lacks_class(const Config& config) {
+  return config.dialect == Dialect::arguments && !config.code && !config.knows_its_class &&
+         !config.origin;
+}
+
+}  // namespace
+
+bool may_have_own_class(const Input& input) {
+  return std::ranges::any_of(input.configs, lacks_class);
+}
+
+const python::Module* OwnClasses::script_of(const CommandLine& command, const std::string& from) {
+  if (command.script.empty() || command.script.find(kUnknownPart) != std::string::npos)
+    return nullptr;
+  if (!command.script.ends_with(".py")) {  // python -m package.module
+    return contains(command.script, "/") ? nullptr : modules_.find(from, command.script);
+  }
+  const std::optional<std::string> path = locate(files_, command.script, from);
+  return path ? modules_.at(*path) : nullptr;
+}
+
+void OwnClasses::follow_scripts(Input& input) {
+  const Source& source = input.sources[0];
+  for (Config& config : input.configs) {
+    const python::Module* script =
+        config.command ? script_of(*config.command, source.path) : nullptr;
+    if (!script) continue;
+    config.knows_its_class = adopt_parser(*script, modules_, config);
+    if (config.own_class && !config.own_class->only_parser_of.empty() &&
+        changes_folder(source.text)) {
+      OwnClass unsure = *config.own_class;
+      unsure.only_parser_of.clear();
+      config.own_class = std::make_shared<const OwnClass>(std::move(unsure));
+    }
+  }
+  std::erase_if(input.configs, [](const Config& config) {
+    return config.command && config.dialect == Dialect::foreign;
+  });
+}
+
+void OwnClasses::take_stock(const std::string& root, Survey& survey) {
+  constexpr std::size_t kMostFiles = 20'000;
+  OwnClass all;
+  Walk walk(files_, {root}, {}, Sought::python);
+  std::size_t count = 0;
+  for (auto found = walk.next(); found && ++count <= kMostFiles; found = walk.next()) {
+    const std::optional<std::string> text = files_.read_start(found->path, limits::kPythonBytes);
+    const python::Module* module =
+        text && may_define_arguments(*text) ? modules_.at(found->path) : nullptr;
+    if (!module) continue;
+    for (std::size_t i = 0; i < module->program.classes.size(); ++i) {
+      if (!module->program.classes[i].is_dataclass) continue;
+      python::Lineage lineage = lineage_of(python::class_symbol(i), *module, &modules_);
+      if (library_class(lineage).empty()) continue;
+      all.add(lineage);
+      survey.subclasses.push_back(std::move(lineage));
+    }
+    for (const python::Object& parser : module->program.objects) {
+      for (const std::string& symbol : parser.parsed_classes)
+        all.add(lineage_of(symbol, *module, &modules_));
+    }
+  }
+  all.defaults.clear();  // they are those of any one class
+  if (!all.declared.empty()) survey.all = std::make_shared<const OwnClass>(std::move(all));
+}
+
+const OwnClasses::Survey& OwnClasses::survey_of(const Found& found) {
+  const std::string root = root_of(files_, found);
+  std::unique_lock lock(mutex_);
+  Survey& survey = surveys_[root];
+  lock.unlock();
+  std::call_once(survey.done, [&] { take_stock(root, survey); });
+  return survey;
+}
+
+bool OwnClasses::assume_any_class(const Found& found, Input& input) {
+  bool changed = false;
+  for (Config& config : input.configs) {
+    if (!lacks_class(config) || found.path == "-") continue;
+    const std::shared_ptr<const OwnClass>& all = survey_of(found).all;
+    if (!all) continue;
+    config.own_class = all;
+    changed = true;
+  }
+  return changed;
+}
+
+void OwnClasses::find_class_of_snapshot(const Found& found, Config& snapshot) {
+  const bool is_private = !snapshot.class_name.empty() && !is_stock_class(snapshot.class_name) &&
+                          !find_class(snapshot.class_name);
+  if (!snapshot.is_snapshot || !is_private || found.path == "-") return;
+  // A store of checkpoints is no project, and is not searched.
+  if (project_of(files_, folder_of(files_.real_path(found.path))).empty()) return;
+  std::optional<OwnClass> fitting;
+  for (const python::Lineage& lineage : survey_of(found).subclasses) {
+    if (lineage.own[0]->name != last_part(snapshot.class_name, '.')) continue;
+    OwnClass own;
+    own.add(lineage);
+    // The file must have every field of the class, and the class must explain all that is not
+    // stock.
+    const auto is_saved = [&](const Entry& field) {
+      return snapshot.root.find(field.key) != nullptr;
+    };
+    const auto is_explained = [&](const Entry& entry) {
+      return find_field(entry.key) || is_machine_state(entry.key, snapshot) ||
+             own.declared.contains(entry.key);
+    };
+    if (!std::ranges::all_of(own.defaults, is_saved) ||
+        !std::ranges::all_of(snapshot.entries(), is_explained))
+      continue;
+    const bool is_ambiguous = fitting && (Value(fitting->defaults) != Value(own.defaults) ||
+                                          fitting->rewritten != own.rewritten);
+    if (is_ambiguous || !is_fully_known(lineage) || !is_stock_class(library_class(lineage)) ||
+        contains(library_class(lineage), "Seq2Seq") !=
+            (snapshot.root.find("predict_with_generate") != nullptr))
+      return;
+    fitting = std::move(own);
+  }
+  if (fitting) snapshot.own_class = std::make_shared<const OwnClass>(std::move(*fitting));
+}
+
+}  // namespace trainargs

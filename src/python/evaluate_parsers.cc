@@ -1,0 +1,57 @@
+// argparse and HfArgumentParser.
+#include "python/evaluator.h"
+
+namespace trainargs::python {
+
+void Evaluator::note_parsed_classes(const Thing& classes, Object& parser) {
+  const Container* list = containers_.find(classes);
+  if (!list || list->is_open) {
+    parser.parsed_classes.emplace_back(symbol_of(classes));
+    return;
+  }
+  containers_.note_read(classes);
+  for (const Item& item : list->items) parser.parsed_classes.emplace_back(symbol_of(item.thing));
+}
+
+std::optional<Thing> Evaluator::call_on_parser(const Thing& parser, std::string_view method,
+                                               NodeId node) {
+  if (parser.is != Thing::Is::object) return std::nullopt;
+  const auto object = [&]() -> Object& { return program_.objects[parser.id]; };
+  if (among({"add_argument_group", "add_mutually_exclusive_group"}, method)) return parser;
+  if (method == "add_argument") {
+    for (const NodeId argument : tree_.children(node, 1)) {
+      const bool is_keyword = tree_.kind(argument) == Kind::keyword;
+      const Thing flag = read(is_keyword ? tree_.child(argument, 1) : argument);
+      if (is_keyword) continue;
+      if (!string_of(flag)) object().takes_other_flags = true;
+      if (flag.value.text().starts_with("--")) {
+        object().added_flags.insert(with_underscores(std::string(flag.value.text().substr(2))));
+      }
+    }
+    return Thing();
+  }
+  if (object().parsed_classes.empty()) return std::nullopt;
+  const bool returns_classes = among({"parse_args_into_dataclasses", "parse_args_and_config",
+                                      "parse_json_file", "parse_yaml_file", "parse_dict"},
+                                     method);
+  const bool reads_file = !method.starts_with("parse_args");
+  // Each argument of these either tolerates other flags, or replaces the command line.
+  const bool is_plain =
+      returns_classes ? reads_file || tree_.child(node, 1) == 0 : method == "set_defaults";
+  if (!is_plain) object().takes_other_flags = true;
+  if (!returns_classes) return std::nullopt;
+  evaluate_arguments(node, true);
+  // One parser gives the same objects in every branch, so that a name bound in each is known.
+  const auto [entry, is_new] = parsed_.try_emplace(parser.id);
+  if (is_new) {
+    for (const std::string& symbol : std::vector(object().parsed_classes)) {
+      entry->second.push_back(symbol.empty() ? Thing()
+                                             : add_object({Object::Origin::parsed, symbol}));
+    }
+  }
+  Thing results = containers_.make(node, false);
+  for (const Thing& thing : entry->second) containers_.put(results, {thing, node});
+  return results;
+}
+
+}  // namespace trainargs::python

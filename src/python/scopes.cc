@@ -1,0 +1,90 @@
+#include "python/scopes.h"
+
+#include <optional>
+
+namespace trainargs::python {
+namespace {
+
+bool is_none(const Thing& thing) {
+  return thing.is == Thing::Is::constant && thing.value.is_null();
+}
+
+/// What a name is if it may be either.
+Thing either(const Thing& a, const Thing& b) {
+  // `except ImportError: SFTConfig = None` leaves only one thing that can be called.
+  if (a.is == Thing::Is::symbol && is_none(b)) return a;
+  if (b.is == Thing::Is::symbol && is_none(a)) return b;
+  const bool same = a.is == b.is && a.id == b.id && a.value == b.value &&
+                    kind_name(a.value) == kind_name(b.value);
+  return same ? a : Thing();
+}
+
+}  // namespace
+
+Scopes::Scopes() : scopes_{{Type::immediate, 0}}, blocks_{{0}} {}
+
+void Scopes::enter_scope(Type type, ScopeId parent) {
+  scopes_.push_back({type, parent});
+  place_.scope = static_cast<ScopeId>(scopes_.size() - 1);
+  enter_block();
+}
+
+Scopes::BlockId Scopes::enter_block(bool is_loop) {
+  blocks_.push_back({place_.block});
+  place_.block = static_cast<BlockId>(blocks_.size() - 1);
+  if (is_loop) place_.loop = place_.block;
+  return place_.block;
+}
+
+void Scopes::leave(const Place& outer) {
+  blocks_[place_.block].is_open = false;
+  place_ = outer;
+}
+
+void Scopes::bind(std::string_view name, Binding binding) {
+  binding.block = place_.block;
+  scopes_[place_.scope].names[name].push_back(std::move(binding));
+}
+
+Scopes::Found Scopes::find(std::string_view name) const {
+  Found found;
+  for (ScopeId at = place_.scope;; at = scopes_[at].parent) {
+    const Scope& scope = scopes_[at];
+    if (scope.type != Type::class_body || at == place_.scope) {
+      if (const auto entry = scope.names.find(name); entry != scope.names.end()) {
+        found.bindings = &entry->second;
+        return found;
+      }
+    }
+    if (at == 0) return found;
+    found.from_function = found.from_function || scope.type == Type::function;
+  }
+}
+
+const std::vector<Binding>* Scopes::bindings(std::string_view name) const {
+  return find(name).bindings;
+}
+
+bool Scopes::is_hidden(BlockId block) const {
+  while (block != 0 && !blocks_[block].is_hidden) block = blocks_[block].parent;
+  return block != 0;
+}
+
+Thing Scopes::look_up(std::string_view name) const {
+  constexpr std::size_t kMostCompared = 64;
+  const auto [all, from_function] = find(name);
+  if (!all || distrusted_.contains(name)) return {};
+  std::optional<Thing> thing;
+  std::size_t compared = 0;
+  for (auto binding = all->rbegin(); binding != all->rend(); ++binding) {
+    if (++compared > kMostCompared) return {};
+    if (!from_function && is_hidden(binding->block)) continue;
+    thing = thing ? either(*thing, binding->thing) : binding->thing;
+    if (thing->is == Thing::Is::unknown) break;
+    // An open block has run up to here. A function may be called between any two bindings.
+    if (!from_function && blocks_[binding->block].is_open) break;
+  }
+  return thing.value_or(Thing());
+}
+
+}  // namespace trainargs::python

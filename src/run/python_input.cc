@@ -1,0 +1,126 @@
+#include "run/python_input.h"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+#include "python/limits.h"
+#include "python/magics.h"
+#include "python/notebook.h"
+#include "read/encoding.h"
+#include "read/failure.h"
+#include "run/block_limit.h"
+#include "run/command_line.h"
+#include "run/python_configs.h"
+#include "value/secrets.h"
+
+namespace trainargs {
+namespace {
+
+/// Several times faster than `find` where the first letter is a common one.
+bool holds(std::string_view text, std::string_view word) {
+  return !text.empty() && memmem(text.data(), text.size(), word.data(), word.size()) != nullptr;
+}
+
+/// For code that does not parse.
+bool calls_our_classes(std::string_view text) {
+  return holds(text, "TrainingArguments(") ||
+         (holds(text, "from trl") && (holds(text, "Config(") || holds(text, "Trainer(")));
+}
+
+void add_commands(const python::Program& program, NotebookFile& notebook, Input& input) {
+  for (const python::ShellText& shell : program.shell) {
+    notebook.shell.push_back(shell.span);
+    for (const Command& command : python::commands_of(input.sources[0].text, shell.span)) {
+      std::optional<CommandLine> line = launched_script(command);
+      if (!line || !passes_trainer_arguments(*line)) continue;
+      input.configs.push_back(read_command_line(std::move(*line), input.sources, input.findings));
+    }
+  }
+}
+
+void report_broken_cells(const python::Program& program, Input& input) {
+  const Source& source = input.sources[0];
+  for (Diagnostic cause : program.broken_cells) {
+    const Cell& cell = *cell_at(source.notebook->cells, cause.span.begin);
+    const std::string_view code = text_at(input.sources, span_of(cell.begin, cell.end, 0));
+    if (!calls_our_classes(code) && !holds(code, "per_device_train_batch_size")) continue;
+    cause.severity = Severity::warning;  // Jupyter goes on with the next cell
+    input.findings.all().push_back(std::move(cause.with_help("the cell was not checked")));
+  }
+}
+
+void read_code(std::string_view bytes, python::Modules* modules, Input& input) {
+  Source& source = input.sources[0];
+  python::Module module{source.path, {}};
+  if (lower(source.path).ends_with(".ipynb")) {
+    python::Notebook notebook = python::read_notebook(bytes);
+    if (!code_may_be_ours(notebook.code)) return;
+    source.text = std::move(notebook.code);
+    source.notebook = {python::outline_of(bytes, notebook.cells), std::move(notebook.cells)};
+    module.program = python::read_cells(source.text, source.notebook->cells, 0);
+  } else {
+    if (bytes.size() > limits::kPythonBytes)
+      fail_limit("the size of a Python file", limits::kPythonBytes);
+    decode_text(bytes, source, 0);
+    module.program = python::read_program(source.text, 0);
+  }
+  input.configs = configs_in(module, modules);
+  if (!source.notebook) return;
+  add_commands(module.program, *source.notebook, input);
+  report_broken_cells(module.program, input);
+}
+
+/// The search for secrets knows configs and flags, and takes the code after "--hub_token" for one.
+bool is_code(const Source& source, const Diagnostic& secret) {
+  constexpr std::size_t kShortest = 8;
+  const std::string_view found =
+      std::string_view(source.text).substr(secret.span.begin, secret.span.end - secret.span.begin);
+  return secret.rule == Rule::secret_in_file && secret.span.form == Form::none &&
+         !secret.key.empty() &&
+         (found.size() < kShortest || found.find_first_of(",()") != std::string_view::npos);
+}
+
+void withhold_arguments(Input& input) {
+  List roots;
+  for (Config& config : input.configs) roots.push_back(std::move(config.root));
+  Value all = std::move(roots);
+  record_secrets(all, input.sources[0], 0, input.findings);
+  std::erase_if(input.findings.all(),
+                [&](const Diagnostic& found) { return is_code(input.sources[0], found); });
+  for (std::size_t i = 0; i < input.configs.size(); ++i)
+    input.configs[i].root = std::move((*all.list())[i]);
+}
+
+}  // namespace
+
+bool code_may_be_ours(std::string_view text) {
+  if (text.substr(0, 4).find('\0') != std::string_view::npos) return true;  // UTF-16 or UTF-32
+  // The last three show a class of the project's own, whatever its name, or a command.
+  return std::ranges::any_of(
+      std::array<std::string_view, 9>{"TrainingArguments", "Trainer(", "Trainer)", "Trainer as ",
+                                      "from trl", "import trl", "_train_batch_size", "n_strategy",
+                                      "warmup_ratio"},
+      [&](std::string_view word) { return holds(text, word); });
+}
+
+Input read_python(std::string_view path, std::string_view bytes, python::Modules* modules) {
+  Input input;
+  input.sources.push_back({std::string(path), Syntax::python});
+  std::optional<Diagnostic> cause;
+  try {
+    read_code(bytes, modules, input);
+  } catch (const ReadFailure& failure) {
+    if (calls_our_classes(bytes)) cause = failure.finding();
+  }
+  if (cause || !input.configs.empty() || !input.findings.all().empty()) withhold_arguments(input);
+  if (cause) input.findings.all().push_back(std::move(*cause));
+  input.readable = !cause;
+  for (const Config& config : input.configs) {
+    if (!blocks_fit_limit(config.root, false, input.findings)) input.readable = false;
+  }
+  if (!input.readable) input.configs.clear();
+  return input;
+}
+
+}  // namespace trainargs

@@ -1,0 +1,75 @@
+// Feeds bytes to the reader of Python, or to that of notebooks if they start with a brace.
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+
+#include "python/lineage.h"
+#include "python/magics.h"
+#include "python/notebook.h"
+#include "read/failure.h"
+
+namespace trainargs::python {
+namespace {
+
+void require(bool holds, const char* claim) {
+  if (holds) return;
+  std::fprintf(stderr, "broken: %s\n", claim);
+  std::abort();
+}
+
+void check_span(const Span& span, std::string_view text) {
+  require(span.begin <= span.end && span.end <= text.size(), "a span lies within the text");
+}
+
+void check_program(const Module& module, std::string_view text) {
+  for (const Object& object : module.program.objects) {
+    static_cast<void>(lineage_of(object.class_name, module, nullptr));
+    for (const Entry& entry : object.keywords) {
+      check_span(entry.key_span, text);
+      check_span(entry.value.span(), text);
+      const Span& key = entry.key_span;
+      require(key.form == Form::block || text.substr(key.begin, key.end - key.begin) == entry.key,
+              "a key that can be edited stands at its span");
+    }
+  }
+  for (const ShellText& shell : module.program.shell) {
+    for (const Command& command : commands_of(text, shell.span)) {
+      for (const Word& word : installed_by(command)) check_span(word.span, text);
+    }
+  }
+}
+
+void check_notebook(std::string_view json) {
+  const Notebook notebook = read_notebook(json);
+  check_program({"", read_cells(notebook.code, notebook.cells, 0)}, notebook.code);
+  const std::string outline = outline_of(json, notebook.cells);
+  require(with_sources(json, outline) == json, "an outline puts back what it took");
+  if (notebook.cells.empty() || notebook.cells.back().begin == notebook.cells.back().end) return;
+  const Cell& cell = notebook.cells.back();
+  const CodeChange change{cell.begin, cell.end, "\"\\\n\t"};
+  try {
+    require(read_notebook(with_sources(json, edit_notebook(outline, {&change, 1}))).code ==
+                concat(notebook.code.substr(0, cell.begin), change.text, "\n"),
+            "an edit changes the code as it says");
+  } catch (const ReadFailure&) {
+    require(false, "an edited notebook can be read");
+  }
+}
+
+}  // namespace
+}  // namespace trainargs::python
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  using namespace trainargs::python;
+  const std::string_view bytes(reinterpret_cast<const char*>(data), size);
+  try {
+    if (bytes.starts_with('{')) {
+      check_notebook(bytes);
+    } else {
+      check_program({"", read_program(bytes, 0)}, bytes);
+    }
+  } catch (const trainargs::ReadFailure& failure) {
+    check_span(failure.finding().span, bytes);
+  }
+  return 0;
+}

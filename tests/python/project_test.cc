@@ -1,0 +1,121 @@
+// The project's own classes and parsers.
+#include "../check/checking.h"
+#include "../cli/fixtures.h"
+
+namespace trainargs {
+namespace {
+
+constexpr std::string_view kClasses = R"(from dataclasses import dataclass, field
+import transformers
+@dataclass
+class Data:
+    corpus_path: str = "data"
+    shuffle: bool = True
+@dataclass
+class Mine(transformers.TrainingArguments):
+    jit_mode_eval: bool = field(default=False)
+    eval_strategy: str = "steps"
+)";
+
+constexpr std::string_view kScript = R"(from transformers import HfArgumentParser
+from pkg import Data, Mine
+def main():
+    parser = HfArgumentParser((Data, Mine))
+    data, args = parser.parse_args_into_dataclasses()
+)";
+
+void write_package(const Sandbox& box) {
+  box.write(".git/HEAD", "");
+  box.write("src/pkg/__init__.py", "from .classes import *\n");
+  box.write("src/pkg/classes.py", kClasses);
+}
+
+std::string findings_of_flags(std::string_view script, std::string_view flags,
+                              std::string_view before = "") {
+  const Sandbox box;
+  write_package(box);
+  box.write("fit.py", script);
+  box.write("jobs/run.sh",
+            concat(before, "python fit.py --output_dir o --save_strategy steps ", flags, "\n"));
+  return findings_in(box, "--to latest jobs/run.sh");
+}
+
+}  // namespace
+
+TEST_SUITE_BEGIN("python");
+
+TEST_CASE("a subclass is followed through the project's imports") {
+  const Sandbox box;
+  write_package(box);
+  box.write("tools/a.py",
+            "from pkg import Mine\nMine(jit_mode_eval=True, load_best_model_at_end=True, "
+            "no_cuda=True)\n");
+  CHECK(findings_in(box, "--to latest tools/a.py") == "error removed-key no_cuda");
+}
+
+TEST_CASE("modules that import each other end") {
+  const Sandbox box;
+  box.write("a.py", "from b import C\nC(seed='x')\n");
+  box.write("b.py", "from c import C\n");
+  box.write("c.py", "from b import C\n");
+  CHECK(findings_in(box, "a.py") == "");
+}
+
+TEST_CASE("a field that the project declares again is no error in a recipe") {
+  const Sandbox box;
+  box.write("recipes/a.yaml", "output_dir: o\nseed: 1\njit_mode_eval: true\nno_cuda: true\n");
+  CHECK(findings_in(box, "--to latest") ==
+        "error removed-key jit_mode_eval; error removed-key no_cuda");
+  write_package(box);
+  CHECK(findings_in(box, "--to latest") == "error removed-key no_cuda");
+  CHECK(findings_in(box, "--to latest recipes/a.yaml") == "error removed-key no_cuda");
+}
+
+TEST_CASE("a command is judged by its script's parser") {
+  CHECK(findings_of_flags(
+            kScript, "--jit_mode_eval --corpus x --no_shuffle --load_best_model_at_end") == "");
+  CHECK(findings_of_flags(kScript, "--lora_rank 8") == "error unknown-key lora_rank");
+  CHECK(findings_of_flags(kScript, "--lora_rank 8", "cd other\n") == "");
+  CHECK(findings_of_flags(concat(kScript, "    parser.add_argument('--lora-rank')\n"),
+                          "--lora_rank 8") == "");
+  std::string tolerant(kScript);
+  tolerant.insert(tolerant.rfind(')'), "return_remaining_strings=True");
+  CHECK(findings_of_flags(tolerant, "--lora_rank 8") == "");
+  CHECK(findings_of_flags(concat(kScript, "    args.overwrite_output_dir\n"), "--no_cuda") ==
+        "error removed-key no_cuda");
+}
+
+TEST_CASE("a script with an argparse of its own is not ours") {
+  constexpr std::string_view kOwn =
+      "import argparse\np = argparse.ArgumentParser()\ng = "
+      "p.add_argument_group()\np.add_argument('--output_dir')\n"
+      "g.add_argument('--save_strategy')\ng.add_argument('--seed')\n";
+  CHECK(findings_of_flags(kOwn, "--seed any") == "");
+  CHECK(findings_of_flags("import argparse\n", "--seed any") == "error invalid-flag seed");
+}
+
+TEST_CASE("migrate takes a private class's defaults from the project") {
+  const Sandbox box;
+  box.write(".git/HEAD", "");
+  box.write("out/training_args.bin", checkpoint("private-subclass-4.41"));
+  const auto migrated = [&] { return json(box.run("migrate out/training_args.bin -o -").out); };
+  CHECK(migrated().find("teacher"));
+  CHECK(!migrated().find("save_steps"));
+  box.write("my_project/arguments.py", R"(from dataclasses import dataclass
+from transformers import TrainingArguments
+@dataclass
+class DistillationArguments(TrainingArguments):
+    beta: float = 0.1
+    teacher: str = "bert-large-uncased"
+    save_steps: int = 20
+)");
+  const Value output = migrated();
+  CHECK(at(output, "beta") == Value(0.2));
+  CHECK(at(output, "save_steps") == Value(500));
+  CHECK(!output.find("teacher"));
+  CHECK(!output.find("logging_steps"));
+}
+
+TEST_SUITE_END();
+
+}  // namespace trainargs
