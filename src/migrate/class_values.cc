@@ -145,6 +145,15 @@ void ClassCarrier::add_arrivals() {
   for (const ClassKey& key : keys_) {
     if (!key.left_out && !key.fixed) report_misreading(key.name, *key.value);
   }
+  for (const ClassInfo* layer : target_.layers()) {
+    for (const Meaning& meaning : layer->meanings) {
+      const std::optional<Field> field = find_field(meaning.field);
+      if (field && draft_[*field].truthy() && meaning.factor.empty() &&
+          meaning_of(target_, meaning.field, draft_[*field], lookup_) == &meaning) {
+        report_misreading(meaning.field, draft_[*field]);
+      }
+    }
+  }
   for (const Entry& entry : target_.defaults()) {
     const std::string_view name = entry.key;
     const ClassFate* end = fate(name);

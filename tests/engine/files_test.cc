@@ -93,7 +93,7 @@ TEST_CASE("a limit on memory costs threads, and running out of it is named") {
   fill_store(box, 400);
   CHECK(contains(box.shell("ulimit -v 1000000; trainargs migrate -j 64 --dry-run store").out,
                  "400 files: 400 would-write"));
-  box.write("training_args.bin", "\x80\x02" + std::string(31'000'000, 'N'));
+  REQUIRE(box.shell("truncate -s 31000000 training_args.bin").exit_code == 0);
   const Outcome starved = box.shell("ulimit -v 30000; trainargs migrate training_args.bin");
   CHECK(contains(starved.out,
                  "training_args.bin: error[limit-exceeded]: there is not enough memory"));

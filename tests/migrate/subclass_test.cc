@@ -179,4 +179,17 @@ TEST_SUITE("subclass") {
 }
 
 }  // namespace
+TEST_CASE("a base setting that the target's trainer overrides gets a warning") {
+  constexpr std::string_view kRecipe = R"({"output_dir": "o", "desirable_weight": 2.0,
+      "loss_type": "apo_zero_unpaired", "train_sampling_strategy": "group_by_length"})";
+  for (const std::string_view target : {"4.57,trl=0.24", "5.3,trl=1.0"}) {
+    CHECK(contains(migrated_text(kRecipe, concat("--from 5.17,trl=1.9 --to ", target))
+                       .finding("warning replaced-value"),
+                   "group_by_length"));
+  }
+  CHECK(!contains(
+      migrated_text(kRecipe, "--from 5.17,trl=1.9 --to latest").finding("warning replaced-value"),
+      "group_by_length"));
+}
+
 }  // namespace trainargs

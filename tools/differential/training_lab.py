@@ -102,7 +102,8 @@ class Program:
     def migrate(self, path: Path, *flags: str) -> tuple[Json | None, list[Json]]:
         command = [self.path, "migrate", str(path), "-o", "-", "--format", "json", *flags]
         done = subprocess.run(command, capture_output=True, text=True, check=False)
-        findings = json.loads(done.stderr)["files"][0]["diagnostics"]
+        # A warning about the options may stand before the report.
+        findings = json.loads(done.stderr[done.stderr.index("{") :])["files"][0]["diagnostics"]
         return json.loads(done.stdout) if done.returncode == 0 else None, self.bend(findings)
 
     def check(self, path: Path, target: Library) -> list[Json]:

@@ -64,6 +64,11 @@ def draw(rng: random.Random, cls: type, kind: str) -> Arguments:
         odds = 1 if name == _TELLING[cls.__name__] else 0.45 if name in _COMMON else 0.1
         if name not in base and choices and rng.random() < odds:
             arguments[name] = rng.choice(choices)
+    chooses_sampler = (
+        cls.__name__ == "KTOConfig" and "train_sampling_strategy" in cls.__annotations__
+    )
+    if chooses_sampler and arguments.get("loss_type", "kto") == "kto":
+        arguments.pop("train_sampling_strategy", None)  # the trainer refuses any but its default
     return arguments
 
 
