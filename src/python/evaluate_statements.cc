@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "python/evaluator.h"
 #include "python/guards.h"

@@ -71,13 +71,12 @@ bool Scopes::is_hidden(BlockId block) const {
 }
 
 Thing Scopes::look_up(std::string_view name) const {
-  constexpr std::size_t kMostCompared = 64;
+  constexpr std::ptrdiff_t kMostCompared = 64;
   const auto [all, from_function] = find(name);
   if (!all || distrusted_.contains(name)) return {};
   std::optional<Thing> thing;
-  std::size_t compared = 0;
   for (auto binding = all->rbegin(); binding != all->rend(); ++binding) {
-    if (++compared > kMostCompared) return {};
+    if (binding - all->rbegin() >= kMostCompared) return {};
     if (!from_function && is_hidden(binding->block)) continue;
     thing = thing ? either(*thing, binding->thing) : binding->thing;
     if (thing->is == Thing::Is::unknown) break;
