@@ -14,7 +14,6 @@ constexpr std::size_t kNone = std::string_view::npos;
 struct Fence {
   std::string_view marks;
   std::string_view info;
-  std::size_t indent;
 };
 
 std::optional<Fence> fence_in(std::string_view line) {
@@ -22,7 +21,7 @@ std::optional<Fence> fence_in(std::string_view line) {
   const std::size_t indent = line.find_first_not_of(" \t");
   if (indent == kNone || (line[indent] != '`' && line[indent] != '~')) return std::nullopt;
   const std::size_t end = std::min(line.find_first_not_of(line[indent], indent), line.size());
-  const Fence fence{line.substr(indent, end - indent), trim(line.substr(end)), indent};
+  const Fence fence{line.substr(indent, end - indent), trim(line.substr(end))};
   // Backticks that close on their own line are inline code.
   return fence.marks.size() >= kFewestMarks && !contains(fence.info, "`") ? std::optional(fence)
                                                                           : std::nullopt;
@@ -102,7 +101,7 @@ std::vector<CodeBlock> code_blocks(std::string_view page) {
       begin = next;
     } else if (fence->marks.starts_with(open->marks) && fence->info.empty()) {
       if (const std::optional<CodeBlock::Language> language = language_named(open->info))
-        blocks.push_back({*language, begin, at, open->indent});
+        blocks.push_back({*language, begin, at});
       open.reset();
     }
   }

@@ -14,7 +14,6 @@ struct CodeBlock {
   Language language;
   std::size_t begin;  // of its first line of code, in the page
   std::size_t end;
-  std::size_t indent;  // of its fence, which each of its lines repeats
 };
 
 /// The fenced blocks of shell and Python. One that names no language counts as shell.

@@ -50,6 +50,16 @@ void refuse_kind(Input& input) {
       .with_help("`trainargs explain unknown-format` lists the kinds that it reads");
 }
 
+/// A doc may show the past, and leave out what does not matter to it.
+void add_page_examples(Input& input) {
+  for (Config& config : python_configs_in_page(input.sources[0]))
+    input.configs.push_back(std::move(config));
+  for (Config& config : input.configs) {
+    config.standing = Standing::likely;
+    config.is_partial = true;
+  }
+}
+
 Input read_any(std::string_view path, std::string_view bytes, Reach reach,
                const SourcedFiles& sourced) {
   Input input;
@@ -62,11 +72,8 @@ Input read_any(std::string_view path, std::string_view bytes, Reach reach,
     for (CommandLine& command : document->commands) {
       if (!passes_trainer_arguments(command)) continue;
       input.configs.push_back(read_command_line(std::move(command), input.sources, input.findings));
-      if (!is_page) continue;
-      // A doc may show the past, and leave out what does not matter to it.
-      input.configs.back().standing = Standing::likely;
-      input.configs.back().is_partial = true;
     }
+    if (is_page) add_page_examples(input);
     return within_limits(std::move(input));
   }
   Config config{.syntax = input.sources[0].syntax,

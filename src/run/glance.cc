@@ -65,7 +65,7 @@ bool may_be_ours(std::string_view text, Syntax syntax) {
     case Syntax::json:
     case Syntax::yaml: return has_our_keys(text);
     case Syntax::shell: return has_our_flags(text) || sources_a_file(text);
-    case Syntax::markdown: return has_our_flags(text);
+    case Syntax::markdown: return has_our_flags(text) || code_may_be_ours(text);
     case Syntax::python: return code_may_be_ours(text);
     case Syntax::pickle: break;
   }

@@ -9,6 +9,7 @@
 #include "python/notebook.h"
 #include "read/encoding.h"
 #include "read/failure.h"
+#include "read/markdown.h"
 #include "run/block_limit.h"
 #include "run/command_line.h"
 #include "run/python_configs.h"
@@ -102,6 +103,25 @@ bool code_may_be_ours(std::string_view text) {
                                       "from trl", "import trl", "_train_batch_size", "n_strategy",
                                       "warmup_ratio"},
       [&](std::string_view word) { return holds(text, word); });
+}
+
+std::vector<Config> python_configs_in_page(const Source& page) {
+  std::vector<Cell> cells;
+  for (const CodeBlock& block :
+       code_may_be_ours(page.text) ? code_blocks(page.text) : std::vector<CodeBlock>()) {
+    if (block.language != CodeBlock::Language::python) continue;
+    cells.push_back({.begin = static_cast<std::uint32_t>(block.begin),
+                     .end = static_cast<std::uint32_t>(block.end)});
+  }
+  if (cells.empty()) return {};
+  try {
+    const python::Module module{page.path, python::read_cells(page.text, cells, 0)};
+    std::vector<Config> configs = configs_in(module, nullptr);
+    for (Config& config : configs) withhold_secrets(config.root, page.secrets);
+    return configs;
+  } catch (const ReadFailure&) {
+    return {};  // past a limit; a doc is not refused for its examples
+  }
 }
 
 Input read_python(std::string_view path, std::string_view bytes, python::Modules* modules) {

@@ -13,6 +13,9 @@ namespace trainargs {
 [[nodiscard]] Input read_python(std::string_view path, std::string_view bytes,
                                 python::Modules* modules);
 
+/// The configs in the Python blocks of a Markdown page, which are one program as a notebook is.
+[[nodiscard]] std::vector<Config> python_configs_in_page(const Source& page);
+
 /// False only for code that cannot be ours, which spares parsing most of a repository.
 [[nodiscard]] bool code_may_be_ours(std::string_view text);
 

@@ -102,6 +102,15 @@ TEST_CASE("the shell blocks of a doc get warnings and no fixes") {
   CHECK(findings_of("README.md", "").empty());
 }
 
+TEST_CASE("the Python blocks of a doc are one program") {
+  constexpr std::string_view kPage =
+      "```python\nfrom transformers import TrainingArguments\n```\nIt's then:\n"
+      "```py\nif broken\n```\n```py\nargs = TrainingArguments('o', no_cuda=True)\n```\n";
+  CHECK(findings_of("a.md", kPage, "--hook --to 5.3") == "warning removed-key no_cuda");
+  CHECK(contains(report_of("a.md", kPage), "a.md:9:31:"));
+  CHECK(fixed("a.md", kPage, "--to 5.3 --unsafe-fixes") == kPage);
+}
+
 TEST_CASE("a doc's placeholders are unknown values") {
   CHECK(findings_of("a.md",
                     "```sh\npython t.py --save_strategy <no or epoch> --seed YOUR_SEED \\\n"
