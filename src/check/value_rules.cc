@@ -41,6 +41,11 @@ bool text_for_a_switch(const Argument& a, Diagnostics& findings) {
         .with_fix(replace_value(a.value, false), false);
   } else if (meant == true) {
     wrong_type(a, Severity::warning, findings).with_fix(replace_value(a.value, true));
+  } else if (a.value.text() == "None" && (a.types & kNullType) != 0) {
+    // The run starts, though hardly as it was meant to.
+    wrong_type(a, Severity::warning, findings)
+        .with_help("Python's None is written null; this string counts as true")
+        .with_fix(replace_value(a.value, {}), false);
   } else {
     wrong_type(a, Severity::error, findings);
   }

@@ -25,7 +25,10 @@ bool ShellLexer::take(std::string_view literal) {
   return true;
 }
 
-bool ShellLexer::take_continuation() { return take("\\\n") || take("\\\r\n"); }
+/// A backslash that ends the script continues the line with nothing.
+bool ShellLexer::take_continuation() {
+  return take("\\\n") || take("\\\r\n") || (rest().size() == 1 && take("\\"));
+}
 
 void ShellLexer::fail_unclosed(std::size_t at) const {
   const std::size_t offset = input_.offsets[at];

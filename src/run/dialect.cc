@@ -101,6 +101,11 @@ bool is_trainers_own_name(std::string_view name) {
   return among(kTelltaleFlags, name) || name.starts_with("per_device_") || name == "fsdp";
 }
 
+bool is_axolotl_config(const Value& root) {
+  // Other recipes have a base_model too, but then they use the Trainer's own batch size.
+  return root.find("base_model") && !root.find("per_device_train_batch_size");
+}
+
 bool is_telling_key(std::string_view name) {
   return among({"distributed_type", "compute_environment", "base_model", "fsdp_config"}, name);
 }
@@ -121,11 +126,7 @@ Dialect dialect_of(const Config& config, std::string_view path, Reach reach) {
   if (builds_an_object(root.find("fsdp_config"))) return Dialect::foreign;
   if (is_launch_config(root)) return Dialect::accelerate;
   const std::string_view name = last_part(path, '/');
-  // Other recipes have a base_model too, but then they use the Trainer's own batch size.
-  if (root.find("base_model") && !root.find("per_device_train_batch_size") &&
-      !contains(name, "training_args")) {
-    return Dialect::axolotl;
-  }
+  if (is_axolotl_config(root) && !contains(name, "training_args")) return Dialect::axolotl;
   if (is_arguments(root, reach)) return Dialect::arguments;
   if (builds_an_object(&root)) return Dialect::foreign;
   const bool is_lone_argument = root.mapping()->size() == 1 && contains(name, "training_args") &&

@@ -14,6 +14,7 @@ inline constexpr std::size_t kFieldsOfARecipe = 3;
 [[nodiscard]] bool is_common_word(std::string_view name);
 /// Whether hardly any other program has a setting of this name.
 [[nodiscard]] bool is_trainers_own_name(std::string_view name);
+[[nodiscard]] bool is_axolotl_config(const Value& root);
 /// Whether this key at the top of a file tells its dialect.
 [[nodiscard]] bool is_telling_key(std::string_view name);
 

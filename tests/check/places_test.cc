@@ -24,6 +24,8 @@ TEST_CASE("arguments under a key are found by that key, or by their target") {
           {"5.17",
            "training: {logging_strategy: steps, warmup_ratio: 0.1, seed: 1, optimizer: sgd}\n", ""},
           {"", "args: {save_strategy: 'no', max_steps: '5'}\n", ""},
+          {"", "args: {base_model: m, group_by_length: true, bf16: auto}\n", ""},
+          {"", "args: {save_strategy: 'no', tf32: None}\n", "warning wrong-type tf32"},
           {"", "container:\n  args: {seed: any, image: a}\n", ""},
       });
   const Sandbox box;
@@ -62,6 +64,10 @@ TEST_CASE("the training commands of frameworks are read") {
     CHECK(findings_of("a.sh", concat(command, " ", kBadFlags, "\n")) == kBadChoice);
   for (const std::string_view command : {"swift infer", "echo trl sft", "llamafactory-cli export"})
     CHECK(findings_of("a.sh", concat(command, " ", kBadFlags, "\n")).empty());
+}
+
+TEST_CASE("a backslash at the very end of a script is no word") {
+  CHECK(findings_of("a.sh", "python t.py --save_strategy no --seed 1 \\").empty());
 }
 
 TEST_CASE("the assignments of a sourced file are followed") {
