@@ -160,6 +160,8 @@ def _make_trainable(arguments: Arguments, kind: str) -> None:
         arguments.setdefault("dataloader_num_workers", 2)
     if arguments.get("save_strategy") == "best":
         arguments.setdefault("metric_for_best_model", "f1")
+    if arguments.get("lr_scheduler_type") == "warmup_stable_decay":
+        del arguments["lr_scheduler_type"]  # it crashes 4.41, which only a training shows
     if isinstance(arguments.get("debug"), list):
         arguments.pop("tpu_metrics_debug", None)  # it would be appended letter by letter
     if kind != "plain":
