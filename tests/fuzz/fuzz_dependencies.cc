@@ -1,7 +1,7 @@
 // Feeds text to the reader of each kind of dependency file, and checks what must always hold.
 #include <cstdint>
-#include <cstdlib>
 
+#include "claims.h"
 #include "read/dependencies.h"
 #include "value/utf8.h"
 
@@ -23,8 +23,8 @@ void check_input(std::string_view text) {
   for (const DependencyFile kind :
        {requirements, pyproject, setup_script, setup_config, conda_environment, lock}) {
     for (const Dependency& one : read_dependencies(kind, text).all) {
-      if (one.span.begin > one.span.end || one.span.end > text.size()) std::abort();
-      if (one.versions && !is_in_order(*one.versions)) std::abort();
+      check_span(one.span, text);
+      require(!one.versions || is_in_order(*one.versions), "a range's intervals are in order");
     }
   }
 }

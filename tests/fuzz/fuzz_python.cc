@@ -1,8 +1,7 @@
 // Feeds bytes to the reader of Python, or to that of notebooks if they start with a brace.
 #include <cstdint>
-#include <cstdio>
-#include <cstdlib>
 
+#include "claims.h"
 #include "python/lineage.h"
 #include "python/magics.h"
 #include "python/notebook.h"
@@ -10,16 +9,6 @@
 
 namespace trainargs::python {
 namespace {
-
-void require(bool holds, const char* claim) {
-  if (holds) return;
-  std::fprintf(stderr, "broken: %s\n", claim);
-  std::abort();
-}
-
-void check_span(const Span& span, std::string_view text) {
-  require(span.begin <= span.end && span.end <= text.size(), "a span lies within the text");
-}
 
 void check_program(const Module& module, std::string_view text) {
   for (const Object& object : module.program.objects) {
@@ -69,7 +58,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
       check_program({"", read_program(bytes, 0)}, bytes);
     }
   } catch (const trainargs::ReadFailure& failure) {
-    check_span(failure.finding().span, bytes);
+    trainargs::check_span(failure.finding().span, bytes);
   }
   return 0;
 }

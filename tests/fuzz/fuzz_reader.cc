@@ -1,8 +1,7 @@
 // Feeds bytes to the reader that TRAINARGS_FUZZED_NAME selects, and checks what must always hold.
 #include <cstdint>
-#include <cstdio>
-#include <cstdlib>
 
+#include "claims.h"
 #include "read/document.h"
 #include "read/json.h"
 #include "value/json_text.h"
@@ -14,16 +13,6 @@
 
 namespace trainargs {
 namespace {
-
-void require(bool holds, const char* claim) {
-  if (holds) return;
-  std::fprintf(stderr, "broken: %s\n", claim);
-  std::abort();
-}
-
-void check_span(const Span& span, std::string_view text) {
-  require(span.begin <= span.end && span.end <= text.size(), "a span lies within the text");
-}
 
 void check_spans(const Value& value, std::string_view text) {
   check_span(value.span(), text);
