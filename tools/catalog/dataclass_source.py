@@ -7,6 +7,16 @@ from typing import Any
 # A default that is not a constant.
 UNKNOWN = {"unknown": True}
 
+JSON_TYPES = {
+    "none": "null",
+    "bool": "boolean",
+    "int": "integer",
+    "float": "number",
+    "str": "string",
+    "list": "array",
+    "dict": "object",
+}
+
 Enums = dict[str, dict[str, Any]]
 
 

@@ -7,16 +7,7 @@ from typing import Any
 
 from . import dataclass_source as python
 
-JSON_TYPES = {
-    "none": "null",
-    "bool": "boolean",
-    "int": "integer",
-    "float": "number",
-    "str": "string",
-    "list": "array",
-    "tuple": "array",
-    "dict": "object",
-}
+JSON_TYPES = python.JSON_TYPES | {"tuple": "array"}
 
 
 def literal_choices(annotation: ast.expr) -> list[Any]:

@@ -10,15 +10,8 @@ from .sources import Source
 
 Facts = dict[str, Any]
 
-JSON_TYPES = {
-    "none": "null",
-    "bool": "boolean",
-    "int": "integer",
-    "float": "number",
-    "str": "string",
+JSON_TYPES = python.JSON_TYPES | {
     "path": "string",
-    "list": "array",
-    "dict": "object",
     "literal": "boolean",
     "generationconfig": "object",
     "parallelismconfig": "object",
