@@ -18,7 +18,7 @@ from pathlib import Path
 
 from tools.differential.migrate_judge import FAULTS, OUTCOMES, Run, judge
 from tools.differential.migrate_library import Library, Migrate, migrate_with
-from tools.differential.migrate_mutants import Case, surviving_mutants
+from tools.differential.migrate_mutants import LIES, Case, Lie, surviving_mutants
 from tools.real.environments import RELEASES, python_for
 
 KINDS = ("plain", "fsdp", "plain", "fsdp", "deepspeed")
@@ -84,11 +84,17 @@ def common_options(description: str | None, runs: int) -> argparse.ArgumentParse
     return parser
 
 
+def exit_code(options: argparse.Namespace, cases: list[Case], lies: dict[Lie, str]) -> int:
+    migrate = migrate_with(options.program)
+    if options.mutants:
+        return 1 if surviving_mutants(migrate, cases, lies) else 0
+    return 1 if count_faults(migrate, cases, options.verbose) else 0
+
+
 def main() -> int:
     parser = common_options(__doc__, runs=30)
     parser.add_argument("--releases", nargs="+", default=RELEASES, choices=RELEASES)
     options = parser.parse_args()
-    migrate = migrate_with(options.program)
     with contextlib.ExitStack() as stack:
         folder = options.keep or Path(stack.enter_context(tempfile.TemporaryDirectory()))
         libraries = [Library(name, python_for(name), WORKER, stack) for name in options.releases]
@@ -98,9 +104,7 @@ def main() -> int:
             for run in runs(source, options.runs, options.seed, folder.resolve())
             for case in cases_of(run, libraries)
         ]
-        if options.mutants:
-            return 1 if surviving_mutants(migrate, cases) else 0
-        return 1 if count_faults(migrate, cases, options.verbose) else 0
+        return exit_code(options, cases, LIES)
 
 
 if __name__ == "__main__":

@@ -81,7 +81,7 @@ def _breaks_it_and_blames_another_key(output: Json, report: Json, strict: bool) 
 
 
 # Each with the fault that must be found.
-_LIES: dict[Lie, str] = {
+LIES: dict[Lie, str] = {
     _drops_in_silence: "silent difference",
     _drops_as_unsupported: "needless difference",
     _drops_a_renamed_field: "needless difference",
@@ -131,7 +131,7 @@ def _faults(migrate: Migrate, case: Case) -> set[str]:
     return {outcome for outcome, _ in judge(migrate, *case) if outcome in FAULTS}
 
 
-def surviving_mutants(real: Migrate, cases: list[Case], lies: dict[Lie, str] = _LIES) -> int:
+def surviving_mutants(real: Migrate, cases: list[Case], lies: dict[Lie, str]) -> int:
     """A mutant is caught by a case in which the real program has no fault."""
     sample = random.Random(1).sample(cases, min(_TRIES, len(cases)))
     survivors = 0

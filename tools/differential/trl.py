@@ -11,10 +11,10 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from tools.differential.migrate import cases_of, common_options, count_faults, drawn_run
+from tools.differential.migrate import cases_of, common_options, drawn_run, exit_code
 from tools.differential.migrate_judge import Run
-from tools.differential.migrate_library import Library, migrate_with
-from tools.differential.migrate_mutants import TRL_LIES, surviving_mutants
+from tools.differential.migrate_library import Library
+from tools.differential.migrate_mutants import TRL_LIES
 from tools.real.trl_stacks import TRL_STACKS, python_for_trl
 
 WORKER = "tools.differential.trl_worker"
@@ -31,7 +31,6 @@ def main() -> int:
     parser = common_options(__doc__, runs=20)
     parser.add_argument("--stacks", nargs="+", default=TRL_STACKS, choices=TRL_STACKS)
     options = parser.parse_args()
-    migrate = migrate_with(options.program)
     with contextlib.ExitStack() as stack:
         folder = options.keep or Path(stack.enter_context(tempfile.TemporaryDirectory()))
         libraries = [Library(name, python_for_trl(name), WORKER, stack) for name in options.stacks]
@@ -43,9 +42,7 @@ def main() -> int:
             if not form.is_written
             or source.ask("tells_class", cls=run.cls, arguments=run.arguments)
         ]
-        if options.mutants:
-            return 1 if surviving_mutants(migrate, cases, TRL_LIES) else 0
-        return 1 if count_faults(migrate, cases, options.verbose) else 0
+        return exit_code(options, cases, TRL_LIES)
 
 
 if __name__ == "__main__":
