@@ -1,0 +1,19 @@
+// How many processes a launch starts, where that can be known.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "run/config.h"
+
+namespace trainargs {
+
+struct ProcessCount {
+  std::int64_t count;  // over all machines
+  Span span;           // of what says so
+};
+
+/// Of a launch command or a launch config. A snapshot and an origin file tell their own count.
+[[nodiscard]] std::optional<ProcessCount> launched_processes(const Config& config);
+
+}  // namespace trainargs
