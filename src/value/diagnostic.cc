@@ -7,6 +7,11 @@
 
 namespace trainargs {
 
+Diagnostic& Diagnostic::with_related(const Span& place, std::string label) {
+  if (place.known) related.push_back({place, std::move(label)});
+  return *this;
+}
+
 Diagnostic& Diagnostic::with_help(std::string text) {
   help = std::move(text);
   return *this;

@@ -13,6 +13,12 @@ namespace trainargs {
 
 enum class Severity : std::uint8_t { note, warning, error };
 
+/// The other side of a finding that lies between two places.
+struct RelatedPlace {
+  Span span;
+  std::string label;  // what stands there: "the launch config's value"
+};
+
 struct Diagnostic {
   Rule rule{};
   Severity severity = Severity::error;
@@ -20,6 +26,7 @@ struct Diagnostic {
   Span span{};
   std::string message{};
   std::string help{};
+  std::vector<RelatedPlace> related{};
   std::vector<Edit> fix{};
   /// The rule's claim that the fix guesses nothing. The engine keeps it only if it can prove it.
   bool fix_is_safe = true;
@@ -27,6 +34,8 @@ struct Diagnostic {
   bool several_documents = false;
 
   Diagnostic& with_help(std::string text);
+  /// Does nothing for a span that points nowhere, as that of a default.
+  Diagnostic& with_related(const Span& place, std::string label);
   Diagnostic& with_fix(Edit edit, bool safe = true);
 };
 
