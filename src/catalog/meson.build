@@ -28,8 +28,8 @@ trainer_table = custom_target('trainer-table',
   command: [find_program('python3'), '-B', '-m', 'tools.catalog.embed_trainers', '@OUTPUT@'])
 
 sources = files(
-  'classes.cc',
   'clashes.cc',
+  'classes.cc',
   'fields.cc',
   'fsdp_keys.cc',
   'releases.cc',
