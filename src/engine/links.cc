@@ -1,5 +1,7 @@
 #include "engine/links.h"
 
+#include <utility>
+
 #include "read/failure.h"
 #include "run/block_limit.h"
 #include "run/dialect.h"
@@ -10,9 +12,10 @@
 namespace trainargs {
 namespace {
 
+constexpr std::size_t kMostSources = 250;
+
 std::optional<LinkedFile> read_linked(FileSystem& files, Input& input, Link link,
                                       const std::string& path) {
-  constexpr std::size_t kMostSources = 250;
   if (input.sources.size() > kMostSources) {
     input.findings.error(Rule::limit_exceeded, {}, {}, "the file names too many other files");
     return std::nullopt;
@@ -77,6 +80,32 @@ void follow_fsdp_config(FileSystem& files, Input& input, Config& config, Severit
                                                : "");
 }
 
+/// For a file that only helps to judge: whatever is wrong with it is not reported.
+std::optional<LinkedFile> read_in_silence(FileSystem& files, Input& input, Link link,
+                                          const std::string& path) {
+  if (input.sources.size() > kMostSources) return std::nullopt;
+  Diagnostics reported = std::exchange(input.findings, {});
+  std::optional<LinkedFile> linked = read_linked(files, input, link, path);
+  input.findings = std::move(reported);
+  if (!linked) input.sources.pop_back();
+  return linked;
+}
+
+void follow_model_config(FileSystem& files, Input& input, Config& config) {
+  for (const std::string_view key : {"model_name_or_path", "model"}) {
+    const Value* folder = config.root.find(key);
+    if (!folder || folder->text().empty() || is_unknown(*folder)) continue;
+    const std::optional<std::string> path = locate(
+        files, concat(folder->text(), folder->text().ends_with('/') ? "" : "/", "config.json"),
+        input.sources[0].path);
+    if (!path) continue;
+    std::optional<LinkedFile> linked = already_read(input, *path);
+    if (!linked) linked = read_in_silence(files, input, Link::model_config, *path);
+    if (linked) config.links.emplace_back(std::move(*linked)).link = Link::model_config;
+    return;
+  }
+}
+
 }  // namespace
 
 std::optional<std::string> locate(FileSystem& files, std::string_view name, const std::string& from,
@@ -115,6 +144,7 @@ void follow_links(FileSystem& files, Input& input, Severity if_missing) {
         config.command ? config.command->launch_config : std::nullopt;
     if (launch && launch->is_known())
       add_link(files, input, config, Link::launch_config, launch->text);
+    if (if_missing == Severity::note) follow_model_config(files, input, config);
   }
 }
 

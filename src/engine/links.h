@@ -9,7 +9,8 @@
 namespace trainargs {
 
 /// Reads the FSDP config and the launch config that each written config names. One that is not
-/// found gives a finding of this severity.
+/// found gives a finding of this severity. `check`, for which that is a note, gets the config.json
+/// of a local model too.
 void follow_links(FileSystem& files, Input& input, Severity if_missing);
 
 /// Gives every config of the input this FSDP config, in place of any that it names.

@@ -22,6 +22,7 @@ enum class Dialect : std::uint8_t {
   fsdp,        // the Trainer's --fsdp_config file
   accelerate,  // a launch config
   axolotl,
+  deepspeed,
   code,     // Python that uses arguments but makes none: see Code::Use
   plain,    // a pickled object that is not Trainer arguments
   foreign,  // not ours
@@ -31,7 +32,13 @@ enum class Dialect : std::uint8_t {
 [[nodiscard]] std::optional<FsdpReader> framework_of(Dialect dialect);
 
 /// What a config names a file as.
-enum class Link : std::uint8_t { fsdp_config, launch_config };
+enum class Link : std::uint8_t {
+  fsdp_config,
+  launch_config,
+  deepspeed_config,           // the file that `deepspeed` names
+  launcher_deepspeed_config,  // the one that `accelerate launch` or its config names
+  model_config,               // the config.json in a local model's folder; never judged itself
+};
 
 struct LinkedFile {
   Link link;
