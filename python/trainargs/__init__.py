@@ -1,0 +1,22 @@
+"""Loads, checks and compares the training arguments of Transformers, and never unpickles them.
+
+Importing this package imports neither torch nor Transformers.
+"""
+
+from trainargs._callback import SaveArguments
+from trainargs._commands import check, diff, read
+from trainargs._findings import Error, Finding, FindingWarning, ProgramError, UsageError
+from trainargs._load import load
+
+__all__ = [
+    "Error",
+    "Finding",
+    "FindingWarning",
+    "ProgramError",
+    "SaveArguments",
+    "UsageError",
+    "check",
+    "diff",
+    "load",
+    "read",
+]
