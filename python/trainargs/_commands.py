@@ -90,4 +90,13 @@ def diff(
             f"diff takes two runs, and these are: {', '.join(comparison['runs'])}", findings
         )
     warn_of(findings)
-    return {each["key"]: tuple(each["values"]) for each in comparison["differences"]}
+    return {each["key"]: tuple(_with_floats(each["values"])) for each in comparison["differences"]}
+
+
+def _with_floats(value: Any) -> Any:
+    """A report is strict JSON, which has these numbers only as text."""
+    if isinstance(value, list):
+        return [_with_floats(item) for item in value]
+    if isinstance(value, dict):
+        return {key: _with_floats(item) for key, item in value.items()}
+    return float(value) if value in ("NaN", "Infinity", "-Infinity") else value

@@ -22,7 +22,11 @@ _DEMANDING = {
     "deepspeed": None,
     "fsdp": "",
     "ddp_backend": None,
+    "save_safetensors": False,
 }
+
+# With the real class at hand, `load` does what these findings ask for.
+_SETTLED_HERE = ("needs-object", "extra-keys", "unknown-class")
 
 
 @overload
@@ -77,16 +81,16 @@ def load(
         return migrate(file, [*target, *choices, *words], overrides)
 
     # The class says which libraries belong to the target, so a first reading finds the class.
-    first = carried([])
-    if first.arguments is None and not first.report["target"]:
-        raise first.refusal()
-    chosen = cls or _class_of(first)
-    stored = first.report["class"]
-    # A minimal file leans on the defaults of its class, and those of the caller's may differ.
-    needs_all = cls is not None and stored is not None and first.report["target"] is not None
-    migration = carried(_classes.packages_behind(chosen), *(["--full"] if needs_all else []))
+    report = carried([]).report
+    if cls is None:
+        migration = carried([_classes.package_of(report["class"] or "")])
+    else:
+        # A snapshot's minimal file leans on the defaults of its class, and these may differ.
+        all_fields = ["--full"] if report["class"] and report["target"] else []
+        migration = carried(_classes.packages_behind(cls), *all_fields)
     if migration.arguments is None:
         raise migration.refusal()
+    chosen = cls or _class_of(migration)
 
     arguments = dict(migration.arguments)
     foreign = [name for name in _not_taken(chosen, arguments) if name not in overrides]
@@ -106,10 +110,6 @@ def load(
         setattr(loaded, name, attributes[name])
     warn_of(findings)
     return loaded
-
-
-# With the real class at hand, `load` does what these findings ask for.
-_SETTLED_HERE = ("needs-object", "extra-keys", "unknown-class")
 
 
 def _error(migration: Migration, rule: str, message: str, advice: str) -> Error:

@@ -56,6 +56,8 @@ def _advice(findings: list[Finding]) -> list[str]:
         keywords.append(f"fsdp_version={version[1]}")
     if source := re.search(r"`--from ([^`]+)`", helps):
         keywords.append(f"from_={source[1]!r}")
+    if target := re.search(r"`--to ([^`]+)`", helps):
+        keywords.append(f"to={target[1]!r} (for `load`, install those versions)")
     if keywords:
         return [f"In Python, these flags are keywords: {', '.join(keywords)}"]
     if any(finding.key for finding in errors_among(findings)):
