@@ -68,7 +68,7 @@ class Load(ScratchTest):
     def test_a_class_that_is_gone_names_its_last_version(self):
         self.install("trl", "1.20.0")
         error = self.refusal(trainargs.load, self.saved_as("trl.trainer.ppo_config.PPOConfig"))
-        self.assertRegex(str(error), r"trl=1\.12.*install those versions")
+        self.assertRegex(str(error), r"is in .* to 1\.12")
 
     def test_a_file_chooses_no_import(self):
         self.write("planted.py", "raise SystemExit('imported')")
