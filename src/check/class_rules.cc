@@ -11,7 +11,7 @@ namespace trainargs {
 namespace {
 
 /// One entry that some version of the class takes.
-struct Argument {
+struct ClassArgument {
   const Subject& subject;
   const Entry& entry;
   const ClassInfo& layer;
@@ -39,7 +39,7 @@ Release first_after(ReleaseSet versions, ReleaseSet earlier) {
   return versions.first();
 }
 
-void offer_rename(const Argument& a, std::string_view name, Diagnostic& finding) {
+void offer_rename(const ClassArgument& a, std::string_view name, Diagnostic& finding) {
   if (!a.takes(name) || a.subject.config().root.find(name) || a.entry.value.is_null()) return;
   // A field of Transformers may have been there all along, with another meaning.
   const bool all_take_it = find_field(name)
@@ -48,7 +48,7 @@ void offer_rename(const Argument& a, std::string_view name, Diagnostic& finding)
   finding.with_fix(rename_key(a.entry, name), a.is_certain && all_take_it);
 }
 
-void removed_key(const Argument& a, Diagnostics& findings) {
+void removed_key(const ClassArgument& a, Diagnostics& findings) {
   ReleaseSet earlier;
   for (const Release version : a.having) {
     if (version < a.versions.last()) earlier = earlier | ReleaseSet::of(version);
@@ -70,7 +70,7 @@ void removed_key(const Argument& a, Diagnostics& findings) {
   if (!a.is_certain) finding.help += "; if it is your script's own, list it under `extra-fields`";
 }
 
-void too_new_key(const Argument& a, Diagnostics& findings) {
+void too_new_key(const ClassArgument& a, Diagnostics& findings) {
   Diagnostic& finding =
       findings.add(a.severity(a.having), Rule::too_new_key, a.entry.key, a.entry.key_span,
                    concat("`", a.entry.key, "` arrives in ", a.layer.name, " with ",
@@ -83,7 +83,7 @@ void too_new_key(const Argument& a, Diagnostics& findings) {
   }
 }
 
-void deprecated_key(const Argument& a, Diagnostics& findings) {
+void deprecated_key(const ClassArgument& a, Diagnostics& findings) {
   const ClassFate* fate = fate_of(a.layer, a.entry.key);
   if (!fate || fate->kind != FateKind::renamed || a.entry.value.is_null()) return;
   for (const Release version : a.versions) {
@@ -104,7 +104,7 @@ bool takes_text(const ClassField& row, const Value& value) {
          !is_for_numbers || parse_number(value.text());
 }
 
-void refused_text(const Argument& a, Diagnostics& findings) {
+void refused_text(const ClassArgument& a, Diagnostics& findings) {
   const Value& value = a.entry.value;
   if (!value.string() || is_unknown(value) || among({"none", "null"}, lower(value.text()))) return;
   ReleaseSet taking;
@@ -128,7 +128,7 @@ void refused_text(const Argument& a, Diagnostics& findings) {
       .with_help(concat("the choices are ", join(split(row.choices), ", ")));
 }
 
-void check_argument(const Argument& a, Diagnostics& findings) {
+void check_argument(const ClassArgument& a, Diagnostics& findings) {
   const ReleaseSet stated = a.subject.stack()[a.library()];
   const bool is_range = !stated.empty() && stated != all_versions(a.library());
   if (!a.having.contains(a.versions.last())) {

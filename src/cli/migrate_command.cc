@@ -13,9 +13,9 @@ namespace {
 constexpr std::string_view kReportClash = "--report must not name an input or an output";
 
 /// Renders each file on its thread, and prints it in its turn.
-class Printer {
+class MigrationPrinter {
  public:
-  Printer(Console& console, std::vector<ReportSink>& sinks, bool lists_written)
+  MigrationPrinter(Console& console, std::vector<ReportSink>& sinks, bool lists_written)
       : console_(console), sinks_(sinks), lists_written_(lists_written) {}
 
   Delivery conclude(const ConvertedFile& file) {
@@ -129,7 +129,7 @@ void check_usage(const Arguments& a, FileSystem& files, bool many) {
   }
 }
 
-ConvertRequest request_of(const Arguments& arguments) {
+ConvertRequest convert_request(const Arguments& arguments) {
   ConvertRequest request{arguments.migrate, arguments.fsdp_config, arguments.destination,
                          arguments.policy, !arguments.no_origin};
   const auto inputs = std::ranges::count_if(arguments.paths, std::not_fn(is_origin_path));
@@ -146,7 +146,7 @@ Style file_style(const Arguments& arguments) {
   return style;
 }
 
-ExitCode conclude(const Printer& printer, Console& console) {
+ExitCode conclude(const MigrationPrinter& printer, Console& console) {
   const StatusCounts& counts = printer.counts();
   console.out.flush();
   if (std::ranges::max(counts) == 0) {
@@ -182,9 +182,9 @@ ExitCode run_migrate(const Arguments& arguments, FileSystem& files, Console& con
   std::vector<ReportSink> sinks{ReportSink(terminal, terminal_style, many)};
   if (report) sinks.emplace_back(report->stream(), file_style(arguments), many);
 
-  const Converter converter(report ? report->other_files() : files, request_of(arguments),
+  const Converter converter(report ? report->other_files() : files, convert_request(arguments),
                             arguments.paths);
-  Printer printer(console, sinks, arguments.exit_on_write);
+  MigrationPrinter printer(console, sinks, arguments.exit_on_write);
   if (arguments.training_words) {
     printer.conclude(converter.convert_words(*arguments.training_words))();
   } else {

@@ -2,18 +2,17 @@
 
 #include "edit/editors.h"
 #include "value/json_text.h"
+#include "value/not_found.h"
 
 namespace trainargs {
 namespace {
 
-constexpr std::size_t kNone = std::string_view::npos;
-
-Splices replace(std::string_view /*text*/, const Span& value, const Value& replacement) {
+Splices replace_in_json(std::string_view /*text*/, const Span& value, const Value& replacement) {
   return {{value.begin, value.end, json_line(replacement)}};
 }
 
 /// A member goes with the comma after it, or if it is the last with the comma before it.
-Splices remove(std::string_view text, const Place& place) {
+Splices remove_in_json(std::string_view text, const Place& place) {
   const std::size_t begin = place.key.begin - (place.key.form == Form::quoted ? 1 : 0);
   const std::size_t before = begin == 0 ? kNone : text.find_last_not_of(kWhiteSpace, begin - 1);
   const std::size_t after = text.find_first_not_of(kWhiteSpace, place.value.end);
@@ -27,6 +26,6 @@ Splices remove(std::string_view text, const Place& place) {
 
 }  // namespace
 
-constinit const Editor kJsonEditor{replace, remove};
+constinit const Editor kJsonEditor{replace_in_json, remove_in_json};
 
 }  // namespace trainargs

@@ -2,25 +2,26 @@
 
 #include "edit/editors.h"
 #include "value/json_text.h"
+#include "value/not_found.h"
 #include "value/text.h"
 
 namespace trainargs {
 namespace {
 
-constexpr std::size_t kNone = std::string_view::npos;
 constexpr std::string_view kBlanks = " \t";
 
-std::string spelled(const Value& value, std::string_view old) {
+std::string python_literal(const Value& value, std::string_view old) {
   if (value.is_null()) return "None";
   if (value.boolean()) return *value.boolean() ? "True" : "False";
   std::vector<std::string> parts;
   if (const List* list = value.list()) {
-    for (const Value& item : *list) parts.push_back(spelled(item, old));
+    for (const Value& item : *list) parts.push_back(python_literal(item, old));
     return concat("[", join(parts, ", "), "]");
   }
   if (const Mapping* mapping = value.mapping()) {
     for (const Entry& entry : *mapping) {
-      parts.push_back(concat(spelled(entry.key, old), ": ", spelled(entry.value, old)));
+      parts.push_back(
+          concat(python_literal(entry.key, old), ": ", python_literal(entry.value, old)));
     }
     return concat("{", join(parts, ", "), "}");
   }
@@ -28,11 +29,11 @@ std::string spelled(const Value& value, std::string_view old) {
   return keeps_quotes ? quoted_like(old, value.text()) : json_line(value);
 }
 
-Splices replace(std::string_view text, const Span& value, const Value& replacement) {
+Splices replace_in_python(std::string_view text, const Span& value, const Value& replacement) {
   const std::string_view old = text.substr(value.begin, value.end - value.begin);
   // A name or a calculation says more than its value, and comments must survive.
   if (value.form == Form::plain || (value.form != Form::quoted && contains(old, "#"))) return {};
-  return {{value.begin, value.end, spelled(replacement, old)}};
+  return {{value.begin, value.end, python_literal(replacement, old)}};
 }
 
 std::size_t skip_blanks(std::string_view text, std::size_t at) {
@@ -57,7 +58,7 @@ Splices remove_statement(std::string_view text, std::size_t accessor, std::size_
   return assigns_twice ? Splices() : remove_lines(text, begin, end);
 }
 
-Splices remove(std::string_view text, const Place& place) {
+Splices remove_in_python(std::string_view text, const Place& place) {
   const std::size_t begin = place.key.begin - (place.key.form == Form::quoted ? 1 : 0);
   const std::size_t end = place.value.end;
   const std::size_t before = begin == 0 ? kNone : text.find_last_not_of(kBlanks, begin - 1);
@@ -76,6 +77,6 @@ Splices remove(std::string_view text, const Place& place) {
 
 }  // namespace
 
-constinit const Editor kPythonEditor{replace, remove};
+constinit const Editor kPythonEditor{replace_in_python, remove_in_python};
 
 }  // namespace trainargs

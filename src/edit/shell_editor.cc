@@ -8,7 +8,7 @@ namespace {
 /// What separates words, with the backslash of a continued line.
 constexpr std::string_view kGap = " \t\r\n\\";
 
-std::string spelled(const Value& value, std::string_view old) {
+std::string shell_word(const Value& value, std::string_view old) {
   if (value.boolean()) return *value.boolean() ? "True" : "False";
   if (!value.string()) return json_line(value);
   if (is_simple_word(value.text())) return quoted_like(old, value.text());
@@ -16,9 +16,9 @@ std::string spelled(const Value& value, std::string_view old) {
   return needs_single ? concat("'", value.text(), "'") : concat("\"", value.text(), "\"");
 }
 
-Splices replace(std::string_view text, const Span& value, const Value& replacement) {
+Splices replace_in_shell(std::string_view text, const Span& value, const Value& replacement) {
   const std::string_view old = text.substr(value.begin, value.end - value.begin);
-  return {{value.begin, value.end, spelled(replacement, old)}};
+  return {{value.begin, value.end, shell_word(replacement, old)}};
 }
 
 /// Words go with the gap before them, so that the command goes on or ends as it did.
@@ -26,7 +26,7 @@ Splice without_words(std::string_view text, std::size_t begin, std::size_t end) 
   return {text.find_last_not_of(kGap, begin - 1) + 1, end};
 }
 
-Splices remove(std::string_view text, const Place& place) {
+Splices remove_in_shell(std::string_view text, const Place& place) {
   const Span& key = place.key;
   const Span& value = place.value;
   if (key.begin < 3 || text.substr(key.begin - 2, 2) != "--" || value.begin < key.end) return {};
@@ -47,12 +47,12 @@ Splices strip(std::string_view text, const Place& place) {
 }
 
 Splices add(const Place& after, const Entry& entry) {
-  return {
-      {after.value.end, after.value.end, concat(" --", entry.key, " ", spelled(entry.value, ""))}};
+  return {{after.value.end, after.value.end,
+           concat(" --", entry.key, " ", shell_word(entry.value, ""))}};
 }
 
 }  // namespace
 
-constinit const Editor kShellEditor{replace, remove, strip, add};
+constinit const Editor kShellEditor{replace_in_shell, remove_in_shell, strip, add};
 
 }  // namespace trainargs

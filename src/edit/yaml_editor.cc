@@ -4,12 +4,11 @@
 #include "read/numbers.h"
 #include "read/yaml_scalar.h"
 #include "value/json_text.h"
+#include "value/not_found.h"
 #include "value/text.h"
 
 namespace trainargs {
 namespace {
-
-constexpr std::size_t kNone = std::string_view::npos;
 
 std::string spelled(const Value& value, std::string_view old) {
   if (value.real()) {

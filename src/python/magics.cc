@@ -3,12 +3,11 @@
 #include <algorithm>
 
 #include "read/failure.h"
+#include "value/not_found.h"
 #include "value/text.h"
 
 namespace trainargs::python {
 namespace {
-
-constexpr std::size_t kNone = std::string_view::npos;
 
 /// IPython fills in `{expression}` before the shell sees it. A variable of the same length reads
 /// as just as unknown.

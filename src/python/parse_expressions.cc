@@ -5,7 +5,7 @@ namespace {
 
 // How tightly operators bind, loosest first.
 enum Power : int {
-  kNone,
+  kNoPower,
   kOr,
   kAnd,
   kNot,
@@ -34,7 +34,7 @@ Power power_of(Tag operation) {
     case tag("+"): case tag("-"): return kSum;
     case tag("*"): case tag("/"): case tag("//"): case tag("%"): case tag("@"): return kProduct;
     case tag("**"): return kExponent;
-    default: return kNone;
+    default: return kNoPower;
   }
   // clang-format on
 }
@@ -56,7 +56,7 @@ bool Parser::at_expression() const {
 /// One expression, or a tuple without parentheses. With a power, only what binds tighter.
 NodeId Parser::expressions(int power) {
   Draft tuple = draft();
-  const auto item = [&] { return power == kNone ? element() : operation(power); };
+  const auto item = [&] { return power == kNoPower ? element() : operation(power); };
   const NodeId first = item();
   if (!at(",")) return first;
   add(tuple, first);
@@ -84,10 +84,10 @@ NodeId Parser::expression() {
     take("from");
     return make(Kind::other, begin, {at_expression() ? expressions() : 0});
   }
-  const NodeId value = operation(kNone);
+  const NodeId value = operation(kNoPower);
   if (!take("if")) return value;
   const Descent descent(*this);
-  const NodeId test = operation(kNone);
+  const NodeId test = operation(kNoPower);
   expect("else");
   return make(Kind::conditional, begin, {value, test, expression()});
 }
@@ -202,14 +202,14 @@ NodeId Parser::comprehension(NodeId first) {
   while (at("for") || at("async") || at("if")) {
     const std::uint32_t begin = token().begin;
     if (take("if")) {
-      add(node, operation(kNone));
+      add(node, operation(kNoPower));
       continue;
     }
     take("async");
     expect("for");
     const NodeId target = targets();
     expect("in");
-    add(node, make(Kind::for_clause, begin, {target, operation(kNone)}));
+    add(node, make(Kind::for_clause, begin, {target, operation(kNoPower)}));
   }
   return finish(Kind::comprehension, node);
 }

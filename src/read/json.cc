@@ -14,7 +14,7 @@
 namespace trainargs {
 namespace {
 
-// RapidJSON's concepts dictate the names of the members in Stream and Handler.
+// RapidJSON's concepts dictate the names of the members in Stream and JsonHandler.
 // NOLINTBEGIN(readability-identifier-naming, readability-convert-member-functions-to-static)
 
 /// Unlike RapidJSON's own streams, this one is not copied, so its position is right in a callback.
@@ -71,9 +71,10 @@ class Stream {
   bool escaped_ = false;
 };
 
-class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> {
+class JsonHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonHandler> {
  public:
-  Handler(std::string_view text, std::uint8_t source, const Span* everywhere, Diagnostics& findings)
+  JsonHandler(std::string_view text, std::uint8_t source, const Span* everywhere,
+              Diagnostics& findings)
       : text_(text), stream_(text), source_(source), everywhere_(everywhere), tree_(findings) {}
 
   bool Null() { return scalar({}); }
@@ -182,14 +183,14 @@ class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> 
 }  // namespace
 
 Value read_json(std::string_view text, std::uint8_t source, Diagnostics& findings) {
-  return Handler(text, source, nullptr, findings).parse();
+  return JsonHandler(text, source, nullptr, findings).parse();
 }
 
 Value read_inner_json(std::string_view text, const Span& where) {
   Span everywhere = where;
   everywhere.form = Form::block;
   Diagnostics ignored;
-  return Handler(text, where.source, &everywhere, ignored).parse();
+  return JsonHandler(text, where.source, &everywhere, ignored).parse();
 }
 
 }  // namespace trainargs

@@ -4,12 +4,11 @@
 #include <optional>
 
 #include "read/failure.h"
+#include "value/not_found.h"
 #include "value/text.h"
 
 namespace trainargs {
 namespace {
-
-constexpr std::size_t kNone = std::string_view::npos;
 
 struct Fence {
   std::string_view marks;

@@ -2,12 +2,11 @@
 
 #include <algorithm>
 
+#include "value/not_found.h"
 #include "value/text.h"
 
 namespace trainargs {
 namespace {
-
-constexpr std::size_t kNone = std::string_view::npos;
 
 std::string_view leading_name(std::string_view text) {
   return {text.begin(), std::ranges::find_if_not(text, [](char c) {

@@ -2,12 +2,11 @@
 
 #include <algorithm>
 
+#include "value/not_found.h"
 #include "value/text.h"
 
 namespace trainargs {
 namespace {
-
-constexpr std::size_t kNone = std::string_view::npos;
 
 bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\r'; }
 bool ends_word(char c) { return is_blank(c) || std::string_view("\n;&|()<>").find(c) != kNone; }

@@ -10,26 +10,26 @@
 namespace trainargs {
 namespace {
 
-using Meaning = std::optional<Value>;
+using KeyMeaning = std::optional<Value>;
 
-Meaning switch_meaning(const Value& value) {
+KeyMeaning switch_meaning(const Value& value) {
   if (value.boolean() || value.number() == 0 || value.number() == 1) return value.truthy();
   const std::optional<bool> word = word_as_boolean(value.text());
-  return word ? Meaning(*word) : std::nullopt;
+  return word ? KeyMeaning(*word) : std::nullopt;
 }
 
-Meaning choice_meaning(FsdpKey key, const Value& value) {
+KeyMeaning choice_meaning(FsdpKey key, const Value& value) {
   const std::span<const std::string_view> choices = info(key).choices;
-  const Meaning number = value.integer() ? value : parse_integer(value.text());
+  const KeyMeaning number = value.integer() ? value : parse_integer(value.text());
   if (key == FsdpKey::sharding_strategy && number && number->integer()) {
     const auto index = static_cast<std::size_t>(*number->integer()) - 1;
-    return index < choices.size() ? Meaning(choices[index]) : std::nullopt;
+    return index < choices.size() ? KeyMeaning(choices[index]) : std::nullopt;
   }
   std::string name = upper(value.text());
-  return among(choices, name) ? Meaning(std::move(name)) : std::nullopt;
+  return among(choices, name) ? KeyMeaning(std::move(name)) : std::nullopt;
 }
 
-Meaning classes_meaning(const Value& value) {
+KeyMeaning classes_meaning(const Value& value) {
   List classes;
   for (const Value& item : value.list() ? *value.list() : List{value}) {
     if (!item.string()) return std::nullopt;
@@ -76,8 +76,8 @@ void read_entries(FsdpRun& run, const Mapping& config, const TrainerReading& rea
     if (!read || (run.origin(*key) && !entry.key.starts_with(kFsdpPrefix))) continue;
     const bool misread =
         !reading.meant_for && info(*key).any_text_is_true.contains(reading.release);
-    Meaning meaning = misread && !is_unknown(entry.value) ? Meaning(entry.value.truthy())
-                                                          : fsdp_meaning(*key, entry.value);
+    KeyMeaning meaning = misread && !is_unknown(entry.value) ? KeyMeaning(entry.value.truthy())
+                                                             : fsdp_meaning(*key, entry.value);
     run.set(*key, std::move(meaning).value_or(run[*key]), &entry);
   }
 }
@@ -110,13 +110,13 @@ std::optional<Value> fsdp_meaning(FsdpKey key, const Value& value) {
     case FsdpKind::on_off: return switch_meaning(value);
     case FsdpKind::choice: return choice_meaning(key, value);
     case FsdpKind::classes: return value.is_null() ? value : classes_meaning(value);
-    case FsdpKind::count: return value.number() ? Meaning(value) : std::nullopt;
-    case FsdpKind::mapping: return value.mapping() ? Meaning(value) : std::nullopt;
+    case FsdpKind::count: return value.number() ? KeyMeaning(value) : std::nullopt;
+    case FsdpKind::mapping: return value.mapping() ? KeyMeaning(value) : std::nullopt;
     case FsdpKind::version:
       if (value.number() == 1 || value.text() == "1") return 1;
-      return value.number() == 2 || value.text() == "2" ? Meaning(2) : std::nullopt;
+      return value.number() == 2 || value.text() == "2" ? KeyMeaning(2) : std::nullopt;
     case FsdpKind::reshard:
-      if (Meaning on = switch_meaning(value); on && !value.integer()) return on;
+      if (KeyMeaning on = switch_meaning(value); on && !value.integer()) return on;
       return choice_meaning(FsdpKey::sharding_strategy, value);
     case FsdpKind::any: break;
   }

@@ -4,12 +4,11 @@
 #include "catalog/fsdp_keys.h"
 #include "run/dialect.h"
 #include "run/python_input.h"
+#include "value/not_found.h"
 #include "value/text.h"
 
 namespace trainargs {
 namespace {
-
-constexpr std::size_t kNone = std::string_view::npos;
 
 bool is_in_name(char c) { return is_word_character(c) || c == '-'; }
 

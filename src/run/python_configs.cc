@@ -12,9 +12,8 @@ namespace {
 using python::Guard;
 using python::Lineage;
 using python::Object;
-using Origin = Object::Origin;
 
-Value unknown() { return Gap{Gap::Kind::expansion, ""}; }
+Value unknown_value() { return Gap{Gap::Kind::expansion, ""}; }
 
 /// A removed field, or one that took over from such a field: a fix must find what it has renamed.
 bool has_history(std::string_view name) {
@@ -56,7 +55,7 @@ class Finder {
         assigned_.insert(assignment.entry.key);
     }
     for (const Object& object : program_.objects) {
-      const bool is_call = object.origin == Origin::call && may_be_arguments(object);
+      const bool is_call = object.origin == Object::Origin::call && may_be_arguments(object);
       if (is_call) add_arguments(object);
       add_attributes(object);
       if (std::optional<Config> trainer = trainer_config(object, module_, modules_))
@@ -143,14 +142,14 @@ class Finder {
   [[nodiscard]] static Mapping old_attributes(const Object& object) {
     Mapping used;
     const auto note = [&](const std::string& name, const Span& span, Guard guard) {
-      const bool is_given = object.origin == Origin::call &&
+      const bool is_given = object.origin == Object::Origin::call &&
                             (find_entry(object.keywords, name) ||
                              std::ranges::any_of(object.assignments, [&](const auto& one) {
                                return one.entry.key == name;
                              }));
       if (guard == Guard::deliberate || is_given) return;
       const auto first = std::ranges::find(used, name, &Entry::key);
-      if (first == used.end()) return used.push_back({name, unknown(), span});
+      if (first == used.end()) return used.push_back({name, unknown_value(), span});
       first->shadowed.push_back({span, {}});
     };
     for (const auto& [entry, guard] : object.assignments) {
@@ -167,14 +166,15 @@ class Finder {
     if (used.empty()) return;
     const Lineage& lineage = lineage_of(object.class_name);
     const std::string base =
-        object.origin == Origin::args_of ? class_of_args(lineage) : library_class(lineage);
+        object.origin == Object::Origin::args_of ? class_of_args(lineage) : library_class(lineage);
     if (base.empty()) return;
-    Config config =
-        config_of(Dialect::code, base, object.origin == Origin::args_of ? Lineage() : lineage);
+    Config config = config_of(Dialect::code, base,
+                              object.origin == Object::Origin::args_of ? Lineage() : lineage);
     Code code = code_of(object, lineage, base);
     code.use = Code::Use::attributes;
     code.span = used[0].key_span;
-    const bool is_exact = object.origin == Origin::call || object.origin == Origin::parsed;
+    const bool is_exact =
+        object.origin == Object::Origin::call || object.origin == Object::Origin::parsed;
     code.may_take_more = code.may_take_more || !is_exact;
     for (const Entry& entry : used) {
       if (assigned_.contains(entry.key)) code.assigned.insert(entry.key);

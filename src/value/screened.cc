@@ -4,14 +4,13 @@
 #include <string_view>
 
 #include "value/json_text.h"
+#include "value/not_found.h"
 #include "value/secrets.h"
 #include "value/text.h"
 #include "value/utf8.h"
 
 namespace trainargs {
 namespace {
-
-constexpr std::size_t kNone = std::string_view::npos;
 
 /// Whether our own words, numbers and punctuation cannot spell it by chance.
 bool is_distinctive(std::string_view secret) {

@@ -2,13 +2,12 @@
 #include <algorithm>
 #include <array>
 
+#include "value/not_found.h"
 #include "value/secret_scan.h"
 #include "value/text.h"
 
 namespace trainargs {
 namespace {
-
-constexpr std::size_t kNone = std::string_view::npos;
 
 void find_tokens(std::string_view text, std::vector<Sighting>& found) {
   constexpr std::size_t kShortestBody = 24;

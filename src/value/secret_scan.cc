@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <optional>
 
+#include "value/not_found.h"
 #include "value/text.h"
 
 namespace trainargs {
 namespace {
 
-constexpr std::size_t kNone = std::string_view::npos;
 constexpr std::size_t kLookBack = 200;  // keeps the scan of one long line linear
 
 bool in_name(char c) { return is_word_character(c) || c == '-'; }

@@ -6,13 +6,13 @@
 #include <utility>
 #include <vector>
 
+#include "value/not_found.h"
 #include "value/text.h"
 #include "value/utf8.h"
 
 namespace trainargs {
 namespace {
 
-constexpr std::size_t kNone = std::string_view::npos;
 constexpr std::size_t kMostReported = 1000;
 
 /// Unlike string_view::find, memmem takes linear time.
