@@ -5,6 +5,7 @@
 #include "run/spelling.h"
 #include "value/json_text.h"
 #include "value/text.h"
+#include "check/launch_rules.h"
 
 namespace trainargs {
 namespace {
@@ -131,12 +132,36 @@ void unsynced_loading(const FsdpRun& run, Diagnostics& findings) {
       .with_help("turn this on, or write `fsdp_cpu_ram_efficient_loading: false`");
 }
 
+/// axolotl's schema is narrower than the Trainer, to which it then hands the block.
+void refused_by_axolotl(const FsdpRun& run, Diagnostics& findings) {
+  const auto refuse = [&](Rule rule, FsdpKey key, std::string_view why) -> Diagnostic& {
+    const Entry& entry = *run.origin(key);
+    return findings.error(rule, dotted(kBlock, entry.key), entry.value.span(),
+                          concat("axolotl refuses ", brief(entry.value), " for `", entry.key, "`", why));
+  };
+  const Entry* policy = run.origin(FsdpKey::auto_wrap_policy);
+  if (policy && policy->value.text() == "NO_WRAP") {
+    refuse(Rule::invalid_choice, FsdpKey::auto_wrap_policy, "")
+        .with_help("the choices are TRANSFORMER_BASED_WRAP, SIZE_BASED_WRAP");
+  }
+  const Entry* size = run.origin(FsdpKey::min_num_params);
+  if (policy && policy->value.text() == "SIZE_BASED_WRAP" && !size)
+    refuse(Rule::conflicting_wrap, FsdpKey::auto_wrap_policy, " without `min_num_params`");
+  if (size && size->value.number() && size->value.number() < 1)
+    refuse(Rule::out_of_range, FsdpKey::min_num_params, ": it must be at least 1");
+  if (run.origin(FsdpKey::reshard_after_forward) && !run.is_fsdp2() && run[FsdpKey::reshard_after_forward].string()) {
+    refuse(Rule::wrong_type, FsdpKey::reshard_after_forward, ": it takes true or false")
+        .with_help("under FSDP1, name the strategy in `fsdp`");
+  }
+}
+
 }  // namespace
 
 void check_launch_config(const Value& root, const Sources& sources, const Stack& stack,
                          Diagnostics& findings) {
   check_launch_keys(root, stack, findings);
   launch_config_words(root, sources, findings);
+  check_launch_values(root, stack, findings);
   const FsdpRun run = framework_fsdp(root, FsdpReader::accelerate);
   const Entry* block = find_entry(*root.mapping(), kBlock);
   const Value* type = root.find("distributed_type");
@@ -152,7 +177,9 @@ void check_launch_config(const Value& root, const Sources& sources, const Stack&
 }
 
 void check_axolotl_config(const Value& root, const Sources& sources, Diagnostics& findings) {
-  check_block(root, FsdpReader::axolotl, framework_fsdp(root, FsdpReader::axolotl), findings);
+  const FsdpRun run = framework_fsdp(root, FsdpReader::axolotl);
+  check_block(root, FsdpReader::axolotl, run, findings);
+  refused_by_axolotl(run, findings);
   for (const Entry& entry : *root.mapping()) {
     const std::optional<Field> field = find_field(entry.key);
     if (field && entry.value == Value(false) && !releases_with_choice(*field, "no").empty()) {

@@ -3,15 +3,12 @@
 #include "catalog/fsdp_keys.h"
 #include "check/rules.h"
 #include "value/text.h"
+#include "check/launch_rules.h"
 
 namespace trainargs {
 namespace {
 
 constexpr Library kLauncher = Library::accelerate;
-
-std::string versions_name(ReleaseSet versions) {
-  return concat("Accelerate ", describe(kLauncher, versions));
-}
 
 void unknown_key(const Entry& entry, Diagnostics& findings) {
   std::vector<std::string_view> names;
@@ -27,22 +24,14 @@ void unknown_key(const Entry& entry, Diagnostics& findings) {
   }
 }
 
-/// The versions whose refusal is worth a word: all that are stated, or else the newest.
-ReleaseSet expected_versions(const Stack& stack) {
-  const ReleaseSet versions = stack.possible(kLauncher);
-  const bool is_stated = stack.has(kLauncher) && versions != all_versions(kLauncher);
-  return is_stated ? versions : ReleaseSet::of(versions.last());
-}
-
 void key_of_other_versions(const Entry& entry, ReleaseSet having, const Stack& stack,
                            Diagnostics& findings) {
-  const ReleaseSet refusing = expected_versions(stack) - having;
+  const ReleaseSet refusing = expected_launchers(stack) - having;
   if (refusing.empty()) return;
-  const bool all_refuse = (stack.possible(kLauncher) & having).empty();
   Diagnostic& finding = findings.add(
-      all_refuse ? Severity::error : Severity::warning, Rule::invalid_launch_config, entry.key,
-      entry.key_span, concat(versions_name(refusing), " refuses the key `", entry.key, "`"));
-  finding.with_help(concat("it is one in ", versions_name(having)));
+      severity_of_refusal(having, stack), Rule::invalid_launch_config, entry.key,
+      entry.key_span, concat(name_launchers(refusing), " refuses the key `", entry.key, "`"));
+  finding.with_help(concat("it is one in ", name_launchers(having)));
   if (!entry.value.truthy() && !entry.value.gap()) finding.with_fix(remove_entry(entry), false);
 }
 
@@ -56,12 +45,26 @@ void too_new_fsdp_keys(const Value& root, const Stack& stack, Diagnostics& findi
     if (having.empty() || having.first() <= versions.last()) continue;
     findings
         .warning(Rule::ignored_key, dotted("fsdp_config", entry.key), entry.key_span,
-                 concat(versions_name(versions), " does not read `", entry.key, "`"))
+                 concat(name_launchers(versions), " does not read `", entry.key, "`"))
         .with_help(concat("it arrives in ", info(kLauncher, having.first()).first));
   }
 }
 
 }  // namespace
+
+ReleaseSet expected_launchers(const Stack& stack) {
+  const ReleaseSet versions = stack.possible(kLauncher);
+  const bool is_stated = stack.has(kLauncher) && versions != all_versions(kLauncher);
+  return is_stated ? versions : ReleaseSet::of(versions.last());
+}
+
+Severity severity_of_refusal(ReleaseSet taking, const Stack& stack) {
+  return (stack.possible(kLauncher) & taking).empty() ? Severity::error : Severity::warning;
+}
+
+std::string name_launchers(ReleaseSet versions) {
+  return concat("Accelerate ", describe(kLauncher, versions));
+}
 
 void check_launch_keys(const Value& root, const Stack& stack, Diagnostics& findings) {
   for (const Entry& entry : *root.mapping()) {

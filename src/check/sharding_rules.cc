@@ -4,34 +4,25 @@
 #include "check/rules.h"
 #include "run/spelling.h"
 #include "value/text.h"
+#include "check/launch_rules.h"
+#include "run/final_fsdp.h"
 
 namespace trainargs {
 namespace {
 
-/// " (configs/fsdp.json)" for something that stands in a linked file.
-std::string in_file(const Subject& s, const Span& span) {
-  return span.source == 0 ? "" : concat(" (", s.sources()[span.source].path, ")");
+bool is_launched_as(const Subject& s, std::string_view mode) {
+  return s.launch() && s.launch()->is_in_mode(mode);
 }
-
-const Value* launcher_type(const Subject& s) {
-  const LinkedFile* launch = s.config().linked(Link::launch_config);
-  return launch ? launch->root.find("distributed_type") : nullptr;
-}
-
-bool launcher_has_deepspeed(const Subject& s) {
-  return launcher_type(s) && launcher_type(s)->text() == "DEEPSPEED";
-}
-bool uses_fsdp(const Subject& s) { return s.is_on(Field::fsdp) || s.launcher_fsdp(); }
+bool uses_fsdp(const Subject& s) { return s.is_on(Field::fsdp) || is_launched_as(s, "FSDP"); }
 bool uses_deepspeed(const Subject& s) {
-  return s.is_on(Field::deepspeed) || launcher_has_deepspeed(s);
+  return s.is_on(Field::deepspeed) || is_launched_as(s, "DEEPSPEED");
 }
 
-/// The entry, in the Trainer's config or else the launcher's, that gives the key this value.
-const Entry* entry_setting(const Subject& s, FsdpKey key, const Value& value) {
-  for (const FsdpRun* run : {s.fsdp_block() ? &s.fsdp_block()->run : nullptr, s.launcher_fsdp()}) {
-    if (run && run->origin(key)) return (*run)[key] == value ? run->origin(key) : nullptr;
-  }
-  return nullptr;
+/// Where the launcher turns FSDP or DeepSpeed on, if the arguments do not.
+Span launcher_mode(const Subject& s) {
+  const bool is_its_doing = (is_launched_as(s, "FSDP") && !s.is_on(Field::fsdp)) ||
+                            (is_launched_as(s, "DEEPSPEED") && !s.is_on(Field::deepspeed));
+  return is_its_doing ? s.launch()->mode()->span() : Span();
 }
 
 Diagnostic& conflict(const Subject& s, Field field, std::string message, Diagnostics& findings) {
@@ -41,13 +32,9 @@ Diagnostic& conflict(const Subject& s, Field field, std::string message, Diagnos
 
 void two_ways_to_shard(const Subject& s, Diagnostics& findings) {
   if (uses_fsdp(s) && uses_deepspeed(s)) {
-    const bool both_here = s.is_on(Field::fsdp) && s.is_on(Field::deepspeed);
     conflict(s, s.is_on(Field::fsdp) ? Field::fsdp : Field::deepspeed,
-             concat("FSDP and DeepSpeed are both on",
-                    both_here ? ""
-                              : concat(", one by the launch config",
-                                       in_file(s, launcher_type(s)->span()))),
-             findings)
+             "FSDP and DeepSpeed are both on", findings)
+        .with_related(launcher_mode(s), "the launcher's choice")
         .with_help("use one of them");
   }
   if (s.is_on(Field::sharded_ddp) && (uses_fsdp(s) || uses_deepspeed(s))) {
@@ -89,10 +76,7 @@ void contradicting_words(const Subject& s, Diagnostics& findings) {
 void strategy_needs_fsdp1(const Subject& s, Diagnostics& findings) {
   if (!s.fsdp_block() || !s.fsdp_block()->run.is_fsdp2() || !s.behaves(Behaviour::fsdp_is_a_switch))
     return;
-  // The version may stand in a file that could not be read.
-  if (!s.fsdp_block()->from_file &&
-      (!s.knows(Field::fsdp_config) || s[Field::fsdp_config].string()))
-    return;
+  if (!s.knows_fsdp_config()) return;  // the version may stand there
   for (const std::string_view word : words_of(s[Field::fsdp])) {
     if (!needs_fsdp1(word)) continue;
     findings
@@ -115,7 +99,7 @@ void fsdp_words_deprecated(const Subject& s, Diagnostics& findings) {
 
 void fsdp_not_enabled(const Subject& s, Diagnostics& findings) {
   const FsdpBlock* block = s.fsdp_block();
-  if (!block || block->run.enabled() || s.launcher_fsdp()) return;
+  if (!block || block->run.enabled() || is_launched_as(s, "FSDP")) return;
   // A dump has the keys that the constructor fills in.
   if (std::ranges::all_of(*block->entries,
                           [](const Entry& entry) { return !entry.value.truthy(); }) &&
@@ -134,12 +118,15 @@ void double_checkpointing(const Subject& s, Diagnostics& findings) {
   if (!uses_fsdp(s) || !s.is_on(Field::activation_checkpointing)) return;
   const Span span = s.span(Field::activation_checkpointing);
   const std::string_view key = s.key(Field::activation_checkpointing);
-  const Entry* entry = entry_setting(s, FsdpKey::activation_checkpointing, true);
+  const std::optional<FsdpRun> run = final_fsdp(s, s.launch());
+  const Entry* entry = run && (*run)[FsdpKey::activation_checkpointing].truthy()
+                           ? run->origin(FsdpKey::activation_checkpointing)
+                           : nullptr;
   if (entry && releases_reading(FsdpKey::activation_checkpointing).contains(s.release())) {
     findings
         .error(Rule::double_checkpointing, key, span,
-               concat("`", key, "` cannot go with FSDP's `", entry->key, "`",
-                      in_file(s, entry->key_span)))
+               concat("`", key, "` cannot go with FSDP's `", entry->key, "`"))
+        .with_related(entry->key_span, "FSDP's own checkpointing")
         .with_help(concat("turn the argument `", key, "` off: FSDP's own is cheaper"));
   } else if (s.is_on(Field::fsdp) &&
              releases_reading(FsdpKey::activation_checkpointing).contains(s.release())) {
@@ -155,17 +142,31 @@ void save_only_model(const Subject& s, Diagnostics& findings) {
   const Span span = s.span(Field::save_only_model);
   if (s.is_on(Field::load_best_model_at_end) && (uses_fsdp(s) || uses_deepspeed(s)) &&
       s.behaves(Behaviour::rejects_sharded_model_only_best)) {
-    findings.error(
-        Rule::save_only_model, "save_only_model", span,
-        "under FSDP or DeepSpeed, `save_only_model` cannot go with `load_best_model_at_end`");
-  }
-  const Entry* entry = entry_setting(s, FsdpKey::state_dict_type, "SHARDED_STATE_DICT");
-  if (entry && uses_fsdp(s) && s.behaves(Behaviour::rejects_model_only_sharded_state)) {
     findings
         .error(Rule::save_only_model, "save_only_model", span,
-               concat("`save_only_model` cannot go with a sharded state dict",
-                      in_file(s, entry->key_span)))
-        .with_help(concat("set `", entry->key, "` to FULL_STATE_DICT"));
+               "under FSDP or DeepSpeed, `save_only_model` cannot go with `load_best_model_at_end`")
+        .with_related(launcher_mode(s), "the launcher's choice");
+  }
+  const std::optional<FsdpRun> run = final_fsdp(s, s.launch());
+  if (!run || (*run)[FsdpKey::state_dict_type].text() != "SHARDED_STATE_DICT" ||
+      !s.behaves(Behaviour::rejects_model_only_sharded_state)) {
+    return;
+  }
+  const Entry* stated = run->origin(FsdpKey::state_dict_type);
+  const Entry* version = run->origin(FsdpKey::version);
+  const bool may_be_overridden = s.launch() && s.launch()->is_partial && !stated;
+  if (may_be_overridden || (stated && has_gap(stated->value)) || (s.is_on(Field::fsdp) && !s.knows_fsdp_config()))
+    return;
+  Diagnostic& finding =
+      findings.error(Rule::save_only_model, "save_only_model", span,
+                     concat("`save_only_model` cannot go with a sharded state dict",
+                            stated ? "" : ", which is FSDP2's default"));
+  if (stated) {
+    finding.with_related(stated->value.span(), "the state dict type")
+        .with_help(concat("set `", stated->key, "` to FULL_STATE_DICT"));
+  } else {
+    finding.with_related(version ? version->value.span() : Span(), "the version of FSDP")
+        .with_help("set `fsdp_state_dict_type: FULL_STATE_DICT` in a launch config");
   }
 }
 
@@ -222,6 +223,10 @@ void check_sharding(const Subject& subject, Diagnostics& findings) {
                           save_only_model, batch_size_search, conflicting_wrap, config_not_json}) {
     rule(subject, findings);
   }
+  for (const auto family : {check_launcher_flags, check_precedence, check_generation_groups})
+    family(subject, findings);
+  if (const std::optional<FsdpRun> run = final_fsdp(subject, subject.launch()))
+    check_layers_of_model(subject.config(), *run, findings);
 }
 
 }  // namespace trainargs

@@ -7,6 +7,7 @@
 #include "catalog/stack.h"
 #include "run/reading.h"
 #include "run/recognize.h"
+#include "run/launcher.h"
 
 namespace trainargs {
 
@@ -27,18 +28,22 @@ class Subject : public Reading {
         sources_(sources),
         stack_(judging.stack),
         recognized_(recognized),
+        launch_(accelerate_launch(config, judging.stack)),
         release_is_guess_(judging.release_is_guess) {}
 
   [[nodiscard]] const Sources& sources() const { return sources_; }
   [[nodiscard]] const Stack& stack() const { return stack_; }
   /// The subclass that the config is for; null if none is known or likely.
   [[nodiscard]] const Recognized* recognized() const { return recognized_; }
+  /// Nothing unless `accelerate launch` starts the run.
+  [[nodiscard]] const std::optional<AccelerateLaunch>& launch() const { return launch_; }
   [[nodiscard]] bool release_is_guess() const { return release_is_guess_; }
 
  private:
   const Sources& sources_;
   const Stack& stack_;
   const Recognized* recognized_;
+  std::optional<AccelerateLaunch> launch_;
   bool release_is_guess_;
 };
 

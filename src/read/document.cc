@@ -9,6 +9,7 @@
 #include "read/yaml.h"
 #include "value/secrets.h"
 #include "value/text.h"
+#include "read/batch_job.h"
 
 namespace trainargs {
 namespace {
@@ -85,6 +86,8 @@ Document read_text(const Source& source, std::uint8_t index, Diagnostics& findin
                                       ? commands_in_page(source.text, index)
                                       : read_shell(source.text, index, {.sourced = sourced})) {
       if (std::optional<CommandLine> line = launched_script(command)) {
+        if (source.syntax == Syntax::shell)
+          line->launcher.gpus = visible_gpus(source.text, line->span);
         document.commands.push_back(std::move(*line));
       }
     }

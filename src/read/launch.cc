@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "value/text.h"
+#include "read/launcher_flags.h"
 
 namespace trainargs {
 namespace {
@@ -15,27 +16,29 @@ bool is_flag(const Word& word) {
 
 bool is_python_file(const Word& word) { return word.text.ends_with(".py") && word.text[0] != '-'; }
 
-bool is_launcher(const Word& word) {
+/// `accelerate` counts once its `launch` has been seen.
+std::optional<Launcher> launcher_named(const Word& word) {
   const std::string_view name = last_part(word.text, '/');
   constexpr std::string_view kPython = "python";
-  return among({"torchrun", "deepspeed", "accelerate"}, name) ||
-         (name.starts_with(kPython) &&
-          name.find_first_not_of("0123456789.", kPython.size()) == std::string_view::npos);
+  if (name == "torchrun") return Launcher::torchrun;
+  if (name == "deepspeed") return Launcher::deepspeed;
+  if (name == "accelerate-launch") return Launcher::accelerate;
+  if (name == "accelerate") return Launcher::unknown;
+  const bool is_python = name.starts_with(kPython) &&
+                         name.find_first_not_of("0123456789.", kPython.size()) == std::string_view::npos;
+  return is_python ? std::optional(Launcher::python) : std::nullopt;
 }
 
-bool is_launcher_module(std::string_view name) {
-  return name.starts_with("torch.distributed.") || name.starts_with("deepspeed") ||
-         name.starts_with("accelerate.");
-}
+bool is_launcher(const Word& word) { return launcher_named(word).has_value(); }
 
-bool stands_alone(const std::string& word) {
-  const std::string flag = with_underscores(word);
-  return !flag.starts_with("__") ||
-         among({"__standalone", "__use_env", "__no_python", "__multi_gpu", "__cpu", "__tpu",
-                "__debug", "__quiet", "__use_deepspeed", "__use_fsdp", "__same_network",
-                "__no_local_rank", "__force_multi", "__no_ssh", "__no_ssh_check", "__module",
-                "__bind_cores_to_rank"},
-               flag);
+/// For the word after `python -m`, or after `accelerate`.
+std::optional<Launcher> launcher_module(std::string_view name) {
+  if (among({"torch.distributed.run", "torch.distributed.launch"}, name)) return Launcher::torchrun;
+  if (among({"launch", "accelerate.commands.launch"}, name)) return Launcher::accelerate;
+  if (name == "deepspeed.launcher.runner") return Launcher::deepspeed;
+  const bool is_other = name.starts_with("torch.distributed.") || name.starts_with("deepspeed") ||
+                        name.starts_with("accelerate.");
+  return is_other ? std::optional(Launcher::unknown) : std::nullopt;
 }
 
 Word after_equals(const Word& word) {
@@ -96,6 +99,36 @@ std::span<const Word> innermost(std::span<const Word> command) {
   return command;
 }
 
+/// Takes the option that `words` begins with, and returns how many words follow as its value.
+/// They end before the Python file.
+std::size_t take_option(LauncherCall& call, std::span<const Word> words) {
+  const Word& word = words[0];
+  const bool has_next = words.size() > 1 && !words[1].text.starts_with("--");
+  if (call.program == Launcher::python) return has_next && among({"-W", "-X"}, word.text) ? 1 : 0;
+  const bool is_short = !word.text.starts_with("--");
+  const std::size_t end = std::min(word.text.find('='), word.text.size());
+  const std::size_t dashes = std::min<std::size_t>(is_short ? 1 : 2, end);
+  Flag flag{word.text.substr(dashes, end - dashes), word.span_of_part(dashes, end)};
+  const LauncherFlag* known = is_short ? find_short_flag(call.program, flag.name.substr(0, 1))
+                                       : find_launcher_flag(call.program, flag.name);
+  flag.attached = end < word.text.size() || (is_short && flag.name.size() > 1);
+  if (end < word.text.size()) {
+    flag.words.push_back(after_equals(word));
+  } else if (flag.attached) {
+    flag.words.push_back({word.text.substr(2), {}, word.span_of_part(2, end)});  // -r3
+  }
+  const bool takes_next = has_next && !flag.attached &&
+                          (known ? known->takes != LauncherFlag::Takes::nothing : !is_short);
+  if (takes_next) flag.words.push_back(words[1]);
+  if (is_short && known) flag.name = known->name;
+  if (contains(flag.name, std::string{kUnknownPart}) || (is_short && !known)) {
+    call.hides_flags = true;
+  } else {
+    call.flags.push_back(std::move(flag));
+  }
+  return takes_next ? 1 : 0;
+}
+
 }  // namespace
 
 CommandLine group_flags(std::span<const Word> words) {
@@ -136,28 +169,33 @@ std::optional<CommandLine> launched_script(const Command& whole) {
       std::find_if(command.begin() + static_cast<std::ptrdiff_t>(*launcher), command.end(),
                    is_python_file) -
       command.begin());
-  std::optional<Word> launch_config;
+  LauncherCall call{launcher_named(command[*launcher]).value_or(Launcher::unknown)};
+  call.hides_flags = !command[*launcher].is_known() && call.program == Launcher::unknown;
+  call.is_wrapped = *launcher > 0;
   for (std::size_t at = *launcher + 1; at < command.size(); ++at) {
     const Word& word = command[at];
     if (word.text.starts_with('-')) {
-      const bool attached = contains(word.text, "=");
-      const bool takes_next = !attached && !stands_alone(word.text) && at + 1 < python_file &&
-                              !command[at + 1].text.starts_with("--");
-      if (among({"--config_file", "--config-file"}, word.text.substr(0, word.text.find('=')))) {
-        if (attached) launch_config = after_equals(word);
-        if (takes_next) launch_config = command[at + 1];
-      }
-      if (takes_next) ++at;
+      at += take_option(call, command.subspan(at, std::max(python_file, at + 1) - at));
+      continue;
+    }
+    const bool is_before_file = at < python_file && python_file < command.size();
+    // The launcher's name may have been a wrapper's value: conda run -n deepspeed python train.py.
+    std::optional<Launcher> inner = is_before_file ? launcher_named(word) : std::nullopt;
+    if (!inner && !is_python_file(word)) inner = launcher_module(word.text);
+    if (inner) {
+      const bool runs_it = given_flag(call, "no_python") != nullptr;
+      if (!runs_it) call = {.program = *inner, .is_wrapped = call.is_wrapped};
       continue;
     }
     // An unknown word before the Python file holds launcher flags: torchrun $ARGS train.py.
-    const bool more_flags = !word.is_known() && at < python_file && python_file < command.size() &&
-                            command[at - 1].text != "-m";
-    if (more_flags || word.text == "launch" || is_launcher_module(word.text)) {
-      if (!is_python_file(word)) continue;
+    if (!word.is_known() && is_before_file && command[at - 1].text != "-m") {
+      call.hides_flags = true;
+      continue;
     }
     CommandLine line = line_after(at, *launcher);
-    line.launch_config = launch_config;
+    if (const Flag* file = given_flag(call, "config_file"); file && !file->words.empty())
+      line.launch_config = file->words[0];
+    line.launcher = std::move(call);
     return line;
   }
   return std::nullopt;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "read/shell.h"
+#include <cstdint>
 
 namespace trainargs {
 
@@ -18,11 +19,28 @@ struct Flag {
   bool attached = false;  // its first word followed a "="
 };
 
+enum class Launcher : std::uint8_t { unknown, python, torchrun, deepspeed, accelerate };
+
+struct StatedCount {
+  std::int64_t count;
+  Span span;
+};
+
+/// The part of a command before the script.
+struct LauncherCall {
+  Launcher program = Launcher::unknown;
+  std::vector<Flag> flags{};  // a short one has its long name
+  bool hides_flags = false;   // an expansion may hold more
+  bool is_wrapped = false;    // by a program such as srun, which may start it many times
+  std::optional<StatedCount> gpus{};  // of one machine
+};
+
 struct CommandLine {
   std::vector<Flag> flags;
   std::vector<Word> positionals;  // the words before the first flag
   std::string script;
   std::optional<Word> launch_config;  // of `accelerate launch --config_file`
+  LauncherCall launcher;
   Span span;
   std::size_t flags_begin = 0;  // which words of the whole command are the script's flags
   std::size_t flags_end = 0;

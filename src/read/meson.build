@@ -1,3 +1,9 @@
+launcher_flags = custom_target('launcher-flags',
+  input: files('../../schemas/launcher_flags.json', '../../tools/catalog/embed_launcher_flags.py'),
+  output: 'launcher_flag_table.cc',
+  env: {'PYTHONPATH': meson.project_source_root()},
+  command: [find_program('python3'), '-B', '-m', 'tools.catalog.embed_launcher_flags', '@OUTPUT@'])
+
 sources = files(
   'dependencies.cc',
   'document.cc',
@@ -25,4 +31,4 @@ sources = files(
   'yaml.cc',
   'yaml_scalar.cc',
   'zip.cc',
-)
+) + [launcher_flags]

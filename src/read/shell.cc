@@ -9,6 +9,7 @@
 #include "read/shell_lexer.h"
 #include "value/secrets.h"
 #include "value/text.h"
+#include "read/batch_job.h"
 
 namespace trainargs {
 
@@ -50,6 +51,12 @@ NameSet names_not_followed(std::string_view text, std::span<const std::uint32_t>
 class Parser {
  public:
   explicit Parser(SourcedFiles sourced) : sourced_(std::move(sourced)) {}
+
+  /// The values stand elsewhere, so that no fix edits an #SBATCH line.
+  void assume_slurm(std::string_view text) {
+    for (const auto& [name, value] : slurm_variables(text))
+      variables_.assign(name, {Word{value, std::vector<std::uint32_t>(value.size(), kElsewhere)}});
+  }
 
   std::vector<Command> take_commands() { return std::move(commands_); }
 
@@ -235,6 +242,7 @@ Parser parsed(std::string_view text, std::uint8_t source, const ShellContext& co
   Word script{std::string(text), std::vector<std::uint32_t>(text.size()), span_of(0, 0, source)};
   std::iota(script.offsets.begin(), script.offsets.end(), context.offset);
   Parser parser(context.sourced);
+  parser.assume_slurm(text);
   parser.parse(script, 0);
   return parser;
 }

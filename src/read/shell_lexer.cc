@@ -4,6 +4,7 @@
 
 #include "value/not_found.h"
 #include "value/text.h"
+#include "read/shell_arithmetic.h"
 
 namespace trainargs {
 namespace {
@@ -171,6 +172,12 @@ void ShellLexer::take_expansion(bool quoted) {
     const bool braced = input_.text[++at_] == '{';
     skip_group(input_.text[at_], braced ? '}' : ')');
     if (braced) name = std::string_view(input_.text).substr(begin + 2, at_ - begin - 3);
+    const std::string_view whole = std::string_view(input_.text).substr(begin, at_ - begin);
+    if (const std::optional<std::int64_t> number = arithmetic_value(whole, variables_)) {
+      substituted_ = true;
+      for (const char digit : std::to_string(*number)) put(digit, input_.offsets[begin]);
+      return;
+    }
   } else if (const std::size_t length = name_length(rest().substr(1)); length > 0) {
     name = rest().substr(1, length);
     at_ += length + 1;

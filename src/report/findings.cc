@@ -24,8 +24,14 @@ std::string percent_encoded(std::string_view text, bool (*is_plain)(char)) {
   return out;
 }
 
-std::string with_help(const Diagnostic& finding) {
-  return finding.help.empty() ? finding.message : concat(finding.message, " (", finding.help, ")");
+/// In a SARIF message, square brackets make a link and braces a placeholder.
+Value sarif_message(std::string_view text) {
+  std::string message;
+  for (const char c : printable(text)) {
+    if (c == '[' || c == ']') message += '\\';
+    message.append(c == '{' || c == '}' ? 2 : 1, c);
+  }
+  return Mapping{{"text", std::move(message)}};
 }
 
 /// Tabs become spaces, so that the carets line up.
@@ -43,10 +49,10 @@ Position in_file(const Position& at) {
 }
 
 /// The message, after the cell and line that `in_file` loses.
-std::string with_cell(const std::optional<Position>& at, const Diagnostic& finding) {
-  if (!at || !at->cell) return with_help(finding);
+std::string with_cell(const std::optional<Position>& at, std::string message) {
+  if (!at || !at->cell) return message;
   return concat("cell ", std::to_string(at->cell->number), ", line ", std::to_string(at->line),
-                ": ", with_help(finding));
+                ": ", message);
 }
 
 Value count_value(std::size_t count) { return static_cast<std::int64_t>(count); }
@@ -74,31 +80,31 @@ FindingWriter::FindingWriter(const Sources& sources, const Diagnostics& findings
   masked_.resize(sources.size());
 }
 
-const std::string& FindingWriter::path(const Diagnostic& finding) const {
-  return sources_.at(finding.span.source).path;
+const std::string& FindingWriter::path(const Span& span) const {
+  return sources_.at(span.source).path;
 }
 
-std::optional<Position> FindingWriter::position(const Diagnostic& finding) {
-  if (!finding.span.known || sources_.at(finding.span.source).text.empty()) return std::nullopt;
-  return locators_[finding.span.source].locate(finding.span.begin);
+std::optional<Position> FindingWriter::position(const Span& span) {
+  if (!span.known || sources_.at(span.source).text.empty()) return std::nullopt;
+  return locators_[span.source].locate(span.begin);
 }
 
-std::string FindingWriter::place(const Diagnostic& finding) {
-  const std::optional<Position> at = position(finding);
-  if (!at) return path(finding);
-  return concat(path(finding), at->cell ? concat(":cell ", std::to_string(at->cell->number)) : "",
+std::string FindingWriter::place(const Span& span) {
+  const std::optional<Position> at = position(span);
+  if (!at) return path(span);
+  return concat(path(span), at->cell ? concat(":cell ", std::to_string(at->cell->number)) : "",
                 ":", std::to_string(at->line), ":", std::to_string(at->column));
 }
 
-void FindingWriter::excerpt(std::string& out, const Diagnostic& finding, const Style& style) {
+void FindingWriter::excerpt(std::string& out, const Span& span, Severity severity, const Style& style) {
   constexpr std::size_t kContext = 60;
-  const std::optional<Position> at = position(finding);
+  const std::optional<Position> at = position(span);
   if (!at || at->line_begin == at->line_end) return;
-  std::string& safe = masked_[finding.span.source];
-  if (safe.empty()) safe = masked(sources_[finding.span.source]);
+  std::string& safe = masked_[span.source];
+  if (safe.empty()) safe = masked(sources_[span.source]);
   const std::string_view text = safe;
-  const std::size_t begin = std::min<std::size_t>(finding.span.begin, at->line_end);
-  const std::size_t end = std::min({std::size_t{finding.span.end}, at->line_end, begin + kContext});
+  const std::size_t begin = std::min<std::size_t>(span.begin, at->line_end);
+  const std::size_t end = std::min({std::size_t{span.end}, at->line_end, begin + kContext});
   // A file may be one long line.
   std::size_t from = begin - std::min(begin - at->line_begin, kContext);
   while (from < begin && !first_code_point(text.substr(from)).valid) ++from;
@@ -110,18 +116,49 @@ void FindingWriter::excerpt(std::string& out, const Diagnostic& finding, const S
   const std::string number = std::to_string(at->line);
   out += concat("  ", number, " | ", before, rest, "\n  ", std::string(number.size(), ' '), " | ",
                 std::string(count_code_points(before), ' '),
-                style.paint(finding.severity, std::string(std::max<std::size_t>(width, 1), '^')),
+                style.paint(severity, std::string(std::max<std::size_t>(width, 1), '^')),
                 "\n");
+}
+
+std::string FindingWriter::in_one_line(const Diagnostic& finding) {
+  std::string line = finding.message;
+  for (const RelatedPlace& other : finding.related)
+    line += concat("; see ", other.label, " at ", place(other.span));
+  return finding.help.empty() ? line : concat(line, " (", finding.help, ")");
+}
+
+void FindingWriter::add_position(Mapping& members, const Span& span) {
+  const std::optional<Position> at = position(span);
+  if (!at) return;
+  if (at->cell) members.push_back({"cell", count_value(at->cell->number)});
+  members.insert(members.end(),
+                 {{"line", count_value(at->line)}, {"column", count_value(at->column)}});
+}
+
+Mapping FindingWriter::sarif_location(const Span& span) {
+  const auto in_uri = [](char c) {
+    return is_word_character(c) || c == '/' || c == '.' || c == '-';
+  };
+  Mapping location{{"artifactLocation", Mapping{{"uri", percent_encoded(path(span), in_uri)}}}};
+  if (const std::optional<Position> at = position(span)) {
+    location.push_back({"region", Mapping{{"startLine", count_value(in_file(*at).line)},
+                                          {"startColumn", count_value(in_file(*at).column)}}});
+  }
+  return {{"physicalLocation", std::move(location)}};
 }
 
 void FindingWriter::text(std::string& out, const Style& style, Severity least) {
   for (const Diagnostic& finding : findings_.all()) {
     if (finding.severity < least) continue;
-    out += concat(style.bold(printable(place(finding))), ": ",
+    out += concat(style.bold(printable(place(finding.span))), ": ",
                   style.paint(finding.severity, concat(severity_name(finding.severity), "[",
                                                        name_of(finding.rule), "]")),
                   ": ", printable(finding.message), "\n");
-    excerpt(out, finding, style);
+    excerpt(out, finding.span, finding.severity, style);
+    for (const RelatedPlace& other : finding.related) {
+      out += concat("  ", style.bold(printable(place(other.span))), ": ", printable(other.label), "\n");
+      excerpt(out, other.span, Severity::note, style);
+    }
     if (!finding.help.empty())
       out += concat("  ", style.bold("help"), ": ", printable(finding.help), "\n");
   }
@@ -133,21 +170,21 @@ void FindingWriter::github(std::string& out) {
   for (const Diagnostic& finding : findings_.all()) {
     out += concat(
         "::", finding.severity == Severity::note ? "notice" : severity_name(finding.severity),
-        " file=", percent_encoded(printable(path(finding)), in_property));
-    if (const std::optional<Position> at = position(finding)) {
+        " file=", percent_encoded(printable(path(finding.span)), in_property));
+    if (const std::optional<Position> at = position(finding.span)) {
       out += concat(",line=", std::to_string(in_file(*at).line),
                     ",col=", std::to_string(in_file(*at).column));
     }
     out += concat(
         ",title=", name_of(finding.rule),
-        "::", percent_encoded(printable(with_cell(position(finding), finding)), in_message), "\n");
+        "::", percent_encoded(printable(with_cell(position(finding.span), in_one_line(finding))), in_message), "\n");
   }
 }
 
 void FindingWriter::markdown(std::string& out) {
   for (const Diagnostic& finding : findings_.all()) {
     out += concat("- **", severity_name(finding.severity), "** `", name_of(finding.rule), "` ",
-                  markdown_text(place(finding)), ": ", markdown_text(with_help(finding)), "\n");
+                  markdown_text(place(finding.span)), ": ", markdown_text(in_one_line(finding)), "\n");
   }
 }
 
@@ -159,12 +196,15 @@ void FindingWriter::json(std::string& out) {
                     {"key", finding.key.empty() ? Value() : Value(finding.key)},
                     {"message", finding.message}};
     if (!finding.help.empty()) members.push_back({"help", finding.help});
-    if (finding.span.source != 0) members.push_back({"file", path(finding)});
-    if (const std::optional<Position> at = position(finding)) {
-      if (at->cell) members.push_back({"cell", count_value(at->cell->number)});
-      members.insert(members.end(),
-                     {{"line", count_value(at->line)}, {"column", count_value(at->column)}});
+    if (finding.span.source != 0) members.push_back({"file", path(finding.span)});
+    add_position(members, finding.span);
+    List related;
+    for (const RelatedPlace& other : finding.related) {
+      Mapping told{{"message", other.label}, {"file", path(other.span)}};
+      add_position(told, other.span);
+      related.emplace_back(std::move(told));
     }
+    if (!related.empty()) members.push_back({"related", std::move(related)});
     if (!finding.fix.empty()) members.push_back({"fix", finding.fix_is_safe ? "safe" : "unsafe"});
     all.emplace_back(std::move(members));
   }
@@ -172,28 +212,20 @@ void FindingWriter::json(std::string& out) {
 }
 
 void FindingWriter::sarif(std::string& out) {
-  const auto in_uri = [](char c) {
-    return is_word_character(c) || c == '/' || c == '.' || c == '-';
-  };
   for (const Diagnostic& finding : findings_.all()) {
-    Mapping location{
-        {"artifactLocation", Mapping{{"uri", percent_encoded(path(finding), in_uri)}}}};
-    if (const std::optional<Position> at = position(finding)) {
-      location.push_back({"region", Mapping{{"startLine", count_value(in_file(*at).line)},
-                                            {"startColumn", count_value(in_file(*at).column)}}});
+    Mapping result{{"ruleId", name_of(finding.rule)},
+                   {"level", severity_name(finding.severity)},
+                   {"message", sarif_message(with_cell(position(finding.span), in_one_line(finding)))},
+                   {"locations", List{sarif_location(finding.span)}}};
+    List related;
+    for (const RelatedPlace& other : finding.related) {
+      Mapping location = sarif_location(other.span);
+      location.insert(location.end(), {{"id", count_value(related.size())}, {"message", sarif_message(other.label)}});
+      related.emplace_back(std::move(location));
     }
-    // In a SARIF message, square brackets make a link and braces a placeholder.
-    std::string message;
-    for (const char c : printable(with_cell(position(finding), finding))) {
-      if (c == '[' || c == ']') message += '\\';
-      message.append(c == '{' || c == '}' ? 2 : 1, c);
-    }
+    if (!related.empty()) result.push_back({"relatedLocations", std::move(related)});
     if (&finding != findings_.all().data()) out += ",\n";
-    append_json(out,
-                Mapping{{"ruleId", name_of(finding.rule)},
-                        {"level", severity_name(finding.severity)},
-                        {"message", Mapping{{"text", message}}},
-                        {"locations", List{Mapping{{"physicalLocation", std::move(location)}}}}});
+    append_json(out, std::move(result));
   }
 }
 

@@ -25,10 +25,14 @@ class FindingWriter {
   void sarif(std::string& out);
 
  private:
-  [[nodiscard]] const std::string& path(const Diagnostic& finding) const;
-  [[nodiscard]] std::optional<Position> position(const Diagnostic& finding);
-  [[nodiscard]] std::string place(const Diagnostic& finding);
-  void excerpt(std::string& out, const Diagnostic& finding, const Style& style);
+  [[nodiscard]] const std::string& path(const Span& span) const;
+  [[nodiscard]] std::optional<Position> position(const Span& span);
+  [[nodiscard]] std::string place(const Span& span);
+  /// The message with its help and its other places, for formats that have one text for all.
+  [[nodiscard]] std::string in_one_line(const Diagnostic& finding);
+  void excerpt(std::string& out, const Span& span, Severity severity, const Style& style);
+  void add_position(Mapping& members, const Span& span);
+  [[nodiscard]] Mapping sarif_location(const Span& span);
 
   const Sources& sources_;
   const Diagnostics& findings_;

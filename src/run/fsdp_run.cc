@@ -181,15 +181,17 @@ FsdpRun trainer_fsdp(const Value& fsdp, const Mapping& config, const TrainerRead
 
 FsdpRun framework_fsdp(const Value& root, FsdpReader reader) {
   const bool launcher = reader == FsdpReader::accelerate;
-  // Both keep the defaults that the Trainer had while `fsdp` was a list of words.
+  // The launcher keeps the defaults that the Trainer had while `fsdp` was a list of words. axolotl
+  // hands its block to a recent Trainer, and only insists on FSDP1.
   const Release last_with_words =
       (all_releases() - releases_that(Behaviour::fsdp_is_a_switch)).last();
   FsdpRun run;
   for (const FsdpKey key : kAllFsdpKeys) {
     const std::string_view own = info(key).accelerate_default_json;
     run.set(key,
-            launcher && !own.empty() ? parse_constant(own) : trainer_default(key, last_with_words));
+            launcher && !own.empty() ? parse_constant(own) : trainer_default(key, launcher ? last_with_words : kLatest));
   }
+  run.set(FsdpKey::version, 1);
   const auto read = [&](FsdpKey key, const Entry& entry) {
     if (!entry.value.is_null())
       run.set(key, fsdp_meaning(key, entry.value).value_or(run[key]), &entry);
@@ -210,10 +212,10 @@ FsdpRun framework_fsdp(const Value& root, FsdpReader reader) {
       read(FsdpKey::version, *version);
     const Value* words = root.find("fsdp");
     run.enable((block && block->truthy()) || (words && words->truthy()));
-    if (words) apply_words(run, *words, last_with_words, true);
+    if (words) apply_words(run, *words, kLatest, false);
   }
   apply_reshard(run, !launcher);
-  if (run.is_fsdp2() && !run.origin(FsdpKey::state_dict_type)) {
+  if (launcher && run.is_fsdp2() && !run.origin(FsdpKey::state_dict_type)) {
     run.set(FsdpKey::state_dict_type, "SHARDED_STATE_DICT");
   }
   return run;

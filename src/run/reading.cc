@@ -122,12 +122,13 @@ void Reading::construct_folded() {
   read_fsdp();
 }
 
+bool Reading::knows_fsdp_config() const {
+  return (block_ && block_->from_file) ||
+         (knows(Field::fsdp_config) && !(*this)[Field::fsdp_config].string());
+}
+
 void Reading::read_fsdp() {
   static const Mapping kEmpty;
-  if (const LinkedFile* launch = config_.linked(Link::launch_config)) {
-    FsdpRun run = framework_fsdp(launch->root, FsdpReader::accelerate);
-    if (run.enabled()) launcher_ = std::move(run);
-  }
   const bool standalone = config_.dialect == Dialect::fsdp;
   const LinkedFile* file = config_.linked(Link::fsdp_config);
   const Value& block = file ? file->root : (*this)[Field::fsdp_config];

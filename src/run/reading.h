@@ -60,9 +60,10 @@ class Reading {
   /// two spellings of one run end alike.
   void construct_folded();
 
-  /// These are null until the reading is constructed.
+  /// Null until the reading is constructed.
   [[nodiscard]] const FsdpBlock* fsdp_block() const { return block_ ? &*block_ : nullptr; }
-  [[nodiscard]] const FsdpRun* launcher_fsdp() const { return launcher_ ? &*launcher_ : nullptr; }
+  /// False if `fsdp_config` is an expansion, or a file that was not read.
+  [[nodiscard]] bool knows_fsdp_config() const;
 
  private:
   void defer_to(const Subclass& subclass);
@@ -77,7 +78,6 @@ class Reading {
   PerField<const Entry*> written_;
   Settings settings_;
   std::optional<FsdpBlock> block_;
-  std::optional<FsdpRun> launcher_;
 };
 
 }  // namespace trainargs

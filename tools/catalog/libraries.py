@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from . import history, launcher_source, library_file, requirements, sources, subclass_source
+from . import history, launcher_flags, launcher_source, library_file, model_layers, requirements, sources, subclass_source
 
 
 def wanted_versions(package: str, settings: dict[str, Any]) -> list[str]:
@@ -39,3 +39,5 @@ def update(again: bool) -> None:
         library_file.save(package, facts)
         if added := sorted(facts.keys() - known.keys(), key=history.version_key):
             print(f"{package}: added {' '.join(added)}")
+    launcher_flags.update()
+    model_layers.update()

@@ -1,0 +1,46 @@
+// The tables that the build generates from schemas/launch.json and schemas/model_layers.json.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "catalog/library_tables.h"
+
+namespace trainargs {
+
+// The versions of Accelerate in which...
+/// ...a flag wins over the same key in a block of the launch config. Before, the file won.
+extern const ReleaseSet kFlagsBeatConfigBlocks;
+extern const ReleaseSet kFlagsTakeDashes;
+extern const ReleaseSet kFlagsMayBeAbbreviated;
+/// ...a launch config may leave `num_processes` to the flag.
+extern const ReleaseSet kFlagMayGiveProcessCount;
+
+// The versions of TRL in which...
+/// ...a batch counts completions, and must hold whole groups of them.
+extern const ReleaseSet kGroupsAreChecked;
+/// ...that batch spans all steps of an accumulation.
+extern const ReleaseSet kGroupsSpanAccumulation;
+extern const ReleaseSet kChecksEvaluationGroups;
+
+/// "distributed_type=FSDP", with the versions of Accelerate that take the value; sorted.
+extern const std::span<const VersionedName> kLaunchChoices;
+
+/// FSDP keys, with the releases whose Trainer overrides the launcher even with its own default.
+extern const std::span<const VersionedName> kTrainerDefaultBeatsLauncher;
+
+struct ModelType {
+  std::string_view name;  // `model_type` in a config.json
+  Names layers;
+  bool holds_other_models;
+};
+extern const std::span<const ModelType> kModelTypes;
+
+/// A part of a model's name, and how the types begin that such a model may be of.
+struct ModelName {
+  std::string_view part;
+  Names type_prefixes;
+};
+extern const std::span<const ModelName> kModelNames;
+
+}  // namespace trainargs

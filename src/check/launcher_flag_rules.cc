@@ -1,0 +1,184 @@
+// What stands between the launcher's name and the script.
+#include <algorithm>
+
+#include "catalog/classes.h"
+#include "catalog/launch_tables.h"
+#include "check/fsdp_value_rules.h"
+#include "check/launch_rules.h"
+#include "read/launcher_flags.h"
+#include "read/numbers.h"
+#include "run/spelling.h"
+#include "value/json_text.h"
+#include "value/text.h"
+
+namespace trainargs {
+namespace {
+
+using Takes = LauncherFlag::Takes;
+
+Diagnostic& refuse(Severity severity, const Flag& flag, std::string message, Diagnostics& findings) {
+  return findings.add(severity, Rule::invalid_launcher_flag, with_underscores(flag.name),
+                      flag.name_span, std::move(message));
+}
+
+/// A flag that resembles nothing may be of a version that we do not know.
+void unknown_flag(const Flag& flag, Launcher launcher, Diagnostics& findings) {
+  const std::string name = with_underscores(flag.name);
+  std::vector<std::string_view> names;
+  std::string help;
+  for (const LauncherFlag& known : kLauncherFlags) {
+    if (known.launcher == launcher) names.push_back(known.name);
+    if (known.launcher != launcher && known.name == name)
+      help = concat("it is a flag of `", name_of(known.launcher), "`");
+  }
+  if (find_field(name)) help = "the Trainer's arguments go after the script";
+  if (const std::string_view meant = nearest(name, names); !meant.empty())
+    help = concat("did you mean `--", meant, "`?");
+  refuse(help.empty() ? Severity::warning : Severity::error, flag,
+         concat("`", name_of(launcher), "` has no flag `--", flag.name, "`"), findings)
+      .with_help(help);
+}
+
+/// False if the spelling is refused.
+bool check_accelerate_spelling(const Flag& flag, const LauncherFlag& known, const Stack& stack,
+                               Diagnostics& findings) {
+  ReleaseSet taking = versions_with(kLaunchFlags, known.name);
+  const bool is_abbreviated = flag.name.size() < known.name.size();
+  if (is_abbreviated) taking = taking & kFlagsMayBeAbbreviated;
+  if (contains(flag.name, "-")) taking = taking & kFlagsTakeDashes;
+  const ReleaseSet refusing = expected_launchers(stack) - taking;
+  if (refusing.empty()) return true;
+  refuse(severity_of_refusal(taking, stack), flag,
+         concat(name_launchers(refusing), " has no flag `--", flag.name, "`"), findings)
+      .with_help(flag.name != known.name ? concat("write `--", known.name, "`")
+                                         : concat("it is one in ", name_launchers(taking)));
+  return false;
+}
+
+void check_word(const Flag& flag, const LauncherFlag& known, Diagnostics& findings) {
+  if (flag.words.empty() != (known.takes == Takes::nothing)) {
+    refuse(Severity::error, flag,
+           concat("`--", flag.name, flag.words.empty() ? "` needs a value" : "` takes no value"),
+           findings);
+    return;
+  }
+  // An example in a doc or a template has <N> or {port} there.
+  if (flag.words.empty() || !flag.words[0].is_known() ||
+      flag.words[0].text.find_first_of("<{%") != std::string::npos)
+    return;
+  const Word& word = flag.words[0];
+  const std::vector<std::string_view> choices = split(known.choices);
+  std::string wanted;
+  if (known.takes == Takes::integer && !parse_integer(word.text)) wanted = "an integer";
+  if (known.takes == Takes::number && !parse_float(word.text)) wanted = "a number";
+  if (!choices.empty() && !among(choices, word.text)) wanted = concat("one of ", join(choices, ", "));
+  if (wanted.empty()) return;
+  refuse(Severity::error, flag,
+         concat("`--", flag.name, "` takes ", wanted, ", not ", brief(word.text)), findings)
+      .span = word.span;
+}
+
+void check_flag(const Flag& flag, Launcher launcher, const Stack& stack, Diagnostics& findings) {
+  const LauncherFlag* known = find_launcher_flag(launcher, flag.name);
+  if (!known) {
+    unknown_flag(flag, launcher, findings);
+  } else if (launcher != Launcher::accelerate && contains(flag.name, "-") && !known->has_dashed_name) {
+    refuse(Severity::error, flag, concat("`", name_of(launcher), "` has no flag `--", flag.name, "`"), findings)
+        .with_help(concat("write `--", known->name, "`"));
+  } else if (launcher != Launcher::accelerate ||
+             check_accelerate_spelling(flag, *known, stack, findings)) {
+    check_word(flag, *known, findings);
+  }
+}
+
+void two_at_once(const Flag* first, const Flag* second, Diagnostics& findings) {
+  if (!first || !second) return;
+  refuse(Severity::error, *second,
+         concat("`--", second->name, "` cannot go with `--", first->name, "`"), findings)
+      .with_help("keep one");
+}
+
+void two_modes(const LauncherCall& call, Diagnostics& findings) {
+  const Flag* first = nullptr;
+  for (const Flag& flag : call.flags) {
+    const std::string name = with_underscores(flag.name);
+    if (mode_of_flag(name).empty() || name == "use_megatron_lm") continue;
+    if (first && with_underscores(first->name) != name) two_at_once(first, &flag, findings);
+    first = first ? first : &flag;
+  }
+}
+
+void values_from_flags(const Subject& s, const AccelerateLaunch& launch, Diagnostics& findings) {
+  for (const std::string_view key : {"mixed_precision", "dynamo_backend"}) {
+    const Value* value = launch.root.find(key);
+    if (value && value->span().source == 0 && given_flag(s.config().command->launcher, key))
+      check_launch_choice(Rule::invalid_launcher_flag, key, *value, s.stack(), findings);
+  }
+  const Value* block = launch.root.find("fsdp_config");
+  if (!block || !block->mapping() || !launch.is_in_mode("FSDP")) return;
+  Diagnostics found;
+  for (const Entry& entry : *block->mapping()) {
+    const std::optional<FsdpKey> key = find_fsdp_key(entry.key);
+    if (key && entry.key_span.source == 0 && key != FsdpKey::version)
+      check_fsdp_value({entry, entry.key, FsdpReader::accelerate, kLatest}, *key, found);
+  }
+  for (Diagnostic& finding : found.all()) finding.fix.clear();
+  findings.append(found);
+}
+
+void too_few_for_multi_gpu(const Subject& s, const AccelerateLaunch& launch, Diagnostics& findings) {
+  const LauncherCall& call = s.config().command->launcher;
+  const Flag* multi = given_flag(call, "multi_gpu");
+  const Value* count = launch.root.find("num_processes");
+  if (multi && given_flag(call, "num_processes") && count && count->integer() && *count->integer() < 2)
+    refuse(Severity::error, *multi, "`--multi_gpu` needs at least 2 processes", findings);
+  const Value* ids = launch.root.find("gpu_ids");
+  const Value* machines = launch.root.find("num_machines");
+  if (!s.config().linked(Link::launch_config) || !launch.is_in_mode("MULTI_GPU") || !ids ||
+      ids->text().empty() || !all_digits(ids->text()) || (machines && *machines != Value(1)) || launch.is_partial) {
+    return;
+  }
+  findings
+      .error(Rule::invalid_launch_config, "gpu_ids", ids->span(),
+             "`accelerate launch` refuses a single GPU for a multi-GPU launch")
+      .with_related(launch.mode()->span(), "what asks for several");
+}
+
+void no_process_count(const Subject& s, const AccelerateLaunch& launch, Diagnostics& findings) {
+  const LinkedFile* file = s.config().linked(Link::launch_config);
+  const Value* mode = file ? file->root.find("distributed_type") : nullptr;
+  if (!mode || !mode->string() || mode->text() == "NO" || file->root.find("num_processes") ||
+      file->root.find("ec2_instance_type")) {
+    return;
+  }
+  const bool is_given = launch.root.find("num_processes") || launch.is_partial;
+  if (is_given && !(s.stack().possible(Library::accelerate) & kFlagMayGiveProcessCount).empty())
+    return;
+  findings
+      .error(Rule::invalid_launch_config, "num_processes", s.config().command->launch_config->span,
+             is_given ? "this Accelerate needs `num_processes` in the launch config itself"
+                      : "neither the launch config nor a flag gives `num_processes`")
+      .with_related(mode->span(), "the launch config");
+}
+
+}  // namespace
+
+void check_launcher_flags(const Subject& subject, Diagnostics& findings) {
+  if (!subject.config().command) return;
+  const LauncherCall& call = subject.config().command->launcher;
+  if (call.program == Launcher::unknown) return;
+  for (const Flag& flag : call.flags) check_flag(flag, call.program, subject.stack(), findings);
+  if (call.program == Launcher::deepspeed) {
+    const Flag* include = given_flag(call, "include");
+    const Flag* exclude = given_flag(call, "exclude");
+    two_at_once(include, exclude, findings);
+    for (const std::string_view count : {"num_gpus", "num_nodes"})
+      two_at_once(include ? include : exclude, given_flag(call, count), findings);
+  }
+  if (!subject.launch()) return;
+  two_modes(call, findings);
+  for (const auto rule : {values_from_flags, too_few_for_multi_gpu, no_process_count})
+    rule(subject, *subject.launch(), findings);
+}
+
+}  // namespace trainargs

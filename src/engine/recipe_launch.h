@@ -1,0 +1,22 @@
+// A command that starts a script with a recipe: `accelerate launch ... grpo.py --config run.yaml`.
+#pragma once
+
+#include <string_view>
+
+#include "check/check.h"
+#include "engine/file_system.h"
+
+namespace trainargs {
+
+/// A glance at a shell script. If false, it has no such command.
+[[nodiscard]] bool may_launch_a_recipe(std::string_view text);
+
+/// Whether the script has such a command, with a recipe of Trainer arguments that can be found.
+[[nodiscard]] bool launches_a_recipe(FileSystem& files, const Source& script);
+
+/// Adds what goes wrong only in the launch as a whole, and the files that it names to `sources`.
+/// The recipe's own faults come when it has its turn.
+void check_recipe_launches(FileSystem& files, const CheckOptions& options, Sources& sources,
+                           Diagnostics& findings);
+
+}  // namespace trainargs

@@ -1,0 +1,35 @@
+// The options of the launchers, generated from their parsers into schemas/launcher_flags.json.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "read/launch.h"
+
+namespace trainargs {
+
+struct LauncherFlag {
+  enum class Takes : std::uint8_t { nothing, text, integer, number, words };
+  Launcher launcher;
+  std::string_view name;  // with underscores
+  Takes takes;
+  std::string_view letter;   // of its short form
+  bool has_dashed_name;      // its parser also lists it with dashes
+  std::string_view choices;  // with spaces between; empty if any value will do
+  std::string_view block;    // of a launch config, where it is not at the top level
+};
+
+extern const std::span<const LauncherFlag> kLauncherFlags;
+
+/// By its name, or by a prefix that only it has. Under an unknown launcher, any launcher's flag.
+[[nodiscard]] const LauncherFlag* find_launcher_flag(Launcher launcher, std::string_view typed);
+[[nodiscard]] const LauncherFlag* find_short_flag(Launcher launcher, std::string_view letter);
+
+/// The last use of the flag, under any spelling; null if there is none.
+[[nodiscard]] const Flag* given_flag(const LauncherCall& call, std::string_view name);
+
+/// "accelerate launch".
+[[nodiscard]] std::string_view name_of(Launcher launcher);
+
+}  // namespace trainargs
