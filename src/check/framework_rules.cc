@@ -1,11 +1,11 @@
 // Accelerate launch configs and axolotl configs.
 #include "catalog/fields.h"
 #include "check/fsdp_value_rules.h"
+#include "check/launch_rules.h"
 #include "check/rules.h"
 #include "run/spelling.h"
 #include "value/json_text.h"
 #include "value/text.h"
-#include "check/launch_rules.h"
 
 namespace trainargs {
 namespace {
@@ -136,8 +136,9 @@ void unsynced_loading(const FsdpRun& run, Diagnostics& findings) {
 void refused_by_axolotl(const FsdpRun& run, Diagnostics& findings) {
   const auto refuse = [&](Rule rule, FsdpKey key, std::string_view why) -> Diagnostic& {
     const Entry& entry = *run.origin(key);
-    return findings.error(rule, dotted(kBlock, entry.key), entry.value.span(),
-                          concat("axolotl refuses ", brief(entry.value), " for `", entry.key, "`", why));
+    return findings.error(
+        rule, dotted(kBlock, entry.key), entry.value.span(),
+        concat("axolotl refuses ", brief(entry.value), " for `", entry.key, "`", why));
   };
   const Entry* policy = run.origin(FsdpKey::auto_wrap_policy);
   if (policy && policy->value.text() == "NO_WRAP") {
@@ -149,7 +150,8 @@ void refused_by_axolotl(const FsdpRun& run, Diagnostics& findings) {
     refuse(Rule::conflicting_wrap, FsdpKey::auto_wrap_policy, " without `min_num_params`");
   if (size && size->value.number() && size->value.number() < 1)
     refuse(Rule::out_of_range, FsdpKey::min_num_params, ": it must be at least 1");
-  if (run.origin(FsdpKey::reshard_after_forward) && !run.is_fsdp2() && run[FsdpKey::reshard_after_forward].string()) {
+  if (run.origin(FsdpKey::reshard_after_forward) && !run.is_fsdp2() &&
+      run[FsdpKey::reshard_after_forward].string()) {
     refuse(Rule::wrong_type, FsdpKey::reshard_after_forward, ": it takes true or false")
         .with_help("under FSDP1, name the strategy in `fsdp`");
   }

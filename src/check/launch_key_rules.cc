@@ -1,9 +1,9 @@
 // The keys of a launch config, against the versions of Accelerate.
 #include "catalog/classes.h"
 #include "catalog/fsdp_keys.h"
+#include "check/launch_rules.h"
 #include "check/rules.h"
 #include "value/text.h"
-#include "check/launch_rules.h"
 
 namespace trainargs {
 namespace {
@@ -29,8 +29,8 @@ void key_of_other_versions(const Entry& entry, ReleaseSet having, const Stack& s
   const ReleaseSet refusing = expected_launchers(stack) - having;
   if (refusing.empty()) return;
   Diagnostic& finding = findings.add(
-      severity_of_refusal(having, stack), Rule::invalid_launch_config, entry.key,
-      entry.key_span, concat(name_launchers(refusing), " refuses the key `", entry.key, "`"));
+      severity_of_refusal(having, stack), Rule::invalid_launch_config, entry.key, entry.key_span,
+      concat(name_launchers(refusing), " refuses the key `", entry.key, "`"));
   finding.with_help(concat("it is one in ", name_launchers(having)));
   if (!entry.value.truthy() && !entry.value.gap()) finding.with_fix(remove_entry(entry), false);
 }

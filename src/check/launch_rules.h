@@ -20,7 +20,8 @@ void check_launch_values(const Value& root, const Stack& stack, Diagnostics& fin
 void check_launch_choice(Rule rule, std::string_view key, const Value& value, const Stack& stack,
                          Diagnostics& findings);
 
-/// The versions of Accelerate whose refusal is worth a word: all that are stated, or else the newest.
+/// The versions of Accelerate whose refusal is worth a word: all that are stated, or else the
+/// newest.
 [[nodiscard]] ReleaseSet expected_launchers(const Stack& stack);
 /// An error if no possible version of Accelerate is among those `taking` something.
 [[nodiscard]] Severity severity_of_refusal(ReleaseSet taking, const Stack& stack);

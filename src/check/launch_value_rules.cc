@@ -63,8 +63,8 @@ void check_launch_choice(Rule rule, std::string_view key, const Value& value, co
   if (choices.empty()) return;
   Diagnostic& finding =
       findings.add(severity_of_refusal(having, stack), rule, key, value.span(),
-                   concat(having.empty() ? "Accelerate" : name_launchers(refusing), " has no `", key,
-                          "` ", brief(value)));
+                   concat(having.empty() ? "Accelerate" : name_launchers(refusing), " has no `",
+                          key, "` ", brief(value)));
   const bool is_miscased = among(choices, upper(word));
   const std::string meant(is_miscased ? upper(word) : nearest(word, choices));
   if (!having.empty()) {
@@ -73,7 +73,8 @@ void check_launch_choice(Rule rule, std::string_view key, const Value& value, co
     finding.with_help(concat("the choices are ", join(choices, ", ")));
   } else {
     finding.with_help(concat("did you mean \"", meant, "\"?"));
-    if (rule != Rule::invalid_launcher_flag) finding.with_fix(replace_value(value, meant), is_miscased);
+    if (rule != Rule::invalid_launcher_flag)
+      finding.with_fix(replace_value(value, meant), is_miscased);
   }
 }
 

@@ -16,7 +16,8 @@ namespace {
 
 using Takes = LauncherFlag::Takes;
 
-Diagnostic& refuse(Severity severity, const Flag& flag, std::string message, Diagnostics& findings) {
+Diagnostic& refuse(Severity severity, const Flag& flag, std::string message,
+                   Diagnostics& findings) {
   return findings.add(severity, Rule::invalid_launcher_flag, with_underscores(flag.name),
                       flag.name_span, std::move(message));
 }
@@ -71,7 +72,8 @@ void check_word(const Flag& flag, const LauncherFlag& known, Diagnostics& findin
   std::string wanted;
   if (known.takes == Takes::integer && !parse_integer(word.text)) wanted = "an integer";
   if (known.takes == Takes::number && !parse_float(word.text)) wanted = "a number";
-  if (!choices.empty() && !among(choices, word.text)) wanted = concat("one of ", join(choices, ", "));
+  if (!choices.empty() && !among(choices, word.text))
+    wanted = concat("one of ", join(choices, ", "));
   if (wanted.empty()) return;
   refuse(Severity::error, flag,
          concat("`--", flag.name, "` takes ", wanted, ", not ", brief(word.text)), findings)
@@ -82,8 +84,10 @@ void check_flag(const Flag& flag, Launcher launcher, const Stack& stack, Diagnos
   const LauncherFlag* known = find_launcher_flag(launcher, flag.name);
   if (!known) {
     unknown_flag(flag, launcher, findings);
-  } else if (launcher != Launcher::accelerate && contains(flag.name, "-") && !known->has_dashed_name) {
-    refuse(Severity::error, flag, concat("`", name_of(launcher), "` has no flag `--", flag.name, "`"), findings)
+  } else if (launcher != Launcher::accelerate && contains(flag.name, "-") &&
+             !known->has_dashed_name) {
+    refuse(Severity::error, flag,
+           concat("`", name_of(launcher), "` has no flag `--", flag.name, "`"), findings)
         .with_help(concat("write `--", known->name, "`"));
   } else if (launcher != Launcher::accelerate ||
              check_accelerate_spelling(flag, *known, stack, findings)) {
@@ -126,16 +130,19 @@ void values_from_flags(const Subject& s, const AccelerateLaunch& launch, Diagnos
   findings.append(found);
 }
 
-void too_few_for_multi_gpu(const Subject& s, const AccelerateLaunch& launch, Diagnostics& findings) {
+void too_few_for_multi_gpu(const Subject& s, const AccelerateLaunch& launch,
+                           Diagnostics& findings) {
   const LauncherCall& call = s.config().command->launcher;
   const Flag* multi = given_flag(call, "multi_gpu");
   const Value* count = launch.root.find("num_processes");
-  if (multi && given_flag(call, "num_processes") && count && count->integer() && *count->integer() < 2)
+  if (multi && given_flag(call, "num_processes") && count && count->integer() &&
+      *count->integer() < 2)
     refuse(Severity::error, *multi, "`--multi_gpu` needs at least 2 processes", findings);
   const Value* ids = launch.root.find("gpu_ids");
   const Value* machines = launch.root.find("num_machines");
   if (!s.config().linked(Link::launch_config) || !launch.is_in_mode("MULTI_GPU") || !ids ||
-      ids->text().empty() || !all_digits(ids->text()) || (machines && *machines != Value(1)) || launch.is_partial) {
+      ids->text().empty() || !all_digits(ids->text()) || (machines && *machines != Value(1)) ||
+      launch.is_partial) {
     return;
   }
   findings

@@ -11,12 +11,14 @@ namespace {
 using ModelTypes = std::vector<const ModelType*>;
 
 bool has_layer(const ModelTypes& types, std::string_view layer) {
-  return std::ranges::any_of(types, [&](const ModelType* type) { return among(type->layers, layer); });
+  return std::ranges::any_of(types,
+                             [&](const ModelType* type) { return among(type->layers, layer); });
 }
 
 /// A class that Transformers does not know may be the project's own.
 bool is_known_layer(std::string_view layer) {
-  return std::ranges::any_of(kModelTypes, [&](const ModelType& type) { return among(type.layers, layer); });
+  return std::ranges::any_of(kModelTypes,
+                             [&](const ModelType& type) { return among(type.layers, layer); });
 }
 
 bool starts_a_word(std::string_view name, std::string_view part) {
@@ -30,11 +32,14 @@ ModelTypes types_by_name(std::string_view model) {
   ModelTypes types;
   for (const ModelName& hint : kModelNames) {
     const bool is_outdone = std::ranges::any_of(kModelNames, [&](const ModelName& other) {
-      return other.part != hint.part && other.part.starts_with(hint.part) && contains(name, other.part);
+      return other.part != hint.part && other.part.starts_with(hint.part) &&
+             contains(name, other.part);
     });
     if (!starts_a_word(name, hint.part) || is_outdone) continue;
     for (const ModelType& type : kModelTypes) {
-      if (std::ranges::any_of(hint.type_prefixes, [&](std::string_view prefix) { return type.name.starts_with(prefix); }))
+      if (std::ranges::any_of(hint.type_prefixes, [&](std::string_view prefix) {
+            return type.name.starts_with(prefix);
+          }))
         types.push_back(&type);
     }
   }
@@ -42,31 +47,36 @@ ModelTypes types_by_name(std::string_view model) {
 }
 
 const Value* model_of(const Config& config) {
-  for (const std::string_view key : {"model_name_or_path", "base_model", "model", "model_id", "model_name"}) {
+  for (const std::string_view key :
+       {"model_name_or_path", "base_model", "model", "model_id", "model_name"}) {
     if (const Value* name = config.root.find(key); name && name->string()) return name;
   }
   return nullptr;
 }
 
-void against_model_config(const Value& model, const Entry& entry, const List& layers, Diagnostics& findings) {
+void against_model_config(const Value& model, const Entry& entry, const List& layers,
+                          Diagnostics& findings) {
   const Value* name = model.find("model_type");
   const auto type = std::ranges::find(kModelTypes, name ? name->text() : "", &ModelType::name);
   // With `auto_map`, the model brings its own code.
   if (type == kModelTypes.end() || type->holds_other_models || model.find("auto_map")) return;
   const ModelTypes types{&*type};
   // A script may put the model together with another, such as an image encoder.
-  const bool has_its_own = std::ranges::any_of(layers, [&](const Value& layer) { return has_layer(types, layer.text()); });
+  const bool has_its_own = std::ranges::any_of(
+      layers, [&](const Value& layer) { return has_layer(types, layer.text()); });
   for (const Value& layer : layers) {
     if (has_layer(types, layer.text()) || !is_known_layer(layer.text())) continue;
     findings
-        .add(has_its_own ? Severity::warning : Severity::error, Rule::other_models_layer, entry.key, entry.value.span(),
+        .add(has_its_own ? Severity::warning : Severity::error, Rule::other_models_layer, entry.key,
+             entry.value.span(),
              concat("a model of type \"", type->name, "\" has no layer `", layer.text(), "`"))
         .with_related(name->span(), "the model's type")
         .with_help(concat("its layers are ", join(type->layers, ", ")));
   }
 }
 
-void against_name(const Value& name, const Entry& entry, const List& layers, Diagnostics& findings) {
+void against_name(const Value& name, const Entry& entry, const List& layers,
+                  Diagnostics& findings) {
   const ModelTypes types = types_by_name(name.text());
   if (types.empty() || std::ranges::any_of(layers, [&](const Value& layer) {
         return has_layer(types, layer.text()) || !is_known_layer(layer.text());
@@ -77,7 +87,8 @@ void against_name(const Value& name, const Entry& entry, const List& layers, Dia
       .warning(Rule::other_models_layer, entry.key, entry.value.span(),
                concat("by its name, the model has no layer `", layers[0].text(), "`"))
       .with_related(name.span(), "the model")
-      .with_help(concat("a model of type \"", types[0]->name, "\" has ", join(types[0]->layers, ", ")));
+      .with_help(
+          concat("a model of type \"", types[0]->name, "\" has ", join(types[0]->layers, ", ")));
 }
 
 }  // namespace

@@ -25,7 +25,8 @@ void precision_of_trainer_wins(const Subject& s, const AccelerateLaunch& launch,
                                Diagnostics& findings) {
   const Value* precision = launch.root.find("mixed_precision");
   // Under DeepSpeed the two are compared, which is another rule's matter.
-  if (!precision || launch.is_in_mode("DEEPSPEED") || (s.is_on(Field::fp16) && s.is_on(Field::bf16)))
+  if (!precision || launch.is_in_mode("DEEPSPEED") ||
+      (s.is_on(Field::fp16) && s.is_on(Field::bf16)))
     return;
   for (const Field field : {Field::fp16, Field::bf16}) {
     const std::string asked = lower(precision->text());
@@ -44,7 +45,9 @@ void precision_of_trainer_wins(const Subject& s, const AccelerateLaunch& launch,
 void accumulation_needs_deepspeed(const Subject& s, const AccelerateLaunch& launch,
                                   Diagnostics& findings) {
   const Value* block = launch.root.find("deepspeed_config");
-  const Entry* steps = block && block->mapping() ? find_entry(*block->mapping(), "gradient_accumulation_steps") : nullptr;
+  const Entry* steps = block && block->mapping()
+                           ? find_entry(*block->mapping(), "gradient_accumulation_steps")
+                           : nullptr;
   const Value& counted = s[Field::gradient_accumulation_steps];
   if (!steps || steps->key_span.source != 0 || !steps->value.integer() || !counted.integer() ||
       steps->value == counted || !launch.mode() || launch.is_in_mode("DEEPSPEED")) {
@@ -53,7 +56,8 @@ void accumulation_needs_deepspeed(const Subject& s, const AccelerateLaunch& laun
   findings
       .warning(Rule::overridden_setting, steps->key, steps->key_span,
                concat("the launcher's `--gradient_accumulation_steps` is only for DeepSpeed, and "
-                      "the Trainer's ", brief(counted), " counts"))
+                      "the Trainer's ",
+                      brief(counted), " counts"))
       .with_related(s.span(Field::gradient_accumulation_steps), "the value that counts")
       .with_help("put the flag after the script");
 }
@@ -112,7 +116,8 @@ void strategy_of_launcher_wins(const Subject& s, const FsdpRun& ended, Diagnosti
       .warning(Rule::overridden_setting, "fsdp", s.span(Field::fsdp),
                concat("the launcher's ", ended[kStrategy].text(), " wins over ",
                       trainer[kStrategy].text(), " in Transformers ", s.release_name()))
-      .with_related(winner ? winner->value.span() : s.launch()->mode()->span(), "the launcher's FSDP")
+      .with_related(winner ? winner->value.span() : s.launch()->mode()->span(),
+                    "the launcher's FSDP")
       .with_help("set the strategy in the launch config");
 }
 
@@ -127,7 +132,8 @@ void fsdp_in_one_process(const Subject& s, Diagnostics& findings) {
   const bool is_sure = is_single && s.launch()->mode();
   findings
       .add(is_sure ? Severity::error : Severity::warning, Rule::fsdp_not_enabled, "fsdp",
-           s.written(Field::fsdp)->key_span, "FSDP needs a distributed launch, and this is one plain process")
+           s.written(Field::fsdp)->key_span,
+           "FSDP needs a distributed launch, and this is one plain process")
       .with_related(is_single ? processes->span : Span(), "what says so")
       .with_help("start the script with `torchrun`, or with a launch config for several GPUs");
 }
@@ -139,7 +145,8 @@ void check_precedence(const Subject& subject, Diagnostics& findings) {
   fsdp_in_one_process(subject, findings);
   if (!subject.launch()) return;
   const AccelerateLaunch& launch = *subject.launch();
-  for (const auto rule : {flags_lose_to_config, precision_of_trainer_wins, accumulation_needs_deepspeed})
+  for (const auto rule :
+       {flags_lose_to_config, precision_of_trainer_wins, accumulation_needs_deepspeed})
     rule(subject, launch, findings);
   const std::optional<FsdpRun> launcher = launcher_fsdp(launch);
   const std::optional<FsdpRun> ended = final_fsdp(subject, subject.launch());

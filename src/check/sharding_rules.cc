@@ -1,11 +1,11 @@
 // FSDP and DeepSpeed against the other arguments, across the files that make up one run.
 #include <algorithm>
 
+#include "check/launch_rules.h"
 #include "check/rules.h"
+#include "run/final_fsdp.h"
 #include "run/spelling.h"
 #include "value/text.h"
-#include "check/launch_rules.h"
-#include "run/final_fsdp.h"
 
 namespace trainargs {
 namespace {
@@ -155,7 +155,8 @@ void save_only_model(const Subject& s, Diagnostics& findings) {
   const Entry* stated = run->origin(FsdpKey::state_dict_type);
   const Entry* version = run->origin(FsdpKey::version);
   const bool may_be_overridden = s.launch() && s.launch()->is_partial && !stated;
-  if (may_be_overridden || (stated && has_gap(stated->value)) || (s.is_on(Field::fsdp) && !s.knows_fsdp_config()))
+  if (may_be_overridden || (stated && has_gap(stated->value)) ||
+      (s.is_on(Field::fsdp) && !s.knows_fsdp_config()))
     return;
   Diagnostic& finding =
       findings.error(Rule::save_only_model, "save_only_model", span,

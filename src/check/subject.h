@@ -5,9 +5,9 @@
 #include <string>
 
 #include "catalog/stack.h"
+#include "run/launcher.h"
 #include "run/reading.h"
 #include "run/recognize.h"
-#include "run/launcher.h"
 
 namespace trainargs {
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "migrate/migration.h"
+#include "read/launcher_flags.h"
 #include "value/json_text.h"
 
 namespace trainargs {
@@ -77,8 +78,9 @@ void offer(const Config& config, const Sources& sources, Release target, Diagnos
   if (migration.failed() || !fsdp || !block) return;
   finding->fix = edits_for(*words, old_flags, *fsdp, *block);
   // Hidden flags or a launch config may say more of FSDP.
-  finding->fix_is_safe =
-      !needs_a_person(migration) && !config.is_partial && !config.command->launch_config;
+  finding->fix_is_safe = !needs_a_person(migration) && !config.is_partial &&
+                         !config.command->launch_config &&
+                         !given_flag(config.command->launcher, "use_fsdp");
 }
 
 }  // namespace

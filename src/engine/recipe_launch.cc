@@ -18,10 +18,10 @@ namespace {
 constexpr std::size_t kMostSources = 200;
 
 constexpr std::array kLaunchRules{
-    Rule::batch_equation,        Rule::batch_size_search,    Rule::conflicting_sharding,
-    Rule::deepspeed_mismatch,    Rule::deepspeed_overrides,  Rule::double_checkpointing,
-    Rule::fsdp_not_enabled,      Rule::generation_groups,    Rule::invalid_launch_config,
-    Rule::invalid_launcher_flag, Rule::other_models_layer,   Rule::overridden_setting,
+    Rule::batch_equation,        Rule::batch_size_search,   Rule::conflicting_sharding,
+    Rule::deepspeed_mismatch,    Rule::deepspeed_overrides, Rule::double_checkpointing,
+    Rule::fsdp_not_enabled,      Rule::generation_groups,   Rule::invalid_launch_config,
+    Rule::invalid_launcher_flag, Rule::other_models_layer,  Rule::overridden_setting,
     Rule::save_only_model,       Rule::zero_conflict};
 
 bool names_a_config(const Word& word) {
@@ -56,7 +56,8 @@ std::optional<Config> read_recipe(FileSystem& files, const Word& name, Sources& 
   if (!document || !document->root.mapping()) return std::nullopt;
   Config recipe{.syntax = sources.back().syntax, .root = std::move(document->root)};
   recipe.dialect = dialect_of(recipe, *path, Reach::met);
-  const bool is_plain = recipe.dialect == Dialect::arguments && blocks_fit_limit(recipe.root, false, faults) &&
+  const bool is_plain = recipe.dialect == Dialect::arguments &&
+                        blocks_fit_limit(recipe.root, false, faults) &&
                         !is_composed_by_hydra(recipe.root, sources.back());
   return is_plain ? std::optional(std::move(recipe)) : std::nullopt;
 }
@@ -91,7 +92,8 @@ void for_each_launch(FileSystem& files, Sources& sources, const Visit& visit) {
   }
 }
 
-Diagnostics findings_of(FileSystem& files, Config config, const CheckOptions& options, Sources& sources) {
+Diagnostics findings_of(FileSystem& files, Config config, const CheckOptions& options,
+                        Sources& sources) {
   Input input{.sources = std::move(sources), .findings = {}, .configs = {std::move(config)}};
   follow_links(files, input, Severity::note);
   Diagnostics findings = check(input, options);
@@ -103,8 +105,8 @@ Diagnostics findings_of(FileSystem& files, Config config, const CheckOptions& op
 
 bool may_launch_a_recipe(std::string_view text) {
   return (contains(text, ".yaml") || contains(text, ".yml") || contains(text, ".json")) &&
-         (contains(text, "accelerate") || contains(text, "torchrun") || contains(text, "deepspeed") ||
-          contains(text, "torch.distributed"));
+         (contains(text, "accelerate") || contains(text, "torchrun") ||
+          contains(text, "deepspeed") || contains(text, "torch.distributed"));
 }
 
 bool launches_a_recipe(FileSystem& files, const Source& script) {
@@ -118,14 +120,17 @@ bool launches_a_recipe(FileSystem& files, const Source& script) {
 void check_recipe_launches(FileSystem& files, const CheckOptions& options, Sources& sources,
                            Diagnostics& findings) {
   for_each_launch(files, sources, [&](const Config& recipe, CommandLine command) {
-    Diagnostics whole = findings_of(files, launched(recipe, std::move(command), sources), options, sources);
-    const Diagnostics alone = whole.all().empty() ? Diagnostics() : findings_of(files, recipe, options, sources);
+    Diagnostics whole =
+        findings_of(files, launched(recipe, std::move(command), sources), options, sources);
+    const Diagnostics alone =
+        whole.all().empty() ? Diagnostics() : findings_of(files, recipe, options, sources);
     for (Diagnostic& finding : whole.all()) {
       const bool is_told = std::ranges::any_of(findings.all(), [&](const Diagnostic& other) {
         return other.message == finding.message && other.span.begin == finding.span.begin &&
                sources[other.span.source].path == sources[finding.span.source].path;
       });
-      if (is_told || alone.mentions(finding.rule, finding.key) || std::ranges::count(kLaunchRules, finding.rule) == 0)
+      if (is_told || alone.mentions(finding.rule, finding.key) ||
+          std::ranges::count(kLaunchRules, finding.rule) == 0)
         continue;
       finding.fix.clear();  // nothing here could prove it
       findings.all().push_back(std::move(finding));

@@ -26,13 +26,15 @@ void note_launcher_settings(const Config& config, const Sources& sources, Diagno
   const LauncherCall& call = config.command->launcher;
   std::vector<std::string> spelled;
   Span first;
-  for (const Flag& flag : call.program == Launcher::accelerate ? std::span(call.flags) : std::span<const Flag>()) {
+  for (const Flag& flag :
+       call.program == Launcher::accelerate ? std::span(call.flags) : std::span<const Flag>()) {
     const LauncherFlag* known = find_launcher_flag(call.program, flag.name);
     if (!known || !shapes_the_run(*known)) continue;
     if (spelled.empty()) first = flag.name_span;
     const Word* word = flag.words.empty() ? nullptr : flag.words.data();
-    spelled.push_back(concat("--", flag.name, word ? " " : "",
-                             !word ? "" : (word->is_known() ? word->text : text_at(sources, word->span))));
+    spelled.push_back(
+        concat("--", flag.name, word ? " " : "",
+               !word ? "" : (word->is_known() ? word->text : text_at(sources, word->span))));
   }
   if (spelled.empty()) return;
   findings

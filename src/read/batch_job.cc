@@ -2,12 +2,11 @@
 
 #include <algorithm>
 
+#include "value/not_found.h"
 #include "value/text.h"
 
 namespace trainargs {
 namespace {
-
-constexpr std::size_t kNone = std::string_view::npos;
 
 /// The digits that each #SBATCH option gives, as parts of the script; empty where none does.
 struct Request {
@@ -51,7 +50,8 @@ Request request_of(std::string_view script) {
     if (!trim(line).empty() && !trim(line).starts_with('#')) break;
     if (!line.starts_with(kDirective)) continue;
     const std::string_view options = line.substr(kDirective.size());
-    const std::vector<std::string_view> words = split(options.substr(0, options.find('#')), " \t\r=\"'");
+    const std::vector<std::string_view> words =
+        split(options.substr(0, options.find('#')), " \t\r=\"'");
     for (std::size_t at = 0; at < words.size(); ++at) {
       const bool is_joined = !words[at].starts_with("--") && words[at].size() > 2;  // -N2
       if (is_joined) take_option(request, words[at].substr(0, 2), words[at].substr(2));
@@ -78,12 +78,15 @@ bool in_one_command(std::string_view between) {
 std::optional<StatedCount> listed_devices(std::string_view script, std::size_t name,
                                           std::size_t value, const Span& launcher) {
   const std::string_view before = script.substr(0, name).substr(line_start(script, name));
-  const bool reaches = before == "export " ||
-                       (!contains(before, "#") && in_one_command(script.substr(name, launcher.begin - name)));
-  const std::string_view word = script.substr(value, script.find_first_of(" \t\r\n;", value) - value);
+  const bool reaches =
+      before == "export " ||
+      (!contains(before, "#") && in_one_command(script.substr(name, launcher.begin - name)));
+  const std::string_view word =
+      script.substr(value, script.find_first_of(" \t\r\n;", value) - value);
   const std::vector<std::string_view> devices = split(word, ",\"'");
   if (!reaches || devices.empty() || !std::ranges::all_of(devices, all_digits)) return std::nullopt;
-  return StatedCount{static_cast<std::int64_t>(devices.size()), place_of(word, script, launcher.source)};
+  return StatedCount{static_cast<std::int64_t>(devices.size()),
+                     place_of(word, script, launcher.source)};
 }
 
 }  // namespace

@@ -16,6 +16,7 @@ namespace trainargs {
     std::string_view script);
 
 /// The GPUs of one machine for the command at `launcher`: by CUDA_VISIBLE_DEVICES, or by #SBATCH.
-[[nodiscard]] std::optional<StatedCount> visible_gpus(std::string_view script, const Span& launcher);
+[[nodiscard]] std::optional<StatedCount> visible_gpus(std::string_view script,
+                                                      const Span& launcher);
 
 }  // namespace trainargs

@@ -1,5 +1,6 @@
 #include "read/document.h"
 
+#include "read/batch_job.h"
 #include "read/encoding.h"
 #include "read/failure.h"
 #include "read/json.h"
@@ -9,7 +10,6 @@
 #include "read/yaml.h"
 #include "value/secrets.h"
 #include "value/text.h"
-#include "read/batch_job.h"
 
 namespace trainargs {
 namespace {

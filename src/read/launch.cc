@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "value/text.h"
 #include "read/launcher_flags.h"
+#include "value/text.h"
 
 namespace trainargs {
 namespace {
@@ -24,8 +24,9 @@ std::optional<Launcher> launcher_named(const Word& word) {
   if (name == "deepspeed") return Launcher::deepspeed;
   if (name == "accelerate-launch") return Launcher::accelerate;
   if (name == "accelerate") return Launcher::unknown;
-  const bool is_python = name.starts_with(kPython) &&
-                         name.find_first_not_of("0123456789.", kPython.size()) == std::string_view::npos;
+  const bool is_python =
+      name.starts_with(kPython) &&
+      name.find_first_not_of("0123456789.", kPython.size()) == std::string_view::npos;
   return is_python ? std::optional(Launcher::python) : std::nullopt;
 }
 

@@ -1,13 +1,13 @@
 // Tells a launcher's flags from those of the script that it starts.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "read/shell.h"
-#include <cstdint>
 
 namespace trainargs {
 
@@ -29,9 +29,9 @@ struct StatedCount {
 /// The part of a command before the script.
 struct LauncherCall {
   Launcher program = Launcher::unknown;
-  std::vector<Flag> flags{};  // a short one has its long name
-  bool hides_flags = false;   // an expansion may hold more
-  bool is_wrapped = false;    // by a program such as srun, which may start it many times
+  std::vector<Flag> flags{};          // a short one has its long name
+  bool hides_flags = false;           // an expansion may hold more
+  bool is_wrapped = false;            // by a program such as srun, which may start it many times
   std::optional<StatedCount> gpus{};  // of one machine
 };
 

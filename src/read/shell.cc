@@ -5,11 +5,11 @@
 #include <optional>
 #include <utility>
 
+#include "read/batch_job.h"
 #include "read/limits.h"
 #include "read/shell_lexer.h"
 #include "value/secrets.h"
 #include "value/text.h"
-#include "read/batch_job.h"
 
 namespace trainargs {
 

@@ -11,7 +11,7 @@ namespace {
 
 using Number = std::optional<std::int64_t>;
 
-constexpr std::size_t kLongestExpression = 256;  // which also bounds the recursion
+constexpr std::size_t kLongestExpression = 256;          // which also bounds the recursion
 constexpr std::int64_t kLargestOperand = 1'000'000'000;  // so that no product overflows
 
 /// The shell reads a leading zero as octal.

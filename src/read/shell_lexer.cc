@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "read/shell_arithmetic.h"
 #include "value/not_found.h"
 #include "value/text.h"
-#include "read/shell_arithmetic.h"
 
 namespace trainargs {
 namespace {

@@ -92,11 +92,12 @@ std::optional<Position> FindingWriter::position(const Span& span) {
 std::string FindingWriter::place(const Span& span) {
   const std::optional<Position> at = position(span);
   if (!at) return path(span);
-  return concat(path(span), at->cell ? concat(":cell ", std::to_string(at->cell->number)) : "",
-                ":", std::to_string(at->line), ":", std::to_string(at->column));
+  return concat(path(span), at->cell ? concat(":cell ", std::to_string(at->cell->number)) : "", ":",
+                std::to_string(at->line), ":", std::to_string(at->column));
 }
 
-void FindingWriter::excerpt(std::string& out, const Span& span, Severity severity, const Style& style) {
+void FindingWriter::excerpt(std::string& out, const Span& span, Severity severity,
+                            const Style& style) {
   constexpr std::size_t kContext = 60;
   const std::optional<Position> at = position(span);
   if (!at || at->line_begin == at->line_end) return;
@@ -116,8 +117,7 @@ void FindingWriter::excerpt(std::string& out, const Span& span, Severity severit
   const std::string number = std::to_string(at->line);
   out += concat("  ", number, " | ", before, rest, "\n  ", std::string(number.size(), ' '), " | ",
                 std::string(count_code_points(before), ' '),
-                style.paint(severity, std::string(std::max<std::size_t>(width, 1), '^')),
-                "\n");
+                style.paint(severity, std::string(std::max<std::size_t>(width, 1), '^')), "\n");
 }
 
 std::string FindingWriter::in_one_line(const Diagnostic& finding) {
@@ -156,7 +156,8 @@ void FindingWriter::text(std::string& out, const Style& style, Severity least) {
                   ": ", printable(finding.message), "\n");
     excerpt(out, finding.span, finding.severity, style);
     for (const RelatedPlace& other : finding.related) {
-      out += concat("  ", style.bold(printable(place(other.span))), ": ", printable(other.label), "\n");
+      out += concat("  ", style.bold(printable(place(other.span))), ": ", printable(other.label),
+                    "\n");
       excerpt(out, other.span, Severity::note, style);
     }
     if (!finding.help.empty())
@@ -175,16 +176,19 @@ void FindingWriter::github(std::string& out) {
       out += concat(",line=", std::to_string(in_file(*at).line),
                     ",col=", std::to_string(in_file(*at).column));
     }
-    out += concat(
-        ",title=", name_of(finding.rule),
-        "::", percent_encoded(printable(with_cell(position(finding.span), in_one_line(finding))), in_message), "\n");
+    out +=
+        concat(",title=", name_of(finding.rule), "::",
+               percent_encoded(printable(with_cell(position(finding.span), in_one_line(finding))),
+                               in_message),
+               "\n");
   }
 }
 
 void FindingWriter::markdown(std::string& out) {
   for (const Diagnostic& finding : findings_.all()) {
-    out += concat("- **", severity_name(finding.severity), "** `", name_of(finding.rule), "` ",
-                  markdown_text(place(finding.span)), ": ", markdown_text(in_one_line(finding)), "\n");
+    out +=
+        concat("- **", severity_name(finding.severity), "** `", name_of(finding.rule), "` ",
+               markdown_text(place(finding.span)), ": ", markdown_text(in_one_line(finding)), "\n");
   }
 }
 
@@ -213,14 +217,16 @@ void FindingWriter::json(std::string& out) {
 
 void FindingWriter::sarif(std::string& out) {
   for (const Diagnostic& finding : findings_.all()) {
-    Mapping result{{"ruleId", name_of(finding.rule)},
-                   {"level", severity_name(finding.severity)},
-                   {"message", sarif_message(with_cell(position(finding.span), in_one_line(finding)))},
-                   {"locations", List{sarif_location(finding.span)}}};
+    Mapping result{
+        {"ruleId", name_of(finding.rule)},
+        {"level", severity_name(finding.severity)},
+        {"message", sarif_message(with_cell(position(finding.span), in_one_line(finding)))},
+        {"locations", List{sarif_location(finding.span)}}};
     List related;
     for (const RelatedPlace& other : finding.related) {
       Mapping location = sarif_location(other.span);
-      location.insert(location.end(), {{"id", count_value(related.size())}, {"message", sarif_message(other.label)}});
+      location.insert(location.end(), {{"id", count_value(related.size())},
+                                       {"message", sarif_message(other.label)}});
       related.emplace_back(std::move(location));
     }
     if (!related.empty()) result.push_back({"relatedLocations", std::move(related)});

@@ -188,8 +188,9 @@ FsdpRun framework_fsdp(const Value& root, FsdpReader reader) {
   FsdpRun run;
   for (const FsdpKey key : kAllFsdpKeys) {
     const std::string_view own = info(key).accelerate_default_json;
-    run.set(key,
-            launcher && !own.empty() ? parse_constant(own) : trainer_default(key, launcher ? last_with_words : kLatest));
+    run.set(key, launcher && !own.empty()
+                     ? parse_constant(own)
+                     : trainer_default(key, launcher ? last_with_words : kLatest));
   }
   run.set(FsdpKey::version, 1);
   const auto read = [&](FsdpKey key, const Entry& entry) {

@@ -70,7 +70,8 @@ std::optional<AccelerateLaunch> accelerate_launch(const Config& config, const St
   if (call.program != Launcher::accelerate && !file) return std::nullopt;
   AccelerateLaunch launch{file ? file->root : Value(Mapping()),
                           call.hides_flags || (config.command->launch_config && !file)};
-  const bool flags_win = kFlagsBeatConfigBlocks.contains(stack.possible(Library::accelerate).last());
+  const bool flags_win =
+      kFlagsBeatConfigBlocks.contains(stack.possible(Library::accelerate).last());
   for (const Flag& flag : call.flags) {
     const LauncherFlag* known = find_launcher_flag(Launcher::accelerate, flag.name);
     if (!known || known->name == "config_file") continue;

@@ -30,7 +30,8 @@ struct AccelerateLaunch {
   }
 };
 
-/// For a command that `accelerate launch` starts, under the newest Accelerate that the stack allows.
+/// For a command that `accelerate launch` starts, under the newest Accelerate that the stack
+/// allows.
 [[nodiscard]] std::optional<AccelerateLaunch> accelerate_launch(const Config& config,
                                                                 const Stack& stack = {});
 

@@ -15,7 +15,8 @@ using Count = std::optional<ProcessCount>;
 Count count_from(const Value& value, const Span& span) {
   constexpr std::int64_t kMostProcesses = 1'000'000;
   const std::optional<Value> number = value.string() ? parse_integer(value.text()) : value;
-  if (!number || !number->integer() || *number->integer() < 1 || *number->integer() > kMostProcesses)
+  if (!number || !number->integer() || *number->integer() < 1 ||
+      *number->integer() > kMostProcesses)
     return std::nullopt;
   return ProcessCount{*number->integer(), span};
 }
