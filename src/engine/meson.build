@@ -25,6 +25,7 @@ sources = files(
   'pins.cc',
   'project.cc',
   'proof.cc',
+  'recipe_launch.cc',
   'resume.cc',
   'stack_choice.cc',
   'usage.cc',

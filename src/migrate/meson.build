@@ -11,6 +11,7 @@ sources = files(
   'fsdp_output.cc',
   'fsdp_translation.cc',
   'intake.cc',
+  'launcher_notes.cc',
   'migration.cc',
   'overrides.cc',
   'own_keys.cc',

@@ -5,12 +5,14 @@ launcher_flags = custom_target('launcher-flags',
   command: [find_program('python3'), '-B', '-m', 'tools.catalog.embed_launcher_flags', '@OUTPUT@'])
 
 sources = files(
+  'batch_job.cc',
   'dependencies.cc',
   'document.cc',
   'encoding.cc',
   'failure.cc',
   'json.cc',
   'launch.cc',
+  'launcher_flags.cc',
   'markdown.cc',
   'numbers.cc',
   'pickle_escapes.cc',
@@ -22,6 +24,7 @@ sources = files(
   'requirement.cc',
   'setup_files.cc',
   'shell.cc',
+  'shell_arithmetic.cc',
   'shell_lexer.cc',
   'shell_variables.cc',
   'toml_files.cc',
