@@ -17,6 +17,18 @@ std::size_t name_length(std::string_view text) {
   return static_cast<std::size_t>(std::ranges::find_if_not(text, is_word_character) - text.begin());
 }
 
+/// Of a template's `<OUTPUT_DIR>`, which the shell would take for two redirections; else 0.
+std::size_t placeholder_length(std::string_view text) {
+  if (!text.starts_with('<')) return 0;
+  const auto end = std::find_if_not(text.begin() + 1, text.end(),
+                                    [](char c) { return is_word_character(c) || c == '-'; });
+  const auto close = static_cast<std::size_t>(end - text.begin());
+  const bool is_closed = close > 1 && text.substr(close).starts_with('>');
+  const bool ends_there =
+      is_closed && (close + 1 == text.size() || !is_word_character(text[close + 1]));
+  return ends_there ? close + 1 : 0;
+}
+
 }  // namespace
 
 bool ShellLexer::take(std::string_view literal) {
@@ -45,6 +57,8 @@ bool ShellLexer::advance() {
       ++at_;
     } else if (text[0] == '#') {
       at_ += std::min(text.find('\n'), text.size());
+    } else if (placeholder_length(text) > 0) {
+      return true;
     } else if (text[0] == '<' || text[0] == '>' || (numbered && text.substr(1).starts_with('>'))) {
       at_ += numbered ? 1 : 0;
       skip_redirection();
@@ -225,7 +239,7 @@ std::vector<Word> ShellLexer::take_word(bool split) {
   if (!split) start_word();
   const std::size_t begin = at_;
   std::size_t end = at_;
-  while (!rest().empty() && !ends_word(rest()[0])) {
+  while (!rest().empty() && (!ends_word(rest()[0]) || placeholder_length(rest()) > 0)) {
     if (take_continuation()) continue;
     const char c = rest()[0];
     if (c == '"') {
@@ -235,6 +249,9 @@ std::vector<Word> ShellLexer::take_word(bool split) {
       const std::size_t close = closing_quote(c);
       for (++at_; at_ < close;) put_next();
       ++at_;
+    } else if (c == '<') {
+      put(kUnknownPart, input_.offsets[at_]);
+      at_ += placeholder_length(rest());
     } else if (c == '$' || c == '`') {
       take_expansion(false);
     } else {

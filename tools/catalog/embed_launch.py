@@ -22,7 +22,10 @@ def export(out: Tables, allowed: Callable[[str, str], str]) -> None:
     out.export(
         "kModelNames",
         "ModelName",
-        [braces(text(part), out.words(types.split())) for part, types in launch["model_names"].items()],
+        [
+            braces(text(part), out.words(types.split()))
+            for part, types in launch["model_names"].items()
+        ],
     )
     out.export(
         "kModelTypes",

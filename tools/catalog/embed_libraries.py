@@ -94,7 +94,9 @@ class LibraryTables:
         self.out.export("kLibraries", "LibraryInfo", map(self.library, self.settings))
         self.out.export("kLaunchKeys", "VersionedName", self.names("accelerate", "launch_keys"))
         self.out.export("kLaunchFlags", "VersionedName", self.names("accelerate", "launch_flags"))
-        self.out.export("kLaunchChoices", "VersionedName", self.names("accelerate", "launch_choices"))
+        self.out.export(
+            "kLaunchChoices", "VersionedName", self.names("accelerate", "launch_choices")
+        )
         embed_launch.export(self.out, self.allowed)
         clashes = json.loads(CLASHES.read_text(encoding="utf-8"))
         self.out.export("kKnownFaults", "KnownFault", map(self.clash, clashes))

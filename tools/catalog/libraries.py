@@ -2,7 +2,16 @@
 
 from typing import Any
 
-from . import history, launcher_flags, launcher_source, library_file, model_layers, requirements, sources, subclass_source
+from . import (
+    history,
+    launcher_flags,
+    launcher_source,
+    library_file,
+    model_layers,
+    requirements,
+    sources,
+    subclass_source,
+)
 
 
 def wanted_versions(package: str, settings: dict[str, Any]) -> list[str]:

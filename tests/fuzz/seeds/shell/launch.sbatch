@@ -14,3 +14,6 @@ END
 run() { srun accelerate launch --config_file=a.yaml -m pkg.train --warmup_ratio -1 $'a\n'; }
 case $1 in a) python3 -u -m torch.distributed.run train.py --no_bf16 ;; esac
 deepspeed --num_gpus 2 train.py --deepspeed '{"a": 1}' && (bash -c "python t.py --seed 1")
+N=$(( (SLURM_NNODES + 1) * ${SLURM_GPUS_ON_NODE} / 2 ))
+CUDA_VISIBLE_DEVICES=0,1 deepspeed -i a:0,1@b:2 -H<HOSTS> fit.py --seed $(expr $N \* 2) --save_strategy no
+accelerate launch -t3 --use_fsdp --fsdp_version=2 fit.py --num_generations 3 --save_only_model --seed 1
