@@ -2,6 +2,7 @@
 #include "catalog/classes.h"
 #include "catalog/launch_tables.h"
 #include "check/launch_rules.h"
+#include "read/launcher_flags.h"
 #include "read/numbers.h"
 #include "run/spelling.h"
 #include "value/json_text.h"
@@ -19,10 +20,7 @@ std::vector<std::string_view> choices_for(std::string_view key, ReleaseSet versi
   return choices;
 }
 
-/// A job script often fills these in with `sed` or `envsubst`.
-bool is_filled_in_later(const Value& value) {
-  return is_unknown(value) || value.text().find_first_of("$<{%") != std::string_view::npos;
-}
+bool is_open(const Value& value) { return is_unknown(value) || is_filled_in_later(value.text()); }
 
 void gpu_ids_as_text(const Value& ids, Diagnostics& findings) {
   if (ids.string() || ids.is_null() || is_unknown(ids)) return;
@@ -40,7 +38,7 @@ void gpu_ids_as_text(const Value& ids, Diagnostics& findings) {
 }
 
 void machines_as_number(const Value& count, Diagnostics& findings) {
-  if (count.number() || count.is_null() || is_filled_in_later(count)) return;
+  if (count.number() || count.is_null() || is_open(count)) return;
   Diagnostic& finding =
       findings.error(Rule::wrong_type, "num_machines", count.span(),
                      concat("`num_machines` takes an integer, not ", brief(count)));
@@ -53,7 +51,7 @@ void machines_as_number(const Value& count, Diagnostics& findings) {
 void check_launch_choice(Rule rule, std::string_view key, const Value& value, const Stack& stack,
                          Diagnostics& findings) {
   // A bare `no` has its own finding.
-  if (value.is_null() || value == Value(false) || is_filled_in_later(value)) return;
+  if (value.is_null() || value == Value(false) || is_open(value)) return;
   std::string word(value.text());
   if (key == "mixed_precision") word = lower(word);
   if (key == "dynamo_backend") word = upper(word);

@@ -63,9 +63,7 @@ void check_word(const Flag& flag, const LauncherFlag& known, Diagnostics& findin
            findings);
     return;
   }
-  // An example in a doc or a template has <N> or {port} there.
-  if (flag.words.empty() || !flag.words[0].is_known() ||
-      flag.words[0].text.find_first_of("<{%") != std::string::npos)
+  if (flag.words.empty() || !flag.words[0].is_known() || is_filled_in_later(flag.words[0].text))
     return;
   const Word& word = flag.words[0];
   const std::vector<std::string_view> choices = split(known.choices);

@@ -42,6 +42,10 @@ const Flag* given_flag(const LauncherCall& call, std::string_view name) {
   return last;
 }
 
+bool is_filled_in_later(std::string_view text) {
+  return text.find_first_of("$<{%`") != std::string_view::npos;
+}
+
 std::string_view name_of(Launcher launcher) {
   switch (launcher) {
     case Launcher::python: return "python";

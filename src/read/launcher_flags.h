@@ -29,6 +29,9 @@ extern const std::span<const LauncherFlag> kLauncherFlags;
 /// The last use of the flag, under any spelling; null if there is none.
 [[nodiscard]] const Flag* given_flag(const LauncherCall& call, std::string_view name);
 
+/// Whether the text is one that a template, or a wrapper's own shell, fills in before the launch.
+[[nodiscard]] bool is_filled_in_later(std::string_view text);
+
 /// "accelerate launch".
 [[nodiscard]] std::string_view name_of(Launcher launcher);
 

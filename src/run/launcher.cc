@@ -17,7 +17,8 @@ Value value_of(const Flag& flag, const LauncherFlag& known) {
   const Word& word = flag.words.front();
   Span span = word.span;
   span.form = Form::block;  // no editor knows a launcher's flags
-  if (!word.is_known()) return Value(Gap{Gap::Kind::expansion, concat("--", flag.name)}).at(span);
+  if (!word.is_known() || is_filled_in_later(word.text))
+    return Value(Gap{Gap::Kind::expansion, concat("--", flag.name)}).at(span);
   std::optional<Value> value;
   if (known.takes == LauncherFlag::Takes::integer) value = parse_integer(word.text);
   if (known.takes == LauncherFlag::Takes::number) value = parse_number(word.text);

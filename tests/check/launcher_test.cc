@@ -23,7 +23,8 @@ TEST_CASE("a launcher's options, short ones too, do not hide the script's flags"
         "deepspeed --no_local_rank", "python -W ignore -X dev -u",
         "python3 -m torch.distributed.launch --use_env --nproc_per_node=2",
         "conda run -n deepspeed python", "torchrun $FLAGS --master_port $PORT",
-        "$LAUNCHER -r 3 --anything 1", "torchrun --master_port <PORT>"}) {
+        "$LAUNCHER -r 3 --anything 1", "torchrun --master_port <PORT>",
+        "torchrun --node_rank '$RANK'"}) {
     CAPTURE(launcher);
     CHECK(launched_by(launcher) == kSeed);
   }

@@ -7,6 +7,7 @@ test_sources += files(
   'fix_test.cc',
   'flags_test.cc',
   'fsdp_rules_test.cc',
+  'launcher_test.cc',
   'library_rules_test.cc',
   'places_test.cc',
   'proved_fix_test.cc',
@@ -14,4 +15,5 @@ test_sources += files(
   'script_test.cc',
   'shell_test.cc',
   'suppress_test.cc',
+  'whole_launch_test.cc',
 )
