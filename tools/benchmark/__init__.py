@@ -1,0 +1,1 @@
+"""Times trainargs beside its alternatives."""
