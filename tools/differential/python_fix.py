@@ -9,12 +9,13 @@ literal arguments, it gives those values to the real class.
 import ast
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
 import warnings
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -41,6 +42,13 @@ for line in sys.stdin:
 """
 # These would reach for a network, a file or a device.
 NOT_PASSED = {"push_to_hub", "hub_token", "report_to", "deepspeed", "fsdp", "fsdp_config", "tf32"}
+UNSLOTH = json.loads((Path(__file__).parents[2] / "schemas/libraries/unsloth.json").read_bytes())
+# Unsloth adds these to TRL's configs, so they were never removed.
+UNSLOTHS_OWN = {
+    key
+    for key, eras in UNSLOTH["Unsloth*"].items()
+    if not any("inherited" in e for e in eras.values() if e)
+}
 # A cell's number (0 in a .py file), and its tree.
 Piece = tuple[int, ast.Module]
 
@@ -116,10 +124,13 @@ def shape(path: Path, findings: list[Any]) -> list[Any]:
     return parts
 
 
-def check(program: str, folder: Path, *options: str) -> dict[Path, Any]:
+def check(program: str, folder: Path, *options: str) -> dict[Path, list[Any]]:
     command = [program, "check", "--to", "latest", "--format", "json", *options, str(folder)]
     report = json.loads(subprocess.run(command, capture_output=True).stdout)
-    return {Path(file["input"]).relative_to(folder): file for file in report["files"]}
+    found: dict[Path, list[Any]] = defaultdict(list)
+    for file in report["files"]:  # a notebook comes twice if its pins have findings
+        found[Path(file["input"]).relative_to(folder)] += file["diagnostics"]
+    return found
 
 
 class Trial:
@@ -151,10 +162,14 @@ class Trial:
             print(f"{what}: NO:", *where)
 
     def calls(self, path: Path, findings: list[Any], is_fixed: bool) -> None:
+        has_unsloth = re.search(rb"(import|from) unsloth\b", path.read_bytes()) is not None
         for cell, call, module, name in library_calls(path):
             lines = range(call.lineno, (call.end_lineno or 0) + 1)
             here = [f for f in findings if f.get("cell", 0) == cell and f.get("line") in lines]
             values = values_of(call)
+            is_patched = has_unsloth and module.startswith("trl")
+            if is_patched:
+                values = {key: value for key, value in values.items() if key not in UNSLOTHS_OWN}
             if not is_fixed:
                 what = f"refused keyword of {'a trainer' if 'Trainer' in name else 'a config'}"
                 for key in self.ask(module, name, dict.fromkeys(values)).get("refused", []):
@@ -162,8 +177,12 @@ class Trial:
                     self.count(f"{what} is reported", found, path, cell, call.lineno, key)
             elif "Trainer" not in name and None not in values.values():
                 answer = self.ask(module, name, values)
-                holds = answer == {"refused": []} or any(f["severity"] == "error" for f in here)
-                self.count("literal call constructs or has an error", holds, path, cell, answer)
+                # Unsloth's classes take what TRL's refuse, so an error would be false.
+                least = "warning" if is_patched else "error"
+                holds = answer == {"refused": []} or any(
+                    f["severity"] in (least, "error") for f in here
+                )
+                self.count(f"literal call constructs or has its {least}", holds, path, cell, answer)
 
 
 def main(program: str, checkouts: str) -> None:
@@ -180,7 +199,7 @@ def main(program: str, checkouts: str) -> None:
             shutil.copyfile(folder / path, copy / path)
         before, after = check(program, copy), check(program, copy, "--fix")
         for path in (path for path in paths if (folder / path).is_file()):
-            old, new = (report.get(path, {}).get("diagnostics", []) for report in (before, after))
+            old, new = before[path], after[path]
             text = (folder / path).read_bytes()
             if (copy / path).read_bytes() != text:
                 same = shape(folder / path, old) == shape(copy / path, old)
