@@ -142,11 +142,16 @@ void check_argument(const ClassArgument& a, Diagnostics& findings) {
 
 void missing_class(const Subject& subject, const ClassInfo& layer, Diagnostics& findings) {
   const Library library = layer.library;
+  const ReleaseSet possible = subject.stack().possible(library);
+  // A project cannot have meant a class that came after its pin, so that guess was wrong.
+  if (!subject.recognized()->is_certain && !possible.empty() &&
+      possible.last() < layer.versions.first())
+    return;
   findings
       .add(subject.recognized()->is_certain ? Severity::error : Severity::warning,
            Rule::subclass_fields, {}, {},
-           concat(info(library).title, " ", describe(library, subject.stack().possible(library)),
-                  " has no ", layer.name, ", which these arguments are for"))
+           concat(info(library).title, " ", describe(library, possible), " has no ", layer.name,
+                  ", which these arguments are for"))
       .with_help(concat("it is in ", describe(library, layer.versions),
                         layer.help.empty() ? "" : "; ", layer.help));
 }

@@ -20,6 +20,12 @@ bool is_about_a_name(const Diagnostic& finding) {
          finding.rule == Rule::unknown_key || finding.rule == Rule::deprecated_key;
 }
 
+/// A parser would refuse the type, but the library only compares such a field with its words.
+bool is_only_compared(const Diagnostic& finding) {
+  const std::optional<Field> field = find_field(finding.key);
+  return finding.rule == Rule::wrong_type && field && info(*field).choices_unenforced;
+}
+
 void demote(Diagnostic& finding) {
   finding.severity = std::min(finding.severity, Severity::warning);
 }
@@ -165,7 +171,9 @@ void check_call(const Subject& subject, const Judging& judging, Diagnostics& fin
   const ClassInfo* known = find_class(subject.config().class_name);
   if (known && may_be_another_class(subject, *known)) return findings.all().clear();
   if (known) check_home(subject, *known, findings);
-  stray_keywords(subject, findings);
+  // Of a class that the target lacks, that is all there is to say.
+  if (!known || !(subject.stack().possible(known->library) & known->versions).empty())
+    stray_keywords(subject, findings);
   if (known && code.is_patched) {
     std::erase_if(findings.all(),
                   [&](const Diagnostic& found) { return is_unsloths(*known, found.key); });
@@ -176,7 +184,8 @@ void check_call(const Subject& subject, const Judging& judging, Diagnostics& fin
     const bool may_be_taken =
         code.may_take_more ||
         (code.is_patched && (is_about_a_name(finding) || finding.rule == Rule::subclass_fields));
-    if (code.guard == Guard::catch_all || may_be_taken) demote(finding);
+    if (code.guard == Guard::catch_all || may_be_taken || is_only_compared(finding))
+      demote(finding);
     if (code.may_take_more) finding.fix_is_safe = false;
     if (!is_about_a_name(finding)) continue;
     offer_unknown_warmup(subject, finding);

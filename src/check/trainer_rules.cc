@@ -147,8 +147,8 @@ void check_trainer(const Subject& subject, Diagnostics& findings) {
   const Config& config = subject.config();
   const TrainerInfo& trainer = *find_trainer(config.class_name);
   // Unsloth rewrites TRL's trainers to take their old keywords and any class of arguments.
-  // They are worth a warning only to someone who moves to the newest of everything.
-  const bool is_upgrade = subject.stack().has(Library::trl) && !subject.stack().names(Library::trl);
+  // They are worth a warning only to someone who moves to the newest TRL.
+  const bool is_upgrade = subject.stack()[Library::trl] == ReleaseSet::of(newest(Library::trl));
   if (config.code->is_patched && !is_upgrade) return;
   const ReleaseSet possible = subject.stack().possible(trainer.library);
   ReleaseSet at_top;

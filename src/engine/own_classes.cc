@@ -5,6 +5,7 @@
 #include "catalog/classes.h"
 #include "catalog/fields.h"
 #include "engine/links.h"
+#include "python/command_functions.h"
 #include "python/limits.h"
 #include "run/detect.h"
 #include "run/machine.h"
@@ -36,9 +37,18 @@ std::string root_of(FileSystem& files, const Found& found) {
 }
 
 bool may_define_arguments(std::string_view text) {
-  return (contains(text, "@dataclass") || contains(text, "Parser(")) &&
+  const bool has_dataclass = contains(text, "@dataclass");
+  if (has_dataclass && contains(text, "_train_batch_size:")) return true;
+  return (has_dataclass || contains(text, "Parser(")) &&
          (contains(text, "TrainingArguments") || contains(text, "HfArgumentParser") ||
           contains(text, "from trl") || contains(text, "import trl"));
+}
+
+/// A project with a training loop of its own declares the Trainer's names in a plain dataclass.
+bool imitates_arguments(const python::ClassDefinition& definition) {
+  return std::ranges::any_of(definition.fields, [](const Entry& field) {
+    return field.key.ends_with("_train_batch_size") && find_field(field.key);
+  });
 }
 
 /// After a `cd`, a script's path may mean another file than the one that we found.
@@ -94,15 +104,17 @@ void OwnClasses::take_stock(const std::string& root, Survey& survey) {
   std::size_t count = 0;
   for (auto found = walk.next(); found && ++count <= kMostFiles; found = walk.next()) {
     const std::optional<std::string> text = files_.read_start(found->path, limits::kPythonBytes);
-    const python::Module* module =
-        text && may_define_arguments(*text) ? modules_.at(found->path) : nullptr;
+    if (!text) continue;
+    if (contains(*text, "TrainingArguments") && python::may_have_command_function(*text))
+      all.declare(python::command_parameters(*text));
+    const python::Module* module = may_define_arguments(*text) ? modules_.at(found->path) : nullptr;
     if (!module) continue;
     for (std::size_t i = 0; i < module->program.classes.size(); ++i) {
       if (!module->program.classes[i].is_dataclass) continue;
       python::Lineage lineage = lineage_of(python::class_symbol(i), *module, &modules_);
-      if (library_class(lineage).empty()) continue;
-      all.add(lineage);
-      survey.subclasses.push_back(std::move(lineage));
+      const bool is_subclass = !library_class(lineage).empty();
+      if (is_subclass || imitates_arguments(module->program.classes[i])) all.add(lineage);
+      if (is_subclass) survey.subclasses.push_back(std::move(lineage));
     }
     for (const python::Object& parser : module->program.objects) {
       for (const std::string& symbol : parser.parsed_classes)

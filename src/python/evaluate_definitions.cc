@@ -21,6 +21,10 @@ Guard Evaluator::run_decorators(NodeId decorators) {
 }
 
 void Evaluator::define_function(NodeId node, std::optional<std::size_t> owner) {
+  // The cells of a marimo notebook are functions in form only: they share one set of names.
+  const NodeId decorator = tree_.child(tree_.child(node));
+  if (program_.packages.contains("marimo") && final_name(tree_, decorator) == "cell")
+    return run_block(tree_.last_child(node));
   const Guard guard = run_decorators(tree_.child(node));
   for (const NodeId one : tree_.children(tree_.child(node, 2))) {
     give_away(evaluate(tree_.child(one, 2)));

@@ -57,7 +57,31 @@ TEST_CASE("every rule applies to a call") {
       {"latest", "import unsloth\nSFTConfig('o', max_seq_length=512)", ""},
       {"latest", "from trl import ORPOConfig\nORPOConfig('o')", "error subclass-fields"},
       {"", "from trl import PPOConfig\nPPOConfig(model_name='m', learning_rate=1e-5)", ""},
+      {"latest", "from trl import PPOConfig\nPPOConfig(log_with='m')", "error subclass-fields"},
   });
+}
+
+TEST_CASE("a wrong type is no error where the library only compares the value") {
+  expect_of_code({
+      {"4.33", "A('o', half_precision_backend=True)", "warning wrong-type half_precision_backend"},
+      {"4.33", "A('o', optim=True)", "error wrong-type optim"},
+  });
+}
+
+TEST_CASE("the cells of a marimo notebook share their names") {
+  const std::string cells =
+      "@app.cell\ndef _():\n  from trl import DPOConfig as D\n  return (D,)\n"
+      "@app.cell(hide_code=True)\ndef _(D):\n  D('o', no_cuda=True)\n";
+  const std::string notebook = "import marimo\n" + cells;
+  expect_of_code({{"latest", notebook, "error removed-key no_cuda"}, {"latest", cells, ""}});
+}
+
+TEST_CASE("an upgrade names the old keywords of Unsloth's trainers, whatever the pin") {
+  const Sandbox box;
+  box.write("requirements.txt", "trl==0.22.2\n");
+  box.write("fit.py", concat(kImports, "import unsloth\nSFTTrainer(m, tokenizer=t)\n"));
+  CHECK(findings_in(box, "") == "");
+  CHECK(contains(findings_in(box, "--to latest"), "warning removed-key tokenizer"));
 }
 
 TEST_CASE("code that is ready for a failure gets no error") {

@@ -71,6 +71,41 @@ TEST_CASE("a field that the project declares again is no error in a recipe") {
   CHECK(findings_in(box, "--to latest recipes/a.yaml") == "error removed-key no_cuda");
 }
 
+TEST_CASE("a dataclass that stands in for the Trainer's arguments owns its fields") {
+  const Sandbox box;
+  box.write(".git/HEAD", "");
+  box.write("a.yaml", "output_dir: o\nseed: 1\njit_mode_eval: true\nno_cuda: true\n");
+  const std::string flat = "@dataclass\nclass Flat:\n  jit_mode_eval: bool = False\n";
+  box.write("loop.py", flat);
+  CHECK(findings_in(box, "--to latest") ==
+        "error removed-key jit_mode_eval; error removed-key no_cuda");
+  box.write("loop.py", flat + "  per_device_train_batch_size: int = 8\n");
+  CHECK(findings_in(box, "--to latest") == "error removed-key no_cuda");
+}
+
+TEST_CASE("a recipe is not taken for a class that came after the pin") {
+  const Sandbox box;
+  box.write("a.yaml",
+            "output_dir: o\nseed: 1\nsave_total_limit: 2\nbeta: 0.1\nmax_prompt_length: 9\n");
+  CHECK(findings_in(box, "--to trl=0.7.4") == "");
+  CHECK(contains(findings_in(box, "--to trl=latest"), "removed-key max_prompt_length"));
+}
+
+TEST_CASE("a parameter of a typer or Fire program is no error in a recipe") {
+  const auto findings_with = [](std::string_view before, std::string_view after) {
+    const Sandbox box;
+    box.write(".git/HEAD", "");
+    box.write("a.yaml", "output_dir: o\nseed: 1\njit_mode_eval: true\nno_cuda: true\n");
+    box.write("train.py", concat("from transformers import TrainingArguments\n", before,
+                                 "def main(seed, *, jit_mode_eval: bool = False): pass\n", after));
+    return findings_in(box, "--to latest");
+  };
+  CHECK(findings_with("@app.command()\n", "") == "error removed-key no_cuda");
+  CHECK(findings_with("", "fire.Fire(main)\n") == "error removed-key no_cuda");
+  CHECK(findings_with("", "fire.Fire(other)\n") ==
+        "error removed-key jit_mode_eval; error removed-key no_cuda");
+}
+
 TEST_CASE("a command is judged by its script's parser") {
   CHECK(findings_of_flags(
             kScript, "--jit_mode_eval --corpus x --no_shuffle --load_best_model_at_end") == "");
