@@ -6,6 +6,16 @@
 #include "value/text.h"
 
 namespace trainargs {
+namespace {
+
+/// The order of string_view. Most names differ in their first letters, which need no memcmp.
+constexpr auto is_before = [](std::string_view left, std::string_view right) {
+  const auto [a, b] = std::ranges::mismatch(left, right);
+  if (a == left.end() || b == right.end()) return b != right.end();
+  return std::char_traits<char>::lt(*a, *b);
+};
+
+}  // namespace
 
 const ClassInfo* find_class(Library library, std::string_view name) {
   const std::span<const ClassInfo> classes = info(library).classes;
@@ -37,7 +47,7 @@ std::string_view home_of(const ClassInfo& subclass, Release version) {
 }
 
 std::span<const ClassField> rows_of(const ClassInfo& subclass, std::string_view name) {
-  const auto first = std::ranges::lower_bound(subclass.fields, name, {}, &ClassField::name);
+  const auto first = std::ranges::lower_bound(subclass.fields, name, is_before, &ClassField::name);
   return {first, std::find_if(first, subclass.fields.end(),
                               [&](const ClassField& row) { return row.name != name; })};
 }
@@ -68,7 +78,7 @@ bool is_idle(const ClassFate& fate, const Value& value) {
 }
 
 ReleaseSet versions_with(std::span<const VersionedName> names, std::string_view name) {
-  const auto found = std::ranges::lower_bound(names, name, {}, &VersionedName::name);
+  const auto found = std::ranges::lower_bound(names, name, is_before, &VersionedName::name);
   return found != names.end() && found->name == name ? found->versions : ReleaseSet();
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "read/json.h"
+#include "value/quick_hash.h"
 #include "value/text.h"
 
 namespace trainargs {
@@ -12,39 +13,54 @@ namespace {
 class FieldIndex {
  public:
   FieldIndex() {
-    for (const Field field : kAllFields) slots_[slot_of(name_of(field))] = field;
-  }
-  [[nodiscard]] std::optional<Field> find(std::string_view name) const {
-    return name.empty() ? std::nullopt : slots_[slot_of(name)];
-  }
-
- private:
-  static constexpr std::size_t kSlots = 1024;
-  static_assert(kFieldCount < kSlots / 2);
-
-  [[nodiscard]] std::size_t slot_of(std::string_view name) const {
-    const auto at = [&](std::size_t i) -> std::size_t {
-      return static_cast<unsigned char>(name[i]);
-    };
-    std::size_t slot =
-        name.size() * 131 + at(0) * 31 + at(name.size() / 2) * 7 + at(name.size() - 1);
-    for (;; ++slot) {
-      const std::optional<Field> found = slots_[slot % kSlots];
-      if (!found || name_of(*found) == name) return slot % kSlots;
+    for (const Field field : kAllFields) {
+      names_[field] = name_of(field);
+      std::size_t slot = quick_hash(names_[field]) % kSlots;
+      while (slots_[slot]) slot = (slot + 1) % kSlots;
+      slots_[slot] = field;
     }
   }
 
+  [[nodiscard]] std::optional<Field> find(std::string_view name) const {
+    for (std::size_t slot = quick_hash(name) % kSlots;; slot = (slot + 1) % kSlots) {
+      const std::optional<Field>& found = slots_[slot];
+      if (!found || quick_equal(names_[*found], name)) return found;
+    }
+  }
+
+ private:
+  static constexpr std::size_t kSlots = 2048;
+  static_assert(kFieldCount < kSlots / 2);
+
   std::array<std::optional<Field>, kSlots> slots_{};
+  PerField<std::string_view> names_;
 };
+
+/// The fates that concern each field.
+struct FateIndex {
+  FateIndex() {
+    for (const Fate& fate : kFates) {
+      if (!own[fate.field]) own[fate.field] = &fate;
+      if (fate.successor_wins && !alias[fate.successor]) alias[fate.successor] = fate.field;
+    }
+  }
+
+  PerField<const Fate*> own;
+  PerField<std::optional<Field>> alias;
+};
+
+// The tables are constants, so they are there before these are made.
+const FieldIndex kFieldIndex;
+const FateIndex kFateIndex;
 
 }  // namespace
 
-std::optional<Field> find_field(std::string_view name) {
-  static const FieldIndex kIndex;
-  return kIndex.find(name);
-}
+std::optional<Field> find_field(std::string_view name) { return kFieldIndex.find(name); }
 
 const FieldEra& era_of(const FieldInfo& field, Release release) {
+  for (const FieldEra& era : field.eras) {
+    if (era.releases.contains(release)) return era;
+  }
   const Release nearest = std::clamp(release, field.releases.first(), field.releases.last());
   return *std::ranges::find_if(field.eras,
                                [&](const FieldEra& era) { return era.releases.contains(nearest); });
@@ -74,17 +90,9 @@ const FieldInfo* find_accelerator_option(std::string_view name) {
   return option == kAcceleratorOptions.end() ? nullptr : &*option;
 }
 
-const Fate* fate_of(Field field) {
-  const auto fate = std::ranges::find(kFates, field, &Fate::field);
-  return fate == kFates.end() ? nullptr : &*fate;
-}
+const Fate* fate_of(Field field) { return kFateIndex.own[field]; }
 
-std::optional<Field> alias_of(Field field) {
-  for (const Fate& fate : kFates) {
-    if (fate.successor_wins && fate.successor == field) return fate.field;
-  }
-  return std::nullopt;
-}
+std::optional<Field> alias_of(Field field) { return kFateIndex.alias[field]; }
 
 bool is_alias(Field field, Release release) {
   const Fate* fate = fate_of(field);

@@ -7,5 +7,6 @@ sources = files(
   'migrate_command.cc',
   'report_sink.cc',
   'schema_command.cc',
+  'small_blocks.cc',
   'stream.cc',
 )

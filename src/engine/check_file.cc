@@ -97,8 +97,10 @@ CheckedFile Checker::check_text(const Found& found, Input input) {
   classes_.follow_scripts(input);
   const CheckOptions options = options_for(input);
   // Most files have no finding that a class of the project could answer, and need no survey of it.
-  const bool assumes_class = may_have_own_class(input) && !check(input, options).all().empty() &&
+  Diagnostics by_rules = check(input, options);
+  const bool assumes_class = may_have_own_class(input) && !by_rules.all().empty() &&
                              classes_.assume_any_class(found, input);
+  if (assumes_class) by_rules = check(input, options);
   const Reread reread = [&](const std::string& text) {
     Input edited = load(files_, found, encode_text(text, input.sources[0].encoding));
     classes_.follow_scripts(edited);
@@ -109,15 +111,17 @@ CheckedFile Checker::check_text(const Found& found, Input input) {
     follow_links(files_, edited, Severity::note);
     return edited;
   };
-  const Examine examine = [&](const Input& current) {
-    Diagnostics findings = check(current, options);
+  const auto complete = [&](const Input& current, Diagnostics findings) {
     findings.append(check_resuming_configs(files_, current, options));
     drop_ignored(findings, current.sources);
     if (!options.releases().empty()) offer_fsdp_flags(current, options.releases().last(), findings);
     prove_fixes(current, findings, options, reread);
     return findings;
   };
-  CheckedFile checked{{}, examine(input), describe_judge(options)};
+  const Examine examine = [&](const Input& current) {
+    return complete(current, check(current, options));
+  };
+  CheckedFile checked{{}, complete(input, std::move(by_rules)), describe_judge(options)};
   const bool may_fix =
       request_.fixing == Fixing::preview || (request_.fixing == Fixing::write && found.path != "-");
   std::optional<Fixed> fixed =

@@ -7,6 +7,15 @@
 namespace trainargs {
 namespace {
 
+/// Becomes an entry where that is to stand, which spares moving its key and its value.
+struct EntryOf {
+  std::string_view key;
+  const Value& value;
+  Span key_span;
+
+  operator Entry() const { return {std::string(key), value, key_span}; }
+};
+
 const Value* output_value(const Draft& draft, Field field) {
   const Value* spelled = draft.slots[field].spelled;
   return spelled ? spelled : draft.wanted[field];
@@ -23,11 +32,6 @@ bool is_unchanged(const Value& before, const Value& after) {
 Change change_of(const Draft& draft, Field field) {
   const Slot& slot = draft.slots[field];
   Change change{{}, slot.input->key, Action::kept, &slot.input->value};
-  if (!slot.written && !slot.moved_to && !slot.action &&
-      draft.wanted[field] == &draft.target_default(field)) {
-    change.action = Action::same_as_default;  // as for most attributes
-    return change;
-  }
   // Steps may have moved a value on, or there and back.
   Field home = field;
   Action action = Action::kept;
@@ -69,19 +73,31 @@ void report_objects(Draft& draft) {
 
 void assemble(Draft& draft) {
   std::vector<Change>& changes = draft.result.changes;
+  const Settings& defaults = default_settings(draft.target);
   PerField<bool> accounted;
+  std::size_t written = 0;
   for (const Field field : kAllFields) {
-    if (!draft.slots[field].input) continue;
-    changes.push_back(change_of(draft, field));
+    const Slot& slot = draft.slots[field];
+    written += slot.written ? 1 : 0;
+    if (!slot.input) continue;
     accounted[field] = true;
+    if (!slot.written && !slot.moved_to && !slot.action && draft.wanted[field] == defaults[field]) {
+      Change& change = changes.emplace_back();  // as for most attributes
+      change.key = slot.input->key;
+      change.action = Action::same_as_default;
+      change.before = &slot.input->value;
+      continue;
+    }
+    changes.push_back(change_of(draft, field));
     if (!changes.back().to.empty()) accounted[*find_field(changes.back().to)] = true;
   }
   Mapping& output = *draft.result.output.mapping();
+  output.reserve(written + draft.own.size());
   const auto write = [&](Field field) {
     const Slot& slot = draft.slots[field];
     const Value* value = output_value(draft, field);
-    output.push_back(
-        {std::string(name_of(field)), *value, slot.input ? slot.input->key_span : value->span()});
+    output.emplace_back(
+        EntryOf{name_of(field), *value, slot.input ? slot.input->key_span : value->span()});
     if (!accounted[field]) changes.push_back({{}, name_of(field), Action::added, nullptr, value});
   };
   for (const Field field : fields_of(draft.target)) {

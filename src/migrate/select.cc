@@ -19,6 +19,15 @@ bool is_default_everywhere(const Draft& draft, Field field) {
   return true;
 }
 
+/// Whether the field needs no key in any release as long as it has its default.
+bool has_plain_default(Field field) {
+  return info(field).eras.size() == 1 && field != Field::output_dir && field != Field::logging_dir;
+}
+
+bool may_be_subclass(const Draft& draft) {
+  return draft.subclass || draft.target_class || draft.unknown_class;
+}
+
 /// The name under which the subclass sets the field's default, which may be an old one.
 std::string_view name_in_subclass(const Draft& draft, Field field) {
   if (!draft.subclass || draft.subclass->may_set_default(name_of(field))) return name_of(field);
@@ -33,6 +42,7 @@ std::string_view name_in_subclass(const Draft& draft, Field field) {
 
 /// Whether the class, if it is a subclass, could have another default than the one wanted.
 bool subclass_may_differ(const Draft& draft, Field field) {
+  if (!may_be_subclass(draft)) return false;
   const Fate* fate = fate_of(field);
   // An old name that wins over its successor must not be written beside it.
   if (fate && fate->step == StepKind::rename && !fate->successor_wins &&
@@ -107,9 +117,9 @@ bool is_needed(const Draft& draft, Field field) {
 bool suffices_without(const Draft& draft, Field without) {
   for (const Release release : draft.targets) {
     Settings given = draft.wanted;
+    const Settings& defaults = default_settings(release);
     for (const Field field : kDerivedFields) {
-      if (field == without || !draft.slots[field].written)
-        given[field] = default_settings(release)[field];
+      if (field == without || !draft.slots[field].written) given[field] = defaults[field];
     }
     const Settings result = draft.constructed(release, given);
     const Settings goal = draft.constructed(release, draft.wanted);
@@ -158,8 +168,14 @@ void select_keys(Draft& draft) {
   if (draft.basis == Basis::stated && draft.config.dialect == Dialect::arguments)
     derive_as_source(draft);
   const bool everything = draft.options.extent == Extent::full;
+  const bool is_stock = !may_be_subclass(draft) && !draft.config.own_class;
+  const Settings& defaults = default_settings(draft.target);
   for (const Field field : fields_of(draft.target)) {
     Slot& slot = draft.slots[field];
+    if (is_stock && !everything && !slot.stated && draft.wanted[field] == defaults[field] &&
+        has_plain_default(field)) {
+      continue;  // as for most fields
+    }
     if (slot.dropped || (is_alias(field, draft.target) && !slot.stated)) continue;
     const bool is_required = era_of(field, draft.target).default_kind == DefaultKind::required;
     slot.written = must_be_written(draft, field) || is_needed(draft, field) ||

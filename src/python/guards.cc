@@ -1,20 +1,21 @@
 #include "python/guards.h"
 
 #include <algorithm>
+#include <array>
 
 namespace trainargs::python {
 namespace {
 
 bool names_a_probe(std::string_view spelled) {
-  if (among({"hasattr", "signature", "fields", "__dataclass_fields__", "__annotations__",
-             "co_varnames", "getfullargspec", "dir"},
-            spelled))
-    return true;
+  static constexpr std::array<std::string_view, 8> kProbes{
+      "hasattr",         "signature",   "fields",         "__dataclass_fields__",
+      "__annotations__", "co_varnames", "getfullargspec", "dir"};
+  if (among(kProbes, spelled)) return true;
   const bool is_compound = spelled.find('_') != std::string_view::npos;
   while (!spelled.empty()) {
     const std::string_view word = spelled.substr(0, spelled.find('_'));
     spelled.remove_prefix(std::min(word.size() + 1, spelled.size()));
-    if (word.empty() || std::string_view("vVtT").find(word[0]) == std::string_view::npos) continue;
+    if (word.empty() || ((word[0] | ' ') != 'v' && (word[0] | ' ') != 't')) continue;
     const std::string small = lower(word);
     if (among({"version", "versions", "ver"}, small) ||
         (is_compound && among({"transformers", "trl", "v4", "v5"}, small)))
@@ -28,6 +29,8 @@ class Probing {
   Probing(const Tree& tree, const Scopes& scopes) : tree_(tree), scopes_(scopes) {}
 
   bool found_in(NodeId test) {
+    constexpr std::size_t kUsualBreadth = 16;
+    left_.reserve(kUsualBreadth);
     for (left_.emplace_back(test, 0); !left_.empty() && visited_ < kMostVisited;) {
       const auto [node, hops] = left_.back();
       left_.pop_back();

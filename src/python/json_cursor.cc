@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cstring>
 
 #include "read/failure.h"
 #include "value/text.h"
@@ -19,12 +20,21 @@ void JsonCursor::fail(std::string_view what) const {
 }
 
 char JsonCursor::peek() {
-  for (; at_ < json_.size(); ++at_) {
-    const char c = json_[at_];
-    if (c == ' ') continue;
-    if (c != '\n' && c != '\r' && c != '\t') return c;
-    if (c == '\n') ++line_;
+  constexpr std::string_view kIndent = "    ";
+  for (std::size_t at = at_; at < json_.size(); ++at) {
+    const char c = json_[at];
+    if (c == '\n') {
+      ++line_;
+      while (json_.size() - at > kIndent.size() &&
+             std::memcmp(&json_[at + 1], kIndent.data(), kIndent.size()) == 0) {
+        at += kIndent.size();
+      }
+    } else if (c != ' ' && c != '\r' && c != '\t') {
+      at_ = at;
+      return c;
+    }
   }
+  at_ = std::max(at_, json_.size());
   return '\0';
 }
 
@@ -34,7 +44,11 @@ void JsonCursor::expect(char c) {
 }
 
 std::string_view JsonCursor::raw_string() {
-  expect('"');
+  if (at_ < json_.size() && json_[at_] == '"') {
+    ++at_;
+  } else {
+    expect('"');
+  }
   const std::size_t begin = at_;
   for (;;) {
     at_ = std::min(json_.find('"', at_), json_.size());

@@ -1,4 +1,5 @@
 sources = files(
+  'command_functions.cc',
   'containers.cc',
   'evaluate_assignments.cc',
   'evaluate_calls.cc',

@@ -68,6 +68,10 @@ NodeId Parser::name() {
   return leaf(Kind::name);
 }
 
-NodeId parse(const Piece& piece, Tree& tree) { return Parser(piece, tree).module(); }
+NodeId parse(const Piece& piece, Tree& tree) {
+  constexpr std::size_t kUsualBytesPerNode = 5;
+  tree.nodes.reserve(tree.text.size() / kUsualBytesPerNode);
+  return Parser(piece, tree).module();
+}
 
 }  // namespace trainargs::python

@@ -21,6 +21,13 @@ Thing either(const Thing& a, const Thing& b) {
 
 }  // namespace
 
+// Not std::hash: libstdc++ deems it slow, and searches a small table from end to end.
+std::size_t Scopes::NameHash::operator()(std::string_view name) const noexcept {
+  std::uint32_t hash = 0;
+  for (const char c : name) hash = hash * 33 + static_cast<unsigned char>(c);
+  return hash;
+}
+
 Scopes::Scopes() : scopes_{{Type::immediate, 0}}, blocks_{{0}} {}
 
 void Scopes::enter_scope(Type type, ScopeId parent) {
@@ -73,7 +80,7 @@ bool Scopes::is_hidden(BlockId block) const {
 Thing Scopes::look_up(std::string_view name) const {
   constexpr std::ptrdiff_t kMostCompared = 64;
   const auto [all, from_function] = find(name);
-  if (!all || distrusted_.contains(name)) return {};
+  if (!all || (!distrusted_.empty() && distrusted_.contains(name))) return {};
   std::optional<Thing> thing;
   for (auto binding = all->rbegin(); binding != all->rend(); ++binding) {
     if (binding - all->rbegin() >= kMostCompared) return {};

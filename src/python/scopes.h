@@ -30,7 +30,10 @@ class Scopes {
  public:
   using ScopeId = std::uint32_t;
   using BlockId = std::uint32_t;
-  using Names = std::unordered_map<std::string_view, std::vector<Binding>>;
+  struct NameHash {
+    [[nodiscard]] std::size_t operator()(std::string_view name) const noexcept;
+  };
+  using Names = std::unordered_map<std::string_view, std::vector<Binding>, NameHash>;
 
   enum class Type : std::uint8_t {
     immediate,   // a module or a comprehension

@@ -1,5 +1,6 @@
 #include "python/tokenizer.h"
 
+#include <algorithm>
 #include <array>
 
 #include "read/failure.h"
@@ -55,7 +56,9 @@ bool Tokenizer::take_line_break() {
 }
 
 void Tokenizer::skip_to_line_end() {
-  while (at_ < text_.size() && text_[at_] != '\n' && text_[at_] != '\r') ++at_;
+  std::size_t end = at_;
+  while (end < text_.size() && text_[end] != '\n' && text_[end] != '\r') ++end;
+  at_ = end;
 }
 
 void Tokenizer::skip_blanks(bool across_lines) {
@@ -79,9 +82,11 @@ bool Tokenizer::start_line() {
   constexpr std::size_t kTab = 8;
   std::size_t column = 0;
   do {
-    for (column = 0; peek() == ' ' || peek() == '\t'; ++at_) {
-      column = peek() == ' ' ? column + 1 : (column / kTab + 1) * kTab;
+    std::size_t at = at_;
+    for (column = 0; at < text_.size() && (text_[at] == ' ' || text_[at] == '\t'); ++at) {
+      column = text_[at] == ' ' ? column + 1 : (column / kTab + 1) * kTab;
     }
+    at_ = at;
     skip_blanks(false);
   } while (take_line_break());
   if (at_ == text_.size()) return false;
@@ -145,8 +150,10 @@ void Tokenizer::take_token() {
 
 void Tokenizer::take_word() {
   const std::size_t begin = at_;
-  while (in_word(peek())) ++at_;
-  const std::string_view word = text_.substr(begin, at_ - begin);
+  const std::string_view rest = text_.substr(begin);
+  const std::string_view word(rest.begin(),
+                              std::ranges::find_if_not(rest, [](char c) { return in_word(c); }));
+  at_ += word.size();
   if ((peek() == '"' || peek() == '\'') && is_string_prefix(word)) return take_string(begin);
   const Tag packed = tag(word);
   emit(is_keyword(packed) ? TokenKind::keyword : TokenKind::name, begin, packed);
@@ -191,7 +198,7 @@ void Tokenizer::take_punctuation() {
 }
 
 std::vector<Token> Tokenizer::run() {
-  constexpr std::size_t kUsualBytesPerToken = 6;
+  constexpr std::size_t kUsualBytesPerToken = 4;
   tokens_.reserve((text_.size() - at_) / kUsualBytesPerToken);
   while (start_line()) take_line();
   for (; indents_.size() > 1; indents_.pop_back()) emit(TokenKind::dedent, at_);

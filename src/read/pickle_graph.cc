@@ -9,24 +9,60 @@
 
 namespace trainargs::pickle {
 
+namespace {
+
+constexpr NodeId kTypicalNodes = 512;
+
+}  // namespace
+
 Graph::Graph() {
-  constexpr std::size_t kTypical = 512;
-  nodes_.reserve(kTypical);
-  links_.reserve(kTypical);
-  nodes_.emplace_back();  // kAbsent
+  add({});  // kAbsent
+  links_.reserve(kTypicalNodes);
   links_.push_back({});
 }
 
-std::string_view Graph::keep(std::string text) { return kept_.emplace_back(std::move(text)); }
+void Graph::grow() {
+  if (size_ > limits::kPickleObjects) {
+    fail_limit("the number of objects in the pickle", limits::kPickleObjects);
+  }
+  const NodeId room = std::clamp<NodeId>(2 * room_, kTypicalNodes, limits::kPickleObjects + 1);
+  std::unique_ptr<Node[], Free> larger(static_cast<Node*>(::operator new(room * sizeof(Node))));
+  std::uninitialized_copy_n(nodes_.get(), size_, larger.get());
+  nodes_ = std::move(larger);
+  room_ = room;
+}
+
+std::string_view Graph::keep(std::string text) { return kept_.emplace_front(std::move(text)); }
+
+void Graph::append(NodeId container, std::span<const NodeId> items) {
+  if (items.empty()) return;
+  auto link = static_cast<std::uint32_t>(links_.size());
+  if (link + items.size() - 1 > limits::kPickleObjects) {
+    fail_limit("the number of items in the pickle", limits::kPickleObjects);
+  }
+  links_.resize(link + items.size());
+  Node& node = nodes_[container];
+  (node.last_item == 0 ? node.first_item : links_[node.last_item].next) = link;
+  for (const NodeId item : items) {
+    links_[link] = {item, link + 1};
+    ++link;
+  }
+  node.last_item = link - 1;
+  links_.back().next = 0;
+}
 
 std::vector<NodeId> Graph::items(NodeId container) const {
   const Node& node = nodes_[container];
-  std::vector<NodeId> all;
+  if (node.first_item == 0) return {};
   // Items are nearly always linked in one go, and then this is their number.
   constexpr std::uint32_t kMostReserved = 1024;
-  if (node.first_item != 0)
-    all.reserve(std::min(node.last_item - node.first_item + 1, kMostReserved));
-  append_items(container, all, limits::kPickleObjects);
+  std::vector<NodeId> all(std::min(node.last_item - node.first_item + 1, kMostReserved));
+  std::size_t count = 0;
+  for (std::uint32_t link = node.first_item; link != 0; link = links_[link].next) {
+    if (count == all.size()) all.resize(2 * count);
+    all[count++] = links_[link].item;
+  }
+  all.resize(count);
   return all;
 }
 

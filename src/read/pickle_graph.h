@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
+#include <forward_list>
+#include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -52,7 +54,7 @@ class Graph {
   Graph();
 
   NodeId add(const Node& node);
-  void append(NodeId container, NodeId item);
+  void append(NodeId container, std::span<const NodeId> items);
   [[nodiscard]] std::string_view keep(std::string text);
 
   [[nodiscard]] Node& operator[](NodeId id) { return nodes_[id]; }
@@ -63,7 +65,7 @@ class Graph {
   [[nodiscard]] NodeId first(NodeId container) const {
     return links_[nodes_[container].first_item].item;
   }
-  [[nodiscard]] const std::vector<Node>& nodes() const { return nodes_; }
+  [[nodiscard]] NodeId size() const { return size_; }
 
   /// "module.name" for a global, with Python 2's module names made current; else empty.
   [[nodiscard]] std::string name(NodeId global) const;
@@ -74,37 +76,35 @@ class Graph {
     std::uint32_t next;
   };
 
-  std::vector<Node> nodes_;
+  struct Free {
+    void operator()(Node* nodes) const { ::operator delete(nodes); }
+  };
+
+  void grow();
+
+  // No vector, whose push_back would read each node back from the stack, and stall.
+  std::unique_ptr<Node[], Free> nodes_;
+  NodeId size_ = 0;
+  NodeId room_ = 0;
   std::vector<Link> links_;
-  std::deque<std::string> kept_;
+  std::forward_list<std::string> kept_;
 };
 
 // Inline, as they run for nearly every opcode.
+/// Of at most 8 bytes.
 [[nodiscard]] inline std::uint64_t little_endian(std::string_view bytes) {
   std::uint64_t value = 0;
-  for (std::size_t i = bytes.size(); i-- > 0;) {
-    value = (value << 8U) | static_cast<unsigned char>(bytes[i]);
+#pragma GCC unroll 8
+  for (std::size_t i = 0; i < bytes.size(); ++i) {
+    value |= std::uint64_t{static_cast<unsigned char>(bytes[i])} << (8 * i);
   }
   return value;
 }
 
 [[gnu::always_inline]] inline NodeId Graph::add(const Node& node) {
-  if (nodes_.size() > limits::kPickleObjects) {
-    fail_limit("the number of objects in the pickle", limits::kPickleObjects);
-  }
-  nodes_.emplace_back() = node;  // push_back would read the node back from the stack, and stall
-  return static_cast<NodeId>(nodes_.size() - 1);
-}
-
-inline void Graph::append(NodeId container, NodeId item) {
-  if (links_.size() > limits::kPickleObjects) {
-    fail_limit("the number of items in the pickle", limits::kPickleObjects);
-  }
-  const auto link = static_cast<std::uint32_t>(links_.size());
-  links_.push_back({item, 0});
-  Node& node = nodes_[container];
-  (node.last_item == 0 ? node.first_item : links_[node.last_item].next) = link;
-  node.last_item = link;
+  if (size_ == room_) grow();
+  std::construct_at(nodes_.get() + size_, node);
+  return size_++;
 }
 
 }  // namespace trainargs::pickle

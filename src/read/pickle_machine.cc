@@ -94,27 +94,43 @@ class Machine {
     memo_.resize(kTypical, kAbsent);
   }
 
-  NodeId run() {
+  [[gnu::flatten]] NodeId run() {
     for (;;) {
       opcode_at_ = at_;
       const auto op = static_cast<Op>(take(1)[0]);
       if (op == Op::stop) return pop();
-      if (!memo(op) && !scalar(op) && !container(op) && !object(op) && !housekeeping(op)) {
-        fail("an unknown opcode");
-      }
+      if (!attribute(op)) other(op);
     }
   }
 
   [[nodiscard]] std::size_t consumed() const { return at_; }
 
  private:
+  /// The opcodes of plain attributes are most of a file, and are compiled into the loop.
+  bool attribute(Op op) {
+    switch (op) {
+      case Op::binunicode: return text(Kind::string, take(number(4)));
+      case Op::binput: return remember(number(1));
+      case Op::newfalse: return bits(Kind::boolean, 0);
+      case Op::none: return bits(Kind::none, 0);
+      case Op::newtrue: return bits(Kind::boolean, 1);
+      case Op::binint1: return bits(Kind::integer, number(1));
+      case Op::binget: return recall(number(1));
+      default: return false;
+    }
+  }
+
+  [[gnu::noinline]] void other(Op op) {
+    if (!memo(op) && !scalar(op) && !container(op) && !object(op) && !housekeeping(op)) {
+      fail("an unknown opcode");
+    }
+  }
+
   bool memo(Op op) {
     switch (op) {
-      case Op::binput: return remember(number(1));
       case Op::long_binput: return remember(number(4));
       case Op::put: return remember(decimal_index());
       case Op::memoize: return remember(memo_count_);
-      case Op::binget: return recall(number(1));
       case Op::long_binget: return recall(number(4));
       case Op::get: return recall(decimal_index());
       default: return false;
@@ -123,7 +139,6 @@ class Machine {
 
   bool scalar(Op op) {
     switch (op) {
-      case Op::binunicode: return text(Kind::string, take(number(4)));
       case Op::short_binunicode: return text(Kind::string, take(number(1)));
       case Op::binunicode8: return text(Kind::string, take(number(8)));
       case Op::binstring: return text(Kind::string, take(number(4)));
@@ -134,10 +149,6 @@ class Machine {
       case Op::short_binbytes: return text(Kind::bytes, take(number(1)));
       case Op::binbytes8:
       case Op::bytearray8: return text(Kind::bytes, take(number(8)));
-      case Op::none: return bits(Kind::none, 0);
-      case Op::newtrue: return bits(Kind::boolean, 1);
-      case Op::newfalse: return bits(Kind::boolean, 0);
-      case Op::binint1: return bits(Kind::integer, number(1));
       case Op::binint2: return bits(Kind::integer, number(2));
       case Op::binint: return signed_integer(take(4));
       case Op::long1: return signed_integer(take(number(1)));
@@ -235,10 +246,10 @@ class Machine {
     }
   }
 
-  [[noreturn]] void fail(std::string_view what) const {
+  [[noreturn, gnu::noinline]] void fail(std::string_view what) const {
     fail_corrupt(concat("its pickle has ", what, " at byte ", std::to_string(opcode_at_)));
   }
-  [[noreturn]] void fail_at_end() const {
+  [[noreturn, gnu::noinline]] void fail_at_end() const {
     fail_truncated(
         concat("its pickle ends at byte ", std::to_string(bytes_.size()), ", unfinished"));
   }
@@ -342,7 +353,7 @@ class Machine {
     if (keyed && (stack_.size() - from) % 2 != 0) fail("a key without a value");
     if (graph_[target].first_item != 0 && graph_[target].keyed != keyed) fail("mixed items");
     graph_[target].keyed = keyed;
-    for (const NodeId item : std::span(stack_).subspan(from)) graph_.append(target, item);
+    graph_.append(target, std::span(stack_).subspan(from));
     stack_.resize(from);
   }
 
@@ -362,10 +373,14 @@ class Machine {
     return true;
   }
 
+  [[gnu::noinline]] void grow_memo(std::size_t index) {
+    memo_.resize(std::bit_ceil(index + 1), kAbsent);
+  }
+
   bool remember(std::uint64_t index) {
     if (index >= limits::kPickleObjects)
       fail_limit("a memo index of the pickle", limits::kPickleObjects);
-    if (index >= memo_.size()) memo_.resize(std::bit_ceil(index + 1), kAbsent);
+    if (index >= memo_.size()) grow_memo(index);
     if (memo_[index] == kAbsent) ++memo_count_;
     memo_[index] = top();
     return true;

@@ -14,6 +14,10 @@ namespace {
 
 Value left_out(std::string label) { return Gap{Gap::Kind::object, std::move(label)}; }
 
+bool is_plain(Kind kind) {
+  return kind == Kind::none || kind == Kind::boolean || kind == Kind::integer || kind == Kind::real;
+}
+
 bool ends_with_any(std::string_view name, std::initializer_list<std::string_view> endings) {
   return std::ranges::any_of(endings, [&](std::string_view end) { return name.ends_with(end); });
 }
@@ -44,26 +48,41 @@ class Converter {
   }
 
  private:
+  /// Becomes an entry where that is to stand, which spares moving its key and its value.
+  struct Member {
+    Converter& converter;
+    std::string_view key;
+    NodeId value;
+
+    operator Entry() const { return {std::string(key), converter.member(value)}; }
+  };
+
+  static Value plain_value(const Node& node) {
+    if (node.kind == Kind::boolean) return node.bits != 0;
+    if (node.kind == Kind::integer) return node.bits;
+    return node.kind == Kind::real ? Value(std::bit_cast<double>(node.bits)) : Value();
+  }
+
   Value value_of(NodeId id) {
     const Node& node = graph_[id];
     budget_.spend(1, node.kind == Kind::bytes ? 0 : node.text.size());
+    if (is_plain(node.kind)) return plain_value(node);
     switch (node.kind) {
-      case Kind::none: return {};
-      case Kind::boolean: return node.bits != 0;
-      case Kind::integer: return node.bits;
-      case Kind::real: return std::bit_cast<double>(node.bits);
       case Kind::big_integer: return big_integer_value(node.text);
       case Kind::decimal: return BigInteger{std::string(node.text)};
       case Kind::string: return checked_text(node);
       case Kind::bytes: return left_out("builtins.bytes");
       case Kind::external: return left_out("external data");
       case Kind::global: return global(graph_.name(id));
-      default: break;
+      default: return nested(id);
     }
+  }
+
+  Value nested(NodeId id) {
     if (std::ranges::find(open_, id) != open_.end()) return left_out("a reference to itself");
     require_depth(open_.size() + 1);
     open_.push_back(id);
-    Value value = node.kind == Kind::call ? object(id) : items(id);
+    Value value = graph_[id].kind == Kind::call ? object(id) : items(id);
     open_.pop_back();
     return value;
   }
@@ -82,10 +101,17 @@ class Converter {
     return Value(std::move(list)).as(graph_[id].kind == Kind::set ? Form::foreign : Form::none);
   }
 
-  /// An attribute of the pickled object that is too large is left out, so that the rest is read.
   Value member(NodeId id) {
+    if (is_plain(graph_[id].kind)) {
+      budget_.spend(1, 0);
+      return plain_value(graph_[id]);
+    }
     const bool is_attribute = open_.size() == (graph_[open_[0]].kind == Kind::call ? 2 : 1);
-    if (!is_attribute) return convert(id);
+    return is_attribute ? attribute(id) : convert(id);
+  }
+
+  /// An attribute of the pickled object that is too large is left out, so that the rest is read.
+  Value attribute(NodeId id) {
     constexpr std::size_t kSmall = 1000;
     constexpr std::size_t kTextPerByte = 8;  // a pickle names a repeated key in two bytes
     // A large attribute must leave room for the small ones after it.
@@ -117,7 +143,8 @@ class Converter {
     Form form = Form::none;
     for (std::size_t i = 0; i < pairs.size(); i += 2) {
       const Node& key = graph_[pairs[i]];
-      std::string name;
+      std::string spelled;
+      std::string_view name;
       if (key.kind == Kind::string) {
         budget_.spend(0, key.text.size());
         name = checked_text(key);
@@ -127,10 +154,10 @@ class Converter {
           budget_.spend((pairs.size() - i) / 2, 0);  // listing them was work too
           return left_out("builtins.dict");
         }
-        name = other.string() ? *other.string() : json_line(other);
+        name = spelled = other.string() ? *other.string() : json_line(other);
         form = Form::foreign;
       }
-      mapping.emplace_back(Entry{std::move(name), member(pairs[i + 1])});
+      mapping.emplace_back(Member{*this, name, pairs[i + 1]});
     }
     merge_duplicates(mapping);
     return Value(std::move(mapping)).as(form);

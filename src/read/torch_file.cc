@@ -19,9 +19,9 @@ using pickle::Kind;
 using pickle::NodeId;
 
 bool is_legacy_magic(const pickle::Node& node) {
-  const Value magic = BigInteger{"119547037146038801333356"};
-  if (node.kind == Kind::big_integer) return pickle::big_integer_value(node.text) == magic;
-  return node.kind == Kind::decimal && node.text == magic.big_integer()->digits;
+  constexpr std::string_view kMagic = "119547037146038801333356";
+  if (node.kind != Kind::big_integer) return node.kind == Kind::decimal && node.text == kMagic;
+  return pickle::big_integer_value(node.text) == BigInteger{std::string(kMagic)};
 }
 
 /// Before 1.6 torch wrote five pickles in a row: magic, version, system, the object, storage keys.
@@ -39,8 +39,10 @@ std::vector<std::string> imports_of(const Graph& graph, Diagnostics& findings) {
   constexpr std::size_t kMostExpected = 256;
   constexpr std::size_t kMostReported = 32;
   std::vector<std::string> expected;
+  constexpr std::size_t kUsual = 12;
+  expected.reserve(kUsual);
   std::vector<std::string> unexpected;
-  for (NodeId id = 0; id < graph.nodes().size(); ++id) {
+  for (NodeId id = 0; id < graph.size(); ++id) {
     if (graph[id].kind != Kind::global) continue;
     std::string name = graph.name(id);
     if (pickle::is_expected_import(name)) {

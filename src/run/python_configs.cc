@@ -82,15 +82,19 @@ class Finder {
     return code;
   }
 
-  static Config config_of(Dialect dialect, std::string base, const Lineage& lineage) {
+  Config config_of(Dialect dialect, std::string base, const Lineage& lineage) {
     Config config{.dialect = dialect,
                   .syntax = Syntax::python,
                   .root = Mapping(),
                   .class_name = std::move(base)};
     if (lineage.own.empty()) return config;
-    OwnClass own;
-    own.add(lineage);
-    config.own_class = std::make_shared<const OwnClass>(std::move(own));
+    std::shared_ptr<const OwnClass>& made = own_classes_[&lineage];
+    if (!made) {
+      OwnClass own;
+      own.add(lineage);
+      made = std::make_shared<const OwnClass>(std::move(own));
+    }
+    config.own_class = made;
     return config;
   }
 
@@ -168,8 +172,9 @@ class Finder {
     const std::string base =
         object.origin == Object::Origin::args_of ? class_of_args(lineage) : library_class(lineage);
     if (base.empty()) return;
-    Config config = config_of(Dialect::code, base,
-                              object.origin == Object::Origin::args_of ? Lineage() : lineage);
+    const Lineage none;
+    Config config =
+        config_of(Dialect::code, base, object.origin == Object::Origin::args_of ? none : lineage);
     Code code = code_of(object, lineage, base);
     code.use = Code::Use::attributes;
     code.span = used[0].key_span;
@@ -189,7 +194,8 @@ class Finder {
   const python::Program& program_;
   python::Modules* modules_;
   std::map<std::string, Lineage> lineages_;
-  NameSet assigned_;  // on any object
+  std::map<const Lineage*, std::shared_ptr<const OwnClass>> own_classes_;  // of those
+  NameSet assigned_;                                                       // on any object
   std::vector<Config> configs_;
 };
 

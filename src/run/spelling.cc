@@ -136,9 +136,9 @@ Changed placed(Changed changed, const Value& original) {
 }  // namespace
 
 bool is_unknown(const Value& value) {
+  if (!value.string()) return value.gap() != nullptr;
   const std::string_view text = value.text();
-  return value.gap() || contains(text, "${") || text == "???" ||
-         (text.starts_with("{{") && text.ends_with("}}"));
+  return contains(text, "${") || text == "???" || (text.starts_with("{{") && text.ends_with("}}"));
 }
 
 std::optional<Value> repaired(Field field, const Value& value, Release release, bool stored) {

@@ -3,6 +3,8 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <cstdint>
+#include <cstring>
 
 #include "value/text.h"
 #include "value/utf8.h"
@@ -23,17 +25,37 @@ std::string float_text(double number) {
   return text;
 }
 
+namespace {
+
+/// How many of its first bytes JSON takes as they are.
+std::size_t plain_start(std::string_view text) {
+  static constexpr std::array<bool, 256> kIsPlain = [] {
+    std::array<bool, 256> table{};
+    for (std::size_t c = ' '; c <= '~'; ++c) table.at(c) = c != '"' && c != '\\';
+    return table;
+  }();
+  constexpr std::uint64_t kEach = 0x0101010101010101;
+  std::size_t plain = 0;
+  for (std::uint64_t word = 0; plain + sizeof word <= text.size(); plain += sizeof word) {
+    std::memcpy(&word, text.data() + plain, sizeof word);
+    // A byte's high bit comes out set if it is a control character, not ASCII, or needs an escape.
+    const std::uint64_t odd = (word - kEach * ' ') | (word + kEach) | word |
+                              ((word ^ (kEach * '"')) - kEach) | ((word ^ (kEach * '\\')) - kEach);
+    if ((odd & (kEach << 7U)) != 0) break;
+  }
+  while (plain < text.size() && kIsPlain[static_cast<unsigned char>(text[plain])]) ++plain;
+  return plain;
+}
+
+}  // namespace
+
 void append_json_string(std::string& out, std::string_view text) {
   constexpr std::string_view kSpecial = "\"\\\n\r\t\b\f";
   constexpr std::string_view kEscapes = "\"\\nrtbf";
   out += '"';
   while (!text.empty()) {
-    std::size_t plain = 0;
-    while (plain < text.size() && text[plain] >= ' ' && text[plain] <= '~' && text[plain] != '"' &&
-           text[plain] != '\\') {
-      ++plain;
-    }
-    out += text.substr(0, plain);
+    const std::size_t plain = plain_start(text);
+    out.append(text.data(), plain);
     text.remove_prefix(plain);
     if (text.empty()) break;
     const CodePoint point = first_code_point(text);
@@ -94,8 +116,14 @@ class Writer {
     out_ += open;
     ++depth_;
     for (const auto& member : all) {
-      if (&member != all.data()) out_ += indented_ ? "," : ", ";
-      new_line();
+      if (&member == all.data()) {
+        new_line();
+      } else if (indented_ && depth_ == 1) {
+        out_ += std::string_view(",\n  ");  // most lines, in one step
+      } else {
+        out_ += indented_ ? "," : ", ";
+        new_line();
+      }
       write(member);
     }
     --depth_;
@@ -126,7 +154,9 @@ std::string json_line(const Value& value) {
 }
 
 std::string json_document(const Value& value, bool strict) {
+  constexpr std::size_t kUsualSize = 2000;
   std::string out;
+  out.reserve(kUsualSize);
   Writer(out, true, strict).write(value);
   return out += '\n';
 }

@@ -9,26 +9,35 @@
 namespace trainargs {
 namespace {
 
+bool is_in_body(char c) { return is_letter(c) || is_digit(c); }
+
+/// A prefix, an underscore, and a long body of letters and digits.
 void find_tokens(std::string_view text, std::vector<Sighting>& found) {
   constexpr std::size_t kShortestBody = 24;
-  if (text.size() < kShortestBody) return;
-  const std::string_view starts = text.substr(0, text.size() - kShortestBody);
-  for (std::size_t at = starts.find('_'); at != kNone; at = starts.find('_', at + 1)) {
+  for (std::size_t at = 0; at + kShortestBody < text.size();) {
+    // Seen from its end, a body that is too short lets the search leap.
+    std::size_t gap = at + kShortestBody;
+    while (gap > at && is_in_body(text[gap])) --gap;
+    if (gap > at) {
+      at = gap;
+      continue;
+    }
+    std::size_t end = at + kShortestBody;
+    while (end < text.size() && is_in_body(text[end])) ++end;
     std::string_view before = text.substr(0, at);
     if (before.ends_with('\\')) before.remove_suffix(1);  // Markdown's escape
     for (const std::string_view prefix : {"hf", "api_org", "api\\_org", "ghp"}) {
-      if (!before.ends_with(prefix)) continue;
-      std::size_t end = at + 1;
-      while (end < text.size() && (is_letter(text[end]) || is_digit(text[end]))) ++end;
-      if (end - at <= kShortestBody) continue;
+      if (text[at] != '_' || !before.ends_with(prefix)) continue;
       found.push_back(
           {before.size() - prefix.size(), end, {}, !is_placeholder(text.substr(at, end - at))});
     }
+    at = end;
   }
 }
 
 /// scheme://user:password@host
 void find_url_passwords(std::string_view text, std::vector<Sighting>& found) {
+  if (text.find('@') == kNone) return;
   for (std::size_t at = text.find("://"); at != kNone; at = text.find("://", at + 1)) {
     const std::size_t end = text.find_first_of("@/ \"'\n", at + 3);
     if (end == kNone || text[end] != '@') continue;
@@ -76,17 +85,21 @@ bool is_instruction(std::string_view text) {
 
 }  // namespace
 
+// A new ending needs one of the telling words of secret_scan.cc.
 bool is_secret_key(std::string_view key) {
-  constexpr std::array<std::string_view, 25> kEndings{
+  static constexpr std::array<std::string_view, 25> kEndings{
       "hub_token",     "hf_token",      "auth_token",   "access_token",      "api_token",
       "wandb_token",   "session_token", "bearer_token", "huggingface_token", "security_token",
       "refresh_token", "github_token",  "gitlab_token", "modelscope_token",  "hf_write_token",
       "hf_read_token", "swanlab_token", "wandb_key",    "api_key",           "apikey",
       "secret",        "secret_key",    "access_key",   "password",          "account_key"};
   // Most keys are told from all of these by their last letters.
-  if (key.size() < 3 || !among({"ken", "key", "ret", "ord"}, lower(key.substr(key.size() - 3)))) {
+  const auto ends_in = [&](std::string_view letters) {
+    return std::ranges::equal(key.substr(key.size() - 3), letters,
+                              [](char given, char small) { return (given | ' ') == small; });
+  };
+  if (key.size() < 3 || !(ends_in("ken") || ends_in("key") || ends_in("ret") || ends_in("ord")))
     return false;
-  }
   const std::string name = with_underscores(lower(key));
   return name == "token" || std::ranges::any_of(kEndings, [&](std::string_view ending) {
            return name.ends_with(ending);

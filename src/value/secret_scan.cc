@@ -3,6 +3,8 @@
 #include "value/secret_scan.h"
 
 #include <algorithm>
+#include <array>
+#include <cstdint>
 #include <optional>
 
 #include "value/not_found.h"
@@ -34,6 +36,38 @@ std::string_view variable_in(std::string_view value) {
   return {value.begin(), std::ranges::find_if_not(value, is_word_character)};
 }
 
+/// Finds the words of which every telling name has one, in any case and in a single pass. Each
+/// letter of each word has a bit, which is set while the text so far ends in the word up to there.
+class TellingWords {
+ public:
+  constexpr TellingWords() {
+    std::uint64_t bit = 1;
+    for (const std::string_view word : {"token", "key", "secret", "password", "login", "bearer"}) {
+      starts_ |= bit;
+      for (const char letter : word) {
+        places_.at(static_cast<std::size_t>(letter)) |= bit;
+        places_.at(static_cast<std::size_t>(letter - 'a' + 'A')) |= bit;
+        bit <<= 1U;
+      }
+      ends_ |= bit >> 1U;
+    }
+  }
+
+  /// The last letter of the first of them; else the end of the text.
+  [[nodiscard]] std::size_t find(std::string_view text, std::size_t at) const {
+    for (std::uint64_t matched = 0; at < text.size(); ++at) {
+      matched = ((matched << 1U) | starts_) & places_[static_cast<unsigned char>(text[at])];
+      if ((matched & ends_) != 0) break;
+    }
+    return at;
+  }
+
+ private:
+  std::array<std::uint64_t, 256> places_{};
+  std::uint64_t starts_ = 0;
+  std::uint64_t ends_ = 0;
+};
+
 class Scanner {
  public:
   explicit Scanner(std::string_view text) : text_(text) {}
@@ -52,8 +86,16 @@ class Scanner {
  private:
   enum class Link : std::uint8_t { none, blank, equals, colon };
 
+  void skip_to_telling_name() {
+    static constexpr TellingWords kTelling;
+    std::size_t begin = kTelling.find(text_, at_);
+    while (begin < text_.size() && begin > at_ && in_name(text_[begin - 1])) --begin;
+    at_ = begin;
+  }
+
   void scan_names() {
     for (at_ = 0; at_ < text_.size();) {
+      if (carriers_.empty()) skip_to_telling_name();
       const std::size_t begin = at_;
       while (at_ < text_.size() && in_name(text_[at_])) ++at_;
       const std::string_view name = text_.substr(begin, at_ - begin);
@@ -218,6 +260,7 @@ std::vector<Sighting> find_secrets(std::string_view text) {
     seen.key = name_before(text, seen.begin);
     all.push_back(seen);
   }
+  if (all.empty()) return all;
   std::ranges::stable_sort(all, {}, &Sighting::begin);
   std::vector<Sighting> apart;
   for (const Sighting& seen : all) {

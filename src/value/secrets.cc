@@ -40,6 +40,19 @@ std::string_view tagged_text(const Gap& gap) {
   return names_variable ? std::string_view() : text;
 }
 
+/// Such as "steps": no token is so short, and a name needs more than letters to give a value.
+bool is_short_word(std::string_view text) {
+  constexpr std::size_t kLongest = 20;
+  return text.size() <= kLongest &&
+         std::ranges::all_of(text, [](char c) { return is_word_character(c); });
+}
+
+/// Spares the search for most keys: a token is longer, and a URL's password ends in an `@`.
+bool may_have_secret_look(std::string_view key) {
+  constexpr std::size_t kShortestToken = 27;
+  return key.size() >= kShortestToken || key.find('@') != kNone;
+}
+
 struct Withheld {
   std::string key;
   Span span;
@@ -90,7 +103,7 @@ class Withholder {
 
   void judge(Value& value, bool under_secret_key) {
     const std::string_view text = value.gap() ? value.gap()->label : value.text();
-    if (text.empty()) return;
+    if (text.empty() || (!under_secret_key && is_short_word(text))) return;
     bool holds_secret = false;
     // A variable's default is a secret only under a secret's name.
     const std::string named = under_secret_key ? concat("password=", text) : std::string();
@@ -114,7 +127,7 @@ class Withholder {
   static void mask_keys(Mapping& mapping) {
     bool changed = false;
     for (Entry& entry : mapping) {
-      if (find_secrets_by_look(entry.key).empty()) continue;
+      if (!may_have_secret_look(entry.key) || find_secrets_by_look(entry.key).empty()) continue;
       entry.key = masked(entry.key);
       changed = true;
     }

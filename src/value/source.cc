@@ -14,7 +14,9 @@ Position Locator::locate(std::size_t offset) {
   offset = std::min(offset, text_.size());
   const Cell* cell = cell_at(cells_, offset);
   const auto enter_line = [&](std::size_t line, std::size_t begin) {
-    last_ = {line, 1, begin, std::min(text_.find_first_of("\r\n", begin), text_.size()), cell};
+    std::size_t end = std::min(begin, text_.size());
+    while (end < text_.size() && text_[end] != '\n' && text_[end] != '\r') ++end;
+    last_ = {line, 1, begin, end, cell};
     offset_ = begin;
   };
   if (last_.line == 0 || offset < offset_ || cell != last_.cell)

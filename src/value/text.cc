@@ -1,18 +1,19 @@
 #include "value/text.h"
 
 #include <algorithm>
-#include <bit>
 #include <cstdint>
 #include <numeric>
+
+#include "value/quick_hash.h"
 
 namespace trainargs {
 
 std::string concat_views(std::initializer_list<std::string_view> parts) {
   std::size_t size = 0;
   for (const std::string_view part : parts) size += part.size();
-  std::string joined;
-  joined.reserve(size);
-  for (const std::string_view part : parts) joined += part;
+  std::string joined(size, '\0');
+  char* end = joined.data();
+  for (const std::string_view part : parts) end += part.copy(end, part.size());
   return joined;
 }
 
@@ -52,7 +53,8 @@ bool contains(std::string_view text, std::string_view part) {
 }
 
 bool among(std::span<const std::string_view> names, std::string_view name) {
-  return std::ranges::find(names, name) != names.end();
+  return std::ranges::any_of(names,
+                             [&](std::string_view other) { return quick_equal(other, name); });
 }
 
 bool among(std::initializer_list<std::string_view> names, std::string_view name) {
@@ -70,7 +72,9 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
 }
 
 std::string_view last_part(std::string_view text, char separator) {
-  return text.substr(text.rfind(separator) + 1);
+  std::size_t begin = text.size();
+  while (begin > 0 && text[begin - 1] != separator) --begin;
+  return {text.data() + begin, text.size() - begin};
 }
 
 std::size_t line_start(std::string_view text, std::size_t at) {
@@ -112,11 +116,22 @@ namespace {
 
 std::string folded(std::string_view name) { return with_underscores(lower(name)); }
 
-/// The set of a name's characters, modulo 64. One edit changes at most two of its members.
-std::uint64_t letters_of(std::string_view name) {
-  std::uint64_t letters = 0;
-  for (const char c : name) letters |= std::uint64_t{1} << (static_cast<unsigned char>(c) % 64U);
+/// A character as a member of a set, which ignores case and takes a dash for an underscore.
+std::uint32_t letter_of(char c) {
+  return std::uint32_t{1} << (static_cast<unsigned char>(c == '-' ? '_' : c) % 32U);
+}
+
+std::uint32_t letters_of(std::string_view name) {
+  std::uint32_t letters = 0;
+  for (const char c : name) letters |= letter_of(c);
   return letters;
+}
+
+/// Each such character takes an edit of its own.
+bool has_more_outside(std::string_view name, std::uint32_t letters, std::size_t most) {
+  std::size_t outside = 0;
+  return std::ranges::any_of(
+      name, [&](char c) { return (letters & letter_of(c)) == 0 && ++outside > most; });
 }
 
 }  // namespace
@@ -125,19 +140,17 @@ std::string_view nearest(std::string_view typed, std::span<const std::string_vie
   constexpr std::size_t kLongName = 12;
   constexpr std::size_t kShortName = 4;
   const std::string plain = folded(typed);
-  const std::uint64_t letters = letters_of(plain);
+  const std::uint32_t letters = letters_of(plain);
   std::size_t allowed =
       plain.size() >= kLongName ? 2 : static_cast<std::size_t>(plain.size() > kShortName);
   std::string_view best;
   for (const std::string_view name : names) {
     if (name.size() > plain.size() + allowed || plain.size() > name.size() + allowed) continue;
-    const std::string candidate = folded(name);
-    const std::uint64_t other = letters_of(candidate);
-    if (std::max(std::popcount(letters & ~other), std::popcount(other & ~letters)) >
-        static_cast<int>(allowed)) {
+    if (has_more_outside(name, letters, allowed) ||
+        has_more_outside(plain, letters_of(name), allowed)) {
       continue;
     }
-    const std::size_t distance = edit_distance(plain, candidate);
+    const std::size_t distance = edit_distance(plain, folded(name));
     if (distance < allowed || (distance == allowed && best.empty())) {
       best = name;
       allowed = distance;

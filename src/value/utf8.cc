@@ -45,13 +45,19 @@ void append_utf8(std::string& out, char32_t point) {
 }
 
 std::size_t find_invalid_utf8(std::string_view text) {
-  std::size_t at = 0;
-  for (std::uint64_t word = 0; at + sizeof word <= text.size(); at += sizeof word) {
-    std::memcpy(&word, text.data() + at, sizeof word);
-    if ((word & 0x8080808080808080U) != 0) break;
-  }
-  while (at < text.size() && static_cast<unsigned char>(text[at]) < 0x80U) ++at;
-  while (at < text.size()) {
+  constexpr std::uint64_t kHighBits = 0x8080808080808080U;
+  constexpr std::size_t kWord = sizeof kHighBits;
+  const auto is_ascii_from = [&](std::size_t at) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, text.data() + at, kWord);
+    return (word & kHighBits) == 0;
+  };
+  for (std::size_t at = 0; at < text.size();) {
+    while (at + kWord <= text.size() && is_ascii_from(at)) at += kWord;
+    if (at + kWord > text.size() && text.size() >= kWord && is_ascii_from(text.size() - kWord))
+      break;
+    while (at < text.size() && static_cast<unsigned char>(text[at]) < 0x80U) ++at;
+    if (at == text.size()) break;
     const CodePoint point = first_code_point(text.substr(at));
     if (!point.valid) return at;
     at += point.size;

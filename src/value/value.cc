@@ -8,6 +8,8 @@
 #include <unordered_map>
 #include <utility>
 
+#include "value/quick_hash.h"
+
 namespace trainargs {
 
 Span span_of(std::size_t begin, std::size_t end, std::uint8_t source, Form form) {
@@ -81,11 +83,8 @@ bool same_members(const Mapping& left, const Mapping& right) {
   });
 }
 
-}  // namespace
-
-bool operator==(const Value& left, const Value& right) {
-  if (left.is_null() || right.is_null()) return left.is_null() && right.is_null();
-  if (left.boolean()) return right.boolean() && *left.boolean() == *right.boolean();
+/// Of values that are neither null nor booleans. Not inlined, so that those cost little.
+[[gnu::noinline]] bool same_contents(const Value& left, const Value& right) {
   if (left.string()) return right.string() && *left.string() == *right.string();
   if (left.list()) return right.list() && *left.list() == *right.list();
   if (left.mapping()) return right.mapping() && same_members(*left.mapping(), *right.mapping());
@@ -99,9 +98,17 @@ bool operator==(const Value& left, const Value& right) {
   return a && b && (*a == *b || (std::isnan(*a) && std::isnan(*b)));
 }
 
+}  // namespace
+
+bool operator==(const Value& left, const Value& right) {
+  if (left.is_null() || right.is_null()) return left.is_null() && right.is_null();
+  if (left.boolean()) return right.boolean() && *left.boolean() == *right.boolean();
+  return same_contents(left, right);
+}
+
 const Entry* find_entry(const Mapping& mapping, std::string_view key) {
   for (const Entry& entry : mapping) {
-    if (entry.key == key) return &entry;
+    if (quick_equal(entry.key, key)) return &entry;
   }
   return nullptr;
 }
@@ -149,10 +156,13 @@ Mapping merge_duplicates(Mapping& mapping) {
   if (mapping.size() < 2) return losers;
   // Open addressing: this runs for every mapping of every file, so it allocates only once.
   std::vector<std::uint32_t> slots(std::bit_ceil(mapping.size() * 2));
+  constexpr std::size_t kMostForQuickHash = 512;
+  const bool is_small = mapping.size() <= kMostForQuickHash;
   std::uint32_t kept = 0;
   for (Entry& entry : mapping) {
-    std::size_t slot = std::hash<std::string_view>{}(entry.key) & (slots.size() - 1);
-    while (slots[slot] != 0 && mapping[slots[slot] - 1].key != entry.key) {
+    std::size_t slot = is_small ? quick_hash(entry.key) : std::hash<std::string_view>{}(entry.key);
+    slot &= slots.size() - 1;
+    while (slots[slot] != 0 && !quick_equal(mapping[slots[slot] - 1].key, entry.key)) {
       slot = (slot + 1) & (slots.size() - 1);
     }
     if (slots[slot] != 0) {
