@@ -171,9 +171,12 @@ void check_call(const Subject& subject, const Judging& judging, Diagnostics& fin
   const ClassInfo* known = find_class(subject.config().class_name);
   if (known && may_be_another_class(subject, *known)) return findings.all().clear();
   if (known) check_home(subject, *known, findings);
-  // Of a class that the target lacks, that is all there is to say.
-  if (!known || !(subject.stack().possible(known->library) & known->versions).empty())
-    stray_keywords(subject, findings);
+  stray_keywords(subject, findings);
+  // Of a class that the target lacks, nobody can say what it takes.
+  if (known && (subject.stack().possible(known->library) & known->versions).empty()) {
+    std::erase_if(findings.all(),
+                  [](const Diagnostic& found) { return found.rule == Rule::unknown_key; });
+  }
   if (known && code.is_patched) {
     std::erase_if(findings.all(),
                   [&](const Diagnostic& found) { return is_unsloths(*known, found.key); });

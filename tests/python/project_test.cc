@@ -85,8 +85,9 @@ TEST_CASE("a dataclass that stands in for the Trainer's arguments owns its field
 
 TEST_CASE("a recipe is not taken for a class that came after the pin") {
   const Sandbox box;
-  box.write("a.yaml",
-            "output_dir: o\nseed: 1\nsave_total_limit: 2\nbeta: 0.1\nmax_prompt_length: 9\n");
+  box.write(
+      "a.yaml",
+      "output_dir: o\nseed: 1\nsave_total_limit: 2\nbeta: 0.1\nmax_prompt_length: 9\nrounds: 3\n");
   CHECK(findings_in(box, "--to trl=0.7.4") == "");
   CHECK(contains(findings_in(box, "--to trl=latest"), "removed-key max_prompt_length"));
 }
