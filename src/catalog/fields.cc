@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "read/json.h"
+#include "read/numbers.h"
 #include "value/quick_hash.h"
 #include "value/text.h"
 
@@ -69,6 +70,13 @@ const FieldEra& era_of(const FieldInfo& field, Release release) {
 Value parse_constant(std::string_view json) {
   if (json == "null") return {};
   if (json == "true" || json == "false") return json == "true";
+  // Most of the rest, without starting a parser.
+  const Span nowhere{.form = Form::block};
+  if (json.starts_with('"') && !contains(json, "\\"))
+    return Value(json.substr(1, json.size() - 2)).at(nowhere);
+  if (!json.empty() && (is_digit(json[0]) || json[0] == '-')) {
+    if (std::optional<Value> number = parse_number(json)) return std::move(*number).at(nowhere);
+  }
   return read_inner_json(json);
 }
 

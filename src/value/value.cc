@@ -108,7 +108,7 @@ bool operator==(const Value& left, const Value& right) {
 
 const Entry* find_entry(const Mapping& mapping, std::string_view key) {
   for (const Entry& entry : mapping) {
-    if (quick_equal(entry.key, key)) return &entry;
+    if (entry.key == key) return &entry;
   }
   return nullptr;
 }

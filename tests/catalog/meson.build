@@ -1,1 +1,4 @@
-test_sources += files('stack_test.cc')
+test_sources += files(
+  'shortcuts_test.cc',
+  'stack_test.cc',
+)

@@ -29,7 +29,7 @@ def single(bench: Bench) -> Iterator[Row]:
 
 def loop(bench: Bench) -> Iterator[Row]:
     count = bench.count // 5  # short turns, since the machine's speed drifts
-    command = [bench.python, TORCH_SIDE, "loop"]
+    command: Command = [bench.python, TORCH_SIDE, "loop"]
     with subprocess.Popen(command, stdin=PIPE, stdout=PIPE, text=True) as python:
         assert python.stdin and python.stdout
         for kind, label in (("usual", ""), ("many", " with many settings")):
