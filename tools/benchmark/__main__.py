@@ -13,7 +13,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from . import checking, converting
+from . import checking, converting, python_package
 from .bench import RELEASE, Bench
 from .timing import output_of
 
@@ -22,6 +22,7 @@ ROWS = {
     row.__name__: row
     for row in (
         converting.single,
+        python_package.read,
         converting.loop,
         converting.threads,
         checking.check,
