@@ -111,10 +111,10 @@ void two_modes(const LauncherCall& call, Diagnostics& findings) {
 }
 
 void values_from_flags(const Subject& s, const AccelerateLaunch& launch, Diagnostics& findings) {
-  for (const std::string_view key : {"mixed_precision", "dynamo_backend"}) {
-    const Value* value = launch.root.find(key);
-    if (value && value->span().source == 0 && given_flag(s.config().command->launcher, key))
-      check_launch_choice(Rule::invalid_launcher_flag, key, *value, s.stack(), findings);
+  constexpr std::string_view kBackend = "dynamo_backend";  // its parser's choices are computed
+  if (given_flag(s.config().command->launcher, kBackend)) {
+    check_launch_choice(Rule::invalid_launcher_flag, kBackend, *launch.root.find(kBackend),
+                        s.stack(), findings);
   }
   const Value* block = launch.root.find("fsdp_config");
   if (!block || !block->mapping() || !launch.is_in_mode("FSDP")) return;

@@ -2,20 +2,17 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "engine/links.h"
+#include "engine/recipes.h"
 #include "read/batch_job.h"
 #include "read/failure.h"
-#include "run/block_limit.h"
 #include "run/command_line.h"
-#include "run/dialect.h"
-#include "run/nested.h"
 #include "value/text.h"
 
 namespace trainargs {
 namespace {
-
-constexpr std::size_t kMostSources = 200;
 
 constexpr std::array kLaunchRules{
     Rule::batch_equation,        Rule::batch_size_search,   Rule::conflicting_sharding,
@@ -24,48 +21,13 @@ constexpr std::array kLaunchRules{
     Rule::invalid_launcher_flag, Rule::other_models_layer,  Rule::overridden_setting,
     Rule::save_only_model,       Rule::zero_conflict};
 
-bool names_a_config(const Word& word) {
-  const std::optional<Syntax> syntax = syntax_by_name(word.text);
-  return word.is_known() && (syntax == Syntax::yaml || syntax == Syntax::json);
-}
-
-/// Takes the recipe's name out of the command, as TRL's parser and its kin find it.
-std::optional<Word> take_recipe(CommandLine& command) {
-  std::optional<Word> recipe;
-  const auto flag = std::ranges::find(command.flags, "config", &Flag::name);
-  if (flag != command.flags.end() && flag->words.size() == 1 && command.positionals.empty()) {
-    recipe = flag->words[0];
-    command.flags.erase(flag);
-  } else if (command.positionals.size() == 1) {
-    recipe = command.positionals[0];
-    command.positionals.clear();
-  }
-  return recipe && names_a_config(*recipe) ? recipe : std::nullopt;
-}
-
-std::optional<Config> read_recipe(FileSystem& files, const Word& name, Sources& sources) {
-  const std::optional<std::string> path = locate(files, name.text, sources[0].path);
-  if (!path || sources.size() > kMostSources) return std::nullopt;
-  Diagnostics faults;
-  std::optional<Document> document;
-  try {
-    document = read_document(*path, files.read(*path, Streams::refuse), sources, faults);
-  } catch (const ReadFailure&) {
-    return std::nullopt;
-  }
-  if (!document || !document->root.mapping()) return std::nullopt;
-  Config recipe{.syntax = sources.back().syntax, .root = std::move(document->root)};
-  recipe.dialect = dialect_of(recipe, *path, Reach::met);
-  const bool is_plain = recipe.dialect == Dialect::arguments &&
-                        blocks_fit_limit(recipe.root, false, faults) &&
-                        !is_composed_by_hydra(recipe.root, sources.back());
-  return is_plain ? std::optional(std::move(recipe)) : std::nullopt;
-}
-
 /// The flags win over the recipe.
 Config launched(const Config& recipe, CommandLine command, const Sources& sources) {
   Diagnostics repeats;
   Config whole = read_command_line(std::move(command), sources, repeats);
+  whole.class_name = recipe.class_name;
+  whole.own_class = recipe.own_class;
+  whole.is_partial = whole.is_partial || recipe.is_partial;
   for (const Entry& entry : recipe.entries()) {
     if (!whole.root.find(entry.key)) whole.root.mapping()->push_back(entry);
   }
@@ -82,13 +44,16 @@ void for_each_launch(FileSystem& files, Sources& sources, const Visit& visit) {
   } catch (const ReadFailure&) {
     return;
   }
+  std::map<std::string, std::optional<Config>> recipes;
   for (const Command& words : commands) {
     std::optional<CommandLine> command = launched_script(words);
     if (!command || command->launcher.program == Launcher::python) continue;
-    const std::optional<Word> name = take_recipe(*command);
-    const std::optional<Config> recipe = name ? read_recipe(files, *name, sources) : std::nullopt;
+    const std::optional<std::string> name = take_recipe(*command);
+    if (!name) continue;
+    const auto [recipe, is_new] = recipes.try_emplace(*name);
+    if (is_new) recipe->second = read_recipe(files, *name, sources);
     command->launcher.gpus = visible_gpus(sources[0].text, command->span);
-    if (recipe) visit(*recipe, std::move(*command));
+    if (recipe->second) visit(*recipe->second, std::move(*command));
   }
 }
 
@@ -104,9 +69,8 @@ Diagnostics findings_of(FileSystem& files, Config config, const CheckOptions& op
 }  // namespace
 
 bool may_launch_a_recipe(std::string_view text) {
-  return (contains(text, ".yaml") || contains(text, ".yml") || contains(text, ".json")) &&
-         (contains(text, "accelerate") || contains(text, "torchrun") ||
-          contains(text, "deepspeed") || contains(text, "torch.distributed"));
+  return contains(text, "accelerate") || contains(text, "torchrun") ||
+         contains(text, "deepspeed") || contains(text, "torch.distributed");
 }
 
 bool launches_a_recipe(FileSystem& files, const Source& script) {

@@ -1,4 +1,4 @@
-// A command that starts a script with a recipe: `accelerate launch ... grpo.py --config run.yaml`.
+// A launch whose arguments stand in a file: `accelerate launch ... grpo.py --config run.yaml`.
 #pragma once
 
 #include <string_view>

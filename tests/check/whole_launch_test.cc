@@ -171,6 +171,22 @@ TEST_CASE("a launch with a recipe is judged as a whole, and the recipe's own fau
   CHECK(findings_of_launch("", "--config recipes/missing.yaml").empty());
 }
 
+TEST_CASE("the arguments of a launch may stand in its Python script") {
+  const Sandbox box;
+  constexpr std::string_view kCall =
+      "args = GRPOConfig('o', per_device_train_batch_size=1, num_generations=4)\n";
+  const auto findings_for = [&](std::string_view processes, std::string_view code) {
+    box.write("fit.py", concat("from trl import GRPOConfig\n", code));
+    box.write("run.sh", concat("torchrun --nproc_per_node ", processes, " fit.py --data sums\n"));
+    return findings_in(box, ".");
+  };
+  CHECK(findings_for("8", kCall).empty());
+  CHECK(findings_for("6", kCall) == kMisfit);
+  CHECK(contains(box.run("check run.sh").out, "fit.py:2:71: error[generation-groups]"));
+  CHECK(findings_for("6", concat(kCall, kCall)).empty());
+  CHECK(findings_for("6", "args = GRPOConfig('o', num_generations=5, **more)\n").empty());
+}
+
 TEST_CASE("another model's layer is an error by its config, and a warning by its name") {
   const Sandbox box;
   box.write("base/config.json", R"({"model_type": "mistral"})");
