@@ -15,6 +15,10 @@ extern const ReleaseSet kFlagsTakeDashes;
 extern const ReleaseSet kFlagsMayBeAbbreviated;
 /// ...a launch config may leave `num_processes` to the flag.
 extern const ReleaseSet kFlagMayGiveProcessCount;
+/// ...the default of `fsdp_min_num_params` is an integer. Before, it crashed as "100000000.0".
+extern const ReleaseSet kDefaultWrapSizeWorks;
+extern const ReleaseSet kStrategyMayBeAName;
+extern const ReleaseSet kStrategyMayBeLowerCase;
 
 // The versions of TRL in which...
 /// ...a batch counts completions, and must hold whole groups of them.

@@ -1,8 +1,12 @@
 // Accelerate launch configs and axolotl configs.
+#include <algorithm>
+
 #include "catalog/fields.h"
+#include "catalog/launch_tables.h"
 #include "check/fsdp_value_rules.h"
 #include "check/launch_rules.h"
 #include "check/rules.h"
+#include "read/numbers.h"
 #include "run/spelling.h"
 #include "value/json_text.h"
 #include "value/text.h"
@@ -132,6 +136,26 @@ void unsynced_loading(const FsdpRun& run, Diagnostics& findings) {
       .with_help("turn this on, or write `fsdp_cpu_ram_efficient_loading: false`");
 }
 
+void strategy_spelling(const FsdpRun& run, const Stack& stack, Diagnostics& findings) {
+  constexpr FsdpKey kKey = FsdpKey::sharding_strategy;
+  const Entry* entry = run.origin(kKey);
+  if (!entry || run.is_fsdp2() || find_fsdp_key(entry->key) != kKey || !entry->value.string() ||
+      parse_integer(entry->value.text()) || !fsdp_meaning(kKey, entry->value)) {
+    return;
+  }
+  const ReleaseSet taking =
+      entry->value == run[kKey] ? kStrategyMayBeAName : kStrategyMayBeLowerCase;
+  const ReleaseSet refusing = expected_launchers(stack) - taking;
+  if (refusing.empty()) return;
+  const auto number =
+      std::ranges::find(info(kKey).choices, run[kKey].text()) - info(kKey).choices.begin() + 1;
+  findings
+      .add(severity_of_refusal(taking, stack), Rule::invalid_choice, dotted(kBlock, entry->key),
+           entry->value.span(),
+           concat(name_launchers(refusing), " crashes on the strategy ", brief(entry->value)))
+      .with_help(concat("every version takes its number, ", std::to_string(number)));
+}
+
 /// axolotl's schema is narrower than the Trainer, to which it then hands the block.
 void refused_by_axolotl(const FsdpRun& run, Diagnostics& findings) {
   const auto refuse = [&](Rule rule, FsdpKey key, std::string_view why) -> Diagnostic& {
@@ -164,18 +188,31 @@ void check_launch_config(const Value& root, const Sources& sources, const Stack&
   check_launch_keys(root, stack, findings);
   launch_config_words(root, sources, findings);
   check_launch_values(root, stack, findings);
-  const FsdpRun run = framework_fsdp(root, FsdpReader::accelerate);
+  const Value read = as_launcher_reads(root, stack);
+  const FsdpRun run = framework_fsdp(read, FsdpReader::accelerate);
   const Entry* block = find_entry(*root.mapping(), kBlock);
   const Value* type = root.find("distributed_type");
   if (run.enabled() || !type || is_unknown(*type)) {
-    check_block(root, FsdpReader::accelerate, run, findings);
+    check_block(read, FsdpReader::accelerate, run, findings);
     unsynced_loading(run, findings);
-  } else if (block && block->value.truthy()) {
+    strategy_spelling(run, stack, findings);
+  } else if (block && block->value.truthy() && type->span().source == block->key_span.source) {
     findings
         .warning(Rule::fsdp_not_enabled, kBlock, block->key_span,
                  concat("`fsdp_config` does nothing while `distributed_type` is ", brief(*type)))
-        .with_help("set `distributed_type: FSDP`");
+        .with_help("set `distributed_type: FSDP`, or launch with `--use_fsdp`");
   }
+}
+
+void check_linked_launch_config(const Config& config, const Sources& sources, const Stack& stack,
+                                Diagnostics& findings) {
+  const LinkedFile* file = config.linked(Link::launch_config);
+  const std::optional<AccelerateLaunch> launch = accelerate_launch(config, stack);
+  if (!file || !launch) return;
+  Value root = file->root;
+  if (root.find("distributed_type") && launch->mode()->span().source != file->source)
+    set_member(*root.mapping(), "distributed_type", *launch->mode());
+  check_launch_config(root, sources, stack, findings);
 }
 
 void check_axolotl_config(const Value& root, const Sources& sources, Diagnostics& findings) {

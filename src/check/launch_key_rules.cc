@@ -3,6 +3,7 @@
 #include "catalog/fsdp_keys.h"
 #include "check/launch_rules.h"
 #include "check/rules.h"
+#include "run/launcher.h"
 #include "value/text.h"
 
 namespace trainargs {
@@ -41,8 +42,9 @@ void too_new_fsdp_keys(const Value& root, const Stack& stack, Diagnostics& findi
   if (!block || !block->mapping()) return;
   const ReleaseSet versions = stack.possible(kLauncher);
   for (const Entry& entry : *block->mapping()) {
-    const ReleaseSet having = versions_with(kLaunchFlags, entry.key);
-    if (having.empty() || having.first() <= versions.last()) continue;
+    if (!is_too_new_fsdp_key(entry.key, stack)) continue;
+    const ReleaseSet having =
+        versions_with(kLaunchFlags, concat(kFsdpPrefix, without_prefix(entry.key)));
     findings
         .warning(Rule::ignored_key, dotted("fsdp_config", entry.key), entry.key_span,
                  concat(name_launchers(versions), " does not read `", entry.key, "`"))

@@ -13,6 +13,10 @@ void check_generation_groups(const Subject& subject, Diagnostics& findings);
 /// `run` is the FSDP that the config ends with.
 void check_layers_of_model(const Config& config, const FsdpRun& run, Diagnostics& findings);
 
+/// The launch config that a command names, in the mode that its flags choose.
+void check_linked_launch_config(const Config& config, const Sources& sources, const Stack& stack,
+                                Diagnostics& findings);
+
 /// The values at the top of a launch config.
 void check_launch_values(const Value& root, const Stack& stack, Diagnostics& findings);
 

@@ -7,6 +7,7 @@
 #include "check/launch_rules.h"
 #include "read/launcher_flags.h"
 #include "read/numbers.h"
+#include "run/final_fsdp.h"
 #include "run/spelling.h"
 #include "value/json_text.h"
 #include "value/text.h"
@@ -56,6 +57,17 @@ bool check_accelerate_spelling(const Flag& flag, const LauncherFlag& known, cons
   return false;
 }
 
+/// What torchrun wants, if it would refuse the word when it reads its two counts.
+std::string_view wanted_as_count(const LauncherFlag& known, std::string_view word) {
+  if (known.launcher != Launcher::torchrun || parse_integer(word)) return {};
+  // A backend of its own, such as "npu" or "mlu", may lend its name.
+  const bool names_devices = word.ends_with('u') || among({"auto", "musa"}, word);
+  if (known.name == "nproc_per_node" && !names_devices) return "an integer, auto, gpu or cpu";
+  const std::vector<std::string_view> ends = split(word, ":");
+  const bool is_range = ends.size() == 2 && std::ranges::all_of(ends, all_digits);
+  return known.name == "nnodes" && !is_range ? "an integer or MIN:MAX" : "";
+}
+
 void check_word(const Flag& flag, const LauncherFlag& known, Diagnostics& findings) {
   if (flag.words.empty() != (known.takes == Takes::nothing)) {
     refuse(Severity::error, flag,
@@ -67,7 +79,7 @@ void check_word(const Flag& flag, const LauncherFlag& known, Diagnostics& findin
     return;
   const Word& word = flag.words[0];
   const std::vector<std::string_view> choices = split(known.choices);
-  std::string wanted;
+  std::string wanted(wanted_as_count(known, word.text));
   if (known.takes == Takes::integer && !parse_integer(word.text)) wanted = "an integer";
   if (known.takes == Takes::number && !parse_float(word.text)) wanted = "a number";
   if (!choices.empty() && !among(choices, word.text))
@@ -150,20 +162,42 @@ void too_few_for_multi_gpu(const Subject& s, const AccelerateLaunch& launch,
 }
 
 void no_process_count(const Subject& s, const AccelerateLaunch& launch, Diagnostics& findings) {
+  const auto has_count = [](const Value& root) {
+    const Value* count = root.find("num_processes");
+    return count && *count != Value(-1);
+  };
   const LinkedFile* file = s.config().linked(Link::launch_config);
   const Value* mode = file ? file->root.find("distributed_type") : nullptr;
-  if (!mode || !mode->string() || mode->text() == "NO" || file->root.find("num_processes") ||
-      file->root.find("ec2_instance_type")) {
+  if (!mode || !mode->string() || has_count(file->root) || file->root.find("ec2_instance_type"))
     return;
-  }
-  const bool is_given = launch.root.find("num_processes") || launch.is_partial;
-  if (is_given && !(s.stack().possible(Library::accelerate) & kFlagMayGiveProcessCount).empty())
-    return;
+  const bool is_missing = !file->root.find("num_processes");
+  const bool flag_suffices =
+      !is_missing || !(s.stack().possible(Library::accelerate) & kFlagMayGiveProcessCount).empty();
+  const bool is_given =
+      has_count(launch.root) || launch.is_partial || (is_missing && mode->text() == "NO");
+  if (is_given && flag_suffices) return;
   findings
       .error(Rule::invalid_launch_config, "num_processes", s.config().command->launch_config->span,
              is_given ? "this Accelerate needs `num_processes` in the launch config itself"
                       : "neither the launch config nor a flag gives `num_processes`")
       .with_related(mode->span(), "the launch config");
+}
+
+void no_size_to_wrap_by(const Subject& s, const AccelerateLaunch& launch, Diagnostics& findings) {
+  const std::optional<FsdpRun> run = final_fsdp(s, s.launch());
+  const ReleaseSet refusing = expected_launchers(s.stack()) - kDefaultWrapSizeWorks;
+  if (!run || !launch.is_in_mode("FSDP") || launch.is_partial || refusing.empty() ||
+      !run->uses(FsdpKey::min_num_params) || run->origin(FsdpKey::min_num_params)) {
+    return;
+  }
+  const Entry* policy = run->origin(FsdpKey::auto_wrap_policy);
+  if (!policy) return;
+  findings
+      .add(severity_of_refusal(kDefaultWrapSizeWorks, s.stack()), Rule::conflicting_wrap,
+           policy->key, policy->value.span(),
+           concat(name_launchers(refusing), " crashes on wrapping by size without a size"))
+      .with_related(s.config().command->span, "the launch")
+      .with_help("set `fsdp_min_num_params`");
 }
 
 }  // namespace
@@ -182,7 +216,8 @@ void check_launcher_flags(const Subject& subject, Diagnostics& findings) {
   }
   if (!subject.launch()) return;
   two_modes(call, findings);
-  for (const auto rule : {values_from_flags, too_few_for_multi_gpu, no_process_count})
+  for (const auto rule :
+       {values_from_flags, too_few_for_multi_gpu, no_process_count, no_size_to_wrap_by})
     rule(subject, *subject.launch(), findings);
 }
 

@@ -21,6 +21,17 @@ void flags_lose_to_config(const Subject& s, const AccelerateLaunch& launch, Diag
   }
 }
 
+void flag_drops_sharding(const Subject& s, const AccelerateLaunch& launch, Diagnostics& findings) {
+  const LinkedFile* file = s.config().linked(Link::launch_config);
+  const Value* stated = file ? file->root.find("distributed_type") : nullptr;
+  if (!stated || !among({"FSDP", "DEEPSPEED"}, stated->text()) || *stated == *launch.mode()) return;
+  findings
+      .warning(Rule::overridden_setting, "distributed_type", launch.mode()->span(),
+               concat("this flag switches off the launch config's ", stated->text()))
+      .with_related(stated->span(), "the mode that loses")
+      .with_help("remove the flag: the launch config starts several processes by itself");
+}
+
 void precision_of_trainer_wins(const Subject& s, const AccelerateLaunch& launch,
                                Diagnostics& findings) {
   const Value* precision = launch.root.find("mixed_precision");
@@ -87,7 +98,7 @@ void fsdp_of_trainer_wins(const Subject& s, const FsdpRun& launcher, const FsdpR
   for (const FsdpKey key : kAllFsdpKeys) {
     const Entry* lost = launcher.origin(key);
     if (!lost || lost == ended.origin(key) || launcher[key] == ended[key] || has_gap(lost->value) ||
-        !launcher.uses(key) || !ended.uses(key)) {
+        (!launcher.uses(key) && !is_wrap_criterion(key)) || !ended.uses(key)) {
       continue;
     }
     if (ended.origin(key) && has_gap(ended.origin(key)->value)) continue;
@@ -145,8 +156,8 @@ void check_precedence(const Subject& subject, Diagnostics& findings) {
   fsdp_in_one_process(subject, findings);
   if (!subject.launch()) return;
   const AccelerateLaunch& launch = *subject.launch();
-  for (const auto rule :
-       {flags_lose_to_config, precision_of_trainer_wins, accumulation_needs_deepspeed})
+  for (const auto rule : {flags_lose_to_config, flag_drops_sharding, precision_of_trainer_wins,
+                          accumulation_needs_deepspeed})
     rule(subject, launch, findings);
   const std::optional<FsdpRun> launcher = launcher_fsdp(launch);
   const std::optional<FsdpRun> ended = final_fsdp(subject, subject.launch());

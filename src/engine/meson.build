@@ -26,6 +26,7 @@ sources = files(
   'project.cc',
   'proof.cc',
   'recipe_launch.cc',
+  'recipes.cc',
   'resume.cc',
   'stack_choice.cc',
   'usage.cc',

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "run/launcher.h"
 #include "run/prefixes.h"
 #include "value/text.h"
 
@@ -166,7 +167,11 @@ std::optional<FsdpInput> gather_fsdp(Draft& draft) {
   if (root) {
     Mapping whole = *root->mapping();
     set_member(whole, kFsdpBlock, std::move(edited));
-    const Value& kept = *draft.result.pool.keep(std::move(whole));
+    const bool is_launch_config = input.reader == FsdpReader::accelerate;
+    const Value& kept =
+        *draft.result.pool.keep(is_launch_config && draft.options.from.has(Library::accelerate)
+                                    ? as_launcher_reads(std::move(whole), draft.options.from)
+                                    : std::move(whole));
     input.block = kept.find(kFsdpBlock)->mapping();
     input.run = framework_fsdp(kept, input.reader);
     if (!input.run.enabled()) {

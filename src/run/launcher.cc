@@ -1,8 +1,10 @@
 #include "run/launcher.h"
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
+#include "catalog/classes.h"
 #include "catalog/fsdp_keys.h"
 #include "catalog/launch_tables.h"
 #include "read/launcher_flags.h"
@@ -50,6 +52,20 @@ void take_flag(AccelerateLaunch& launch, Entry given, std::string_view block, bo
 
 }  // namespace
 
+bool is_too_new_fsdp_key(std::string_view key, const Stack& stack) {
+  const ReleaseSet having = versions_with(kLaunchFlags, concat(kFsdpPrefix, without_prefix(key)));
+  return !having.empty() && having.first() > stack.possible(Library::accelerate).last();
+}
+
+Value as_launcher_reads(Value root, const Stack& stack) {
+  for (Entry& block : *root.mapping()) {
+    if (block.key != "fsdp_config" || !block.value.mapping()) continue;
+    std::erase_if(*block.value.mapping(),
+                  [&](const Entry& entry) { return is_too_new_fsdp_key(entry.key, stack); });
+  }
+  return root;
+}
+
 std::string_view mode_of_flag(std::string_view name) {
   constexpr std::array<std::pair<std::string_view, std::string_view>, 6> kModes{
       {{"cpu", "NO"},
@@ -69,7 +85,7 @@ std::optional<AccelerateLaunch> accelerate_launch(const Config& config, const St
   const LauncherCall& call = config.command->launcher;
   const LinkedFile* file = config.linked(Link::launch_config);
   if (call.program != Launcher::accelerate && !file) return std::nullopt;
-  AccelerateLaunch launch{file ? file->root : Value(Mapping()),
+  AccelerateLaunch launch{file ? as_launcher_reads(file->root, stack) : Value(Mapping()),
                           call.hides_flags || (config.command->launch_config && !file)};
   const bool flags_win =
       kFlagsBeatConfigBlocks.contains(stack.possible(Library::accelerate).last());

@@ -35,6 +35,11 @@ struct AccelerateLaunch {
 [[nodiscard]] std::optional<AccelerateLaunch> accelerate_launch(const Config& config,
                                                                 const Stack& stack = {});
 
+/// Whether every version that the stack allows is too old to read this key of `fsdp_config`.
+[[nodiscard]] bool is_too_new_fsdp_key(std::string_view key, const Stack& stack);
+/// The launch config without such keys.
+[[nodiscard]] Value as_launcher_reads(Value root, const Stack& stack);
+
 /// The `distributed_type` that a flag such as `use_fsdp` stands for; empty for other flags.
 [[nodiscard]] std::string_view mode_of_flag(std::string_view name);
 

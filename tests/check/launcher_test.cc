@@ -33,6 +33,8 @@ TEST_CASE("a launcher's options, short ones too, do not hide the script's flags"
 TEST_CASE("a flag at which the launcher stops is an error") {
   CHECK(launched_by("torchrun --num_gpus 2") == refused("num_gpus"));
   CHECK(launched_by("torchrun --nproc_per_nodes 2") == refused("nproc_per_nodes"));
+  CHECK(launched_by("torchrun --nproc_per_node four") == refused("nproc_per_node"));
+  CHECK(launched_by("torchrun --nnodes 1-4") == refused("nnodes"));
   CHECK(launched_by("torchrun --master_port high") == refused("master_port"));
   CHECK(launched_by("torchrun --start_method thread") == refused("start_method"));
   CHECK(launched_by("torchrun --standalone=1") == refused("standalone"));
@@ -76,6 +78,24 @@ TEST_CASE("a launch config's values are checked as Accelerate checks them") {
         "distributed_type: \"NO\"\ngpu_ids: \"3\"\n");
 }
 
+TEST_CASE("an old Accelerate knows neither FSDP2 nor every spelling of a strategy") {
+  constexpr std::string_view kSecond =
+      "distributed_type: FSDP\nfsdp_config: {fsdp_version: 2, fsdp_use_orig_params: true}\n";
+  constexpr std::string_view kNamed =
+      "distributed_type: FSDP\nfsdp_config: {fsdp_sharding_strategy: NO_SHARD}\n";
+  constexpr std::string_view kLower =
+      "distributed_type: FSDP\nfsdp_config: {fsdp_sharding_strategy: no_shard}\n";
+  constexpr std::string_view kCrash = "error invalid-choice fsdp_config.fsdp_sharding_strategy";
+  expect_in_file(
+      "launch.yaml",
+      {{"4.49,accelerate=1.5", kSecond, "warning ignored-key fsdp_config.fsdp_version"},
+       {"4.51,accelerate=1.6", kSecond, "warning ignored-key fsdp_config.fsdp_use_orig_params"},
+       {"4.36,accelerate=0.25", kNamed, kCrash},
+       {"4.36,accelerate=0.26", kNamed, ""},
+       {"4.41,accelerate=0.33", kLower, kCrash},
+       {"", kLower, ""}});
+}
+
 TEST_CASE("a launch needs a number of processes, and several GPUs for several") {
   const Sandbox box;
   const auto findings_with = [&](std::string_view config, std::string_view flags) {
@@ -87,6 +107,14 @@ TEST_CASE("a launch needs a number of processes, and several GPUs for several") 
   CHECK(findings_with("distributed_type: FSDP\n", "") ==
         "error invalid-launch-config num_processes");
   CHECK(findings_with("distributed_type: FSDP\n", "--num_processes $N").empty());
+  CHECK(findings_with("distributed_type: FSDP\nnum_processes: -1\n", "") ==
+        "error invalid-launch-config num_processes");
+  constexpr std::string_view kIdleBlock =
+      "distributed_type: MULTI_GPU\nnum_processes: 2\nfsdp_config: {fsdp_sync_module_states: "
+      "false}\n";
+  CHECK(findings_with(kIdleBlock, "") == "warning fsdp-not-enabled fsdp_config");
+  CHECK(findings_with(kIdleBlock, "--use_fsdp") ==
+        "error unsynced-loading fsdp_config.fsdp_sync_module_states");
   constexpr std::string_view kOneGpu =
       "distributed_type: MULTI_GPU\nnum_processes: 2\ngpu_ids: '1'\n";
   CHECK(findings_with(kOneGpu, "") == "error invalid-launch-config gpu_ids");

@@ -66,6 +66,19 @@ TEST_CASE("the Trainer's precision and accumulation win over the launcher's") {
         "warning overridden-setting gradient_accumulation_steps");
 }
 
+TEST_CASE("a mode flag replaces the launch config's mode") {
+  CHECK(FsdpProject("fsdp_version: 2").findings("5.17", "--multi_gpu", "--save_only_model") ==
+        "warning overridden-setting distributed_type");
+}
+
+TEST_CASE("an older launcher needs a size to wrap by") {
+  const FsdpProject project("fsdp_auto_wrap_policy: SIZE_BASED_WRAP");
+  CHECK(project.findings("4.57,accelerate=1.12", "", "") ==
+        "error conflicting-wrap fsdp_auto_wrap_policy");
+  CHECK(project.findings("4.57,accelerate=1.12", "--fsdp_min_num_params 9", "").empty());
+  CHECK(project.findings("4.57,accelerate=1.13", "", "").empty());
+}
+
 TEST_CASE("FSDP needs a distributed launch") {
   const Sandbox box;
   box.write("launch.yaml", "distributed_type: \"NO\"\n");
