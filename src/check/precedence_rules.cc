@@ -138,7 +138,8 @@ void fsdp_in_one_process(const Subject& s, Diagnostics& findings) {
   const bool is_single = processes && !processes->is_distributed;
   const bool is_plain = call.program == Launcher::python && !call.is_wrapped;
   if (!s.is_on(Field::fsdp) || !s.written(Field::fsdp) || !(is_single || is_plain)) return;
-  if (s.fsdp_block() && s.fsdp_block()->run[FsdpKey::xla].truthy()) return;
+  if (!s.knows_fsdp_config() || (s.fsdp_block() && s.fsdp_block()->run[FsdpKey::xla].truthy()))
+    return;
   // A script may start its own processes, and Accelerate has a default config that we do not see.
   const bool is_sure = is_single && s.launch()->mode();
   findings

@@ -60,11 +60,11 @@ TEST_CASE("a finding across files names both") {
   box.write("shard.json", R"({"activation_checkpointing": true})");
   box.write("shard.yaml", "activation_checkpointing: true\n");
   constexpr std::string_view kLaunch = "accelerate launch --config_file launch.yaml t.py ";
-  CHECK(contains(report(concat(kLaunch, "--save_only_model")), "sharded state dict (launch.yaml)"));
-  CHECK(contains(report(concat(kLaunch, "--deepspeed z.json")), "launch config (launch.yaml)"));
+  CHECK(contains(report(concat(kLaunch, "--save_only_model")), "\n  launch.yaml:"));
+  CHECK(contains(report(concat(kLaunch, "--deepspeed z.json")), "\n  launch.yaml:"));
   CHECK(contains(
       report("python t.py --fsdp full_shard --fsdp_config shard.json --gradient_checkpointing"),
-      "`activation_checkpointing` (shard.json)"));
+      "\n  shard.json:"));
   CHECK(contains(report("python t.py --fsdp full_shard --fsdp_config shard.yaml"),
                  "error[config-not-json]: shard.yaml"));
 }

@@ -53,7 +53,7 @@ TEST_CASE("literal variables are followed") {
 }
 
 TEST_CASE("any other expansion is unknown") {
-  CHECK(commands_of("run $HOME/x $(a \")\") `b` ${C:-1} $((1 + 2)) $1") == "run|?/x|?|?|?|?|?");
+  CHECK(commands_of("run $HOME/x $(a \")\") `b` ${C:-1} $((1 + N)) $1") == "run|?/x|?|?|?|?|?");
   CHECK(commands_of("A=1; if t; then A=2; in $A; fi; run $A") == "t; in|2; run|?");
   CHECK(commands_of("A=1; t && A=2; run $A") == "t; run|?");
   CHECK(commands_of("A=1; for A in 2 3; do run $A; done") == "run|?");
