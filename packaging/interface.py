@@ -30,6 +30,7 @@ class Command(NamedTuple):
 
 TO = Option("--to", "STACK", "Versions to work for: 4.49, 4.57,trl=0.24, latest, pinned, installed")
 FROM = Option("--from", "STACK", "Versions that the input was made for")
+FROM_IF_UNTOLD = Option("--from", "STACK", "Versions of the inputs that do not tell their own")
 TEXT_OR_JSON = Option("--format", "text|json", "Format of the output")
 COMMON = [
     Option("--color", "auto|always|never", "Colour; auto respects NO_COLOR"),
@@ -55,6 +56,7 @@ COMMANDS = [
             FROM,
             Option("--fsdp-config", "FILE", "Merge this FSDP config into the input"),
             Option("--fsdp-version", "1|2", "Generation of FSDP to write"),
+            Option("--devices", "N", "Keep the effective batch size on this many devices"),
             Option("--set", "FIELD=VALUE", "Give a field a value (JSON, or else text)"),
             Option("--keep", "FIELD", "Write a field that would be dropped"),
             Option("--drop", "FIELD", "Leave a field out, and waive its errors"),
@@ -82,6 +84,8 @@ COMMANDS = [
             Option("--unsafe-fixes", "", "Also apply fixes that may change the run"),
             Option("--diff", "", "Print the fixes as a patch, and change nothing"),
             Option("--strict", "", "Fail on warnings too"),
+            Option("--select", "RULE", "Report and fix only the findings of this rule"),
+            Option("--error", "RULE", "Make the findings of this rule errors"),
             Option("--ignore", "RULE", "Leave out the findings of this rule"),
             Option("--hook", "", "Treat named files as if found in a folder"),
             Option("--format", "text|json|github|sarif", "Format of the findings"),
@@ -95,12 +99,24 @@ COMMANDS = [
         [TO, FROM, Option("--all", "", "Every attribute, as stored"), TEXT_OR_JSON],
     ),
     Command(
+        "list",
+        "[PATH...]",
+        "Print a row for each run: class, release, batch size, secrets and chosen settings",
+        [
+            Option("--columns", "FIELD", "Settings to show, separated by commas"),
+            Option("--to", "STACK", "Show the settings as these versions have them"),
+            FROM_IF_UNTOLD,
+            Option("--format", "text|csv|json", "Format of the output"),
+            *BATCH,
+        ],
+    ),
+    Command(
         "diff",
         "A B...",
         "Print what differs between runs",
         [
             TO,
-            Option("--from", "STACK", "Versions of the inputs that do not tell their own"),
+            FROM_IF_UNTOLD,
             Option("--all", "", "Machine state and time stamps too"),
             TEXT_OR_JSON,
             *BATCH,

@@ -81,7 +81,8 @@ void read_path_list(Arguments& arguments, FileSystem& files, const std::string& 
 }
 
 Format format_argument(std::string_view name) {
-  constexpr std::array<std::string_view, 5> kFormats{"text", "json", "markdown", "github", "sarif"};
+  constexpr std::array<std::string_view, 6> kFormats{"text",   "json",  "markdown",
+                                                     "github", "sarif", "csv"};
   return static_cast<Format>(std::ranges::find(kFormats, name) - kFormats.begin());
 }
 
@@ -92,10 +93,22 @@ unsigned jobs_argument(const std::string& number) {
   return static_cast<unsigned>(std::stoul(number));
 }
 
+std::int64_t devices_argument(const std::string& number) {
+  constexpr std::size_t kMostDigits = 6;
+  if (!all_digits(number) || number.size() > kMostDigits || std::stoi(number) == 0)
+    throw UsageError("--devices takes a number from 1 to 999999");
+  return std::stoi(number);
+}
+
+void add_rules(std::vector<Rule>& rules, const std::string& names) {
+  for (const std::string_view name : split(names, ", ")) rules.push_back(rule_argument(name));
+}
+
 void require_value(const Option& option, const std::string& value) {
   const std::string_view name = last_part(option.names, ',');
   // cxxopts would take the next flag for the value.
-  if (value.empty() || value.starts_with("--"))
+  const bool names_nothing = option.id == OptionId::select && split(value, ", ").empty();
+  if (value.empty() || value.starts_with("--") || names_nothing)
     throw UsageError(concat("--", name, " needs a value: ", option.value));
   if (!is_upper(option.value[0]) && !among(split(option.value, "|"), value))
     throw UsageError(concat("--", name, " takes ", option.value, ", not `", masked(value), "`"));
@@ -120,6 +133,7 @@ void take(Arguments& a, Deferred& later, OptionId id, const std::string& value) 
     case from:          later.source = stack_argument(value, a.warnings); break;
     case fsdp_config:   a.fsdp_config = value; break;
     case fsdp_version:  a.migrate.fsdp_version = std::stoi(value); break;
+    case devices:       a.migrate.devices = devices_argument(value); break;
     case set:           later.assignments.push_back(value); break;
     case keep:          for (const auto item : items) { a.migrate.keep.emplace(item); } break;
     case drop:          for (const auto item : items) { a.migrate.drop.emplace_back(item); } break;
@@ -138,7 +152,10 @@ void take(Arguments& a, Deferred& later, OptionId id, const std::string& value) 
     case unsafe_fixes:  a.unsafe_fixes = on; break;
     case diff:          a.diff = on; break;
     case strict:        a.strict = on; break;
-    case ignore:        for (auto item : items) { a.ignored.push_back(rule_argument(item)); } break;
+    case ignore:        add_rules(a.rules.ignored, value); break;
+    case select:        add_rules(a.rules.selected, value); break;
+    case error:         add_rules(a.rules.errors, value); break;
+    case columns:       for (const auto item : items) { a.columns.emplace_back(trim(item)); } break;
     case hook:          a.hook = on; break;
     case all:           a.all = on; break;
     case jobs:          a.jobs = jobs_argument(value); break;
@@ -221,7 +238,7 @@ Style Arguments::style_for(const Stream& stream) const {
 Arguments parse_arguments(std::vector<std::string> words, FileSystem& files) {
   Arguments arguments;
   if (words.empty())
-    throw UsageError("give a command: migrate, check, show, diff, explain or schema");
+    throw UsageError("give a command: migrate, check, show, list, diff, explain or schema");
   if (among({"--help", "-h", "help"}, words[0])) arguments.help = overview();
   if (words[0] == "--version") arguments.help = kVersionLine;
   if (!arguments.help.empty()) return arguments;

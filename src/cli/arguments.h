@@ -7,6 +7,7 @@
 
 #include "cli/stream.h"
 #include "engine/convert.h"
+#include "engine/rule_choice.h"
 #include "engine/stack_choice.h"
 #include "engine/usage.h"
 #include "report/style.h"
@@ -37,7 +38,9 @@ struct Arguments {
   bool no_origin = false;
   bool exit_on_write = false;
 
-  std::vector<Rule> ignored;
+  std::vector<std::string> columns;
+
+  RuleChoice rules;
   bool fix = false;
   bool unsafe_fixes = false;
   bool diff = false;

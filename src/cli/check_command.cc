@@ -15,18 +15,19 @@ CheckRequest request_of(const Arguments& arguments) {
   if (arguments.diff && arguments.format_was_given)
     throw UsageError("--diff prints a patch, and takes no --format");
   const Fixing fixing = arguments.fix ? Fixing::write : Fixing::none;
-  return {arguments.target, arguments.ignored, arguments.diff ? Fixing::preview : fixing,
+  return {arguments.target, arguments.rules, arguments.diff ? Fixing::preview : fixing,
           arguments.unsafe_fixes, arguments.hook};
 }
 
 /// Renders each file on its thread, and prints it in its turn.
 class Printer {
  public:
-  Printer(const Style& style, bool as_patch, Console& console)
-      : style_(style), as_patch_(as_patch), console_(console) {}
+  Printer(Checker& checker, const Style& style, bool as_patch, Console& console)
+      : checker_(checker), style_(style), as_patch_(as_patch), console_(console) {}
 
-  Delivery conclude(const std::optional<CheckedFile>& file) {
+  Delivery conclude(std::optional<CheckedFile> file) {
     if (!file) return [] {};
+    if (!file->findings.all().empty()) checker_.rules_for(file->sources).grade(file->findings);
     std::string text = as_patch_ ? fix_patch(*file) : check_report(*file, style_);
     std::string failure;
     if (as_patch_ && text.empty())
@@ -44,6 +45,7 @@ class Printer {
   [[nodiscard]] const CheckTally& tally() const { return tally_; }
 
  private:
+  Checker& checker_;
   Style style_;
   bool as_patch_;
   Console& console_;
@@ -63,14 +65,14 @@ ExitCode run_check(const Arguments& arguments, FileSystem& files, Console& conso
   if (style.format == Format::json) console.out.say(json_report_head());
   if (style.format == Format::sarif) console.out.say(sarif_head(TRAINARGS_VERSION));
 
-  Printer printer(style, arguments.diff, console);
+  Printer printer(checker, style, arguments.diff, console);
   if (arguments.training_words) {
     printer.conclude(checker.check_words(*arguments.training_words))();
   } else {
     run_batch(walk, arguments, console,
               [&](const Found& found) { return printer.conclude(checker.check_path(found)); });
   }
-  for (const CheckedFile& file : checker.pin_files()) printer.conclude(file)();
+  for (CheckedFile& file : checker.pin_files()) printer.conclude(std::move(file))();
   const CheckTally& tally = printer.tally();
   if (!arguments.diff) console.out.say(check_closing(tally, request, style));
   console.out.flush();

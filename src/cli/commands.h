@@ -10,6 +10,7 @@ namespace trainargs {
 ExitCode run_migrate(const Arguments& arguments, FileSystem& files, Console& console);
 ExitCode run_check(const Arguments& arguments, FileSystem& files, Console& console);
 ExitCode run_show(const Arguments& arguments, FileSystem& files, Console& console);
+ExitCode run_list(const Arguments& arguments, FileSystem& files, Console& console);
 ExitCode run_diff(const Arguments& arguments, FileSystem& files, Console& console);
 ExitCode run_explain(const Arguments& arguments, Console& console);
 ExitCode run_schema(const Arguments& arguments, Console& console);

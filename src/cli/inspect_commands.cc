@@ -1,15 +1,45 @@
-// `show` and `diff`.
+// `show`, `list` and `diff`.
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+
+#include "catalog/fields.h"
+#include "cli/batch.h"
 #include "cli/commands.h"
+#include "cli/terminal_width.h"
 #include "engine/inspect.h"
 #include "report/comparison_report.h"
 #include "report/findings.h"
+#include "report/listing_report.h"
 #include "report/shown_run.h"
+#include "value/utf8.h"
 
 namespace trainargs {
 namespace {
 
+constexpr std::array<std::string_view, 3> kUsualColumns{"learning_rate", "num_train_epochs",
+                                                        "max_steps"};
+
 CompareOptions compare_options(const Arguments& arguments) {
   return {arguments.migrate.from, arguments.migrate.to, arguments.all};
+}
+
+Store store_of(const Arguments& arguments, FileSystem& files, Console& console) {
+  return {files, arguments.paths, arguments.excludes,
+          [&](Walk& walk, const auto& work) { run_batch(walk, arguments, console, work); }};
+}
+
+Output output_to(Stream& stream) {
+  return [&stream](const Screened& text) { stream.print(text); };
+}
+
+/// 0 if nothing limits it.
+std::size_t line_width() {
+  constexpr std::size_t kMostDigits = 5;
+  const char* variable = std::getenv("COLUMNS");
+  const std::string columns = variable ? variable : "";
+  const bool is_given = !columns.empty() && all_digits(columns) && columns.size() <= kMostDigits;
+  return is_given ? std::stoul(columns) : terminal_width();
 }
 
 void print_findings(const Sources& sources, const Diagnostics& findings, const Arguments& arguments,
@@ -19,6 +49,38 @@ void print_findings(const Sources& sources, const Diagnostics& findings, const A
       .text(text, arguments.style_for(stream),
             arguments.style.quiet ? Severity::error : Severity::warning);
   stream.print(screen(std::move(text), sources));
+}
+
+/// Returns whether any is an error.
+bool print_findings(const StoreFindings& all, const Arguments& arguments, Stream& stream) {
+  bool failed = false;
+  for (const auto& [sources, findings] : all) {
+    print_findings(sources, findings, arguments, stream);
+    failed = failed || findings.has_errors();
+  }
+  return failed;
+}
+
+std::vector<std::string> columns_of(const Arguments& arguments) {
+  if (arguments.columns.empty()) return {kUsualColumns.begin(), kUsualColumns.end()};
+  std::vector<std::string> columns;
+  for (const std::string& name : arguments.columns) {
+    if (std::ranges::count(columns, name) == 0) columns.push_back(name);
+  }
+  return columns;
+}
+
+void warn_of_unknown_columns(const Listing& listing, Stream& stream) {
+  std::vector<std::string_view> names;
+  for (const FieldInfo& field : kFields) names.push_back(field.name);
+  for (std::size_t i = 0; i < listing.columns.size(); ++i) {
+    const std::string& name = listing.columns[i];
+    const auto has_value = [&](const ListedRun& run) { return !run.settings[i].is_null(); };
+    if (find_field(name) || std::ranges::any_of(listing.runs, has_value)) continue;
+    const std::string_view meant = nearest(name, names);
+    stream.say(concat("warning: no run sets `", printable(name), "`",
+                      meant.empty() ? "" : concat("; did you mean `", meant, "`?"), "\n"));
+  }
 }
 
 }  // namespace
@@ -36,30 +98,49 @@ ExitCode run_show(const Arguments& arguments, FileSystem& files, Console& consol
   return shown.findings.has_errors() ? kFailure : kSuccess;
 }
 
+ExitCode run_list(const Arguments& arguments, FileSystem& files, Console& console) {
+  if (arguments.training_words)
+    throw UsageError("list takes files and folders, and no command line");
+  Store store = store_of(arguments, files, console);
+  if (store.paths.empty() && arguments.path_lists.empty()) store.paths = {"."};
+  const Listing listing = list_runs(store, columns_of(arguments), compare_options(arguments));
+  if (listing.runs.empty()) {
+    console.err.say("trainargs: error: no training_args.bin or training_args.json was found\n");
+    return kFailure;
+  }
+  if (!arguments.style.quiet) {
+    const ListingLayout layout{arguments.style.verbose ? 0 : line_width(),
+                               !arguments.columns.empty()};
+    const std::size_t left_out =
+        write_listing(listing, arguments.style_for(console.out), layout, output_to(console.out));
+    console.out.flush();
+    if (left_out > 0)
+      console.err.say(
+          concat("warning: no room for ", count_of(left_out, "column"), "; -v prints all\n"));
+    warn_of_unknown_columns(listing, console.err);
+  }
+  return print_findings(listing.findings, arguments, console.err) ? kFailure : kSuccess;
+}
+
 ExitCode run_diff(const Arguments& arguments, FileSystem& files, Console& console) {
+  constexpr std::size_t kUsualWidth = 120;
   if (arguments.paths.size() + (arguments.training_words ? 1 : 0) < 2 &&
       (arguments.paths.empty() || !files.status(arguments.paths[0]).is_folder())) {
     throw UsageError("diff takes two or more files, or a folder of runs");
   }
-  const ComparedRuns result = compare_runs(files, arguments.paths, arguments.excludes,
-                                           arguments.training_words, compare_options(arguments));
-  bool failed = false;
-  for (const auto& [sources, findings] : result.findings) {
-    print_findings(sources, findings, arguments, console.err);
-    failed = failed || findings.has_errors();
-  }
-  if (!result.comparison) {
+  const ComparedRuns runs = compare_runs(store_of(arguments, files, console),
+                                         arguments.training_words, compare_options(arguments));
+  const bool failed = print_findings(runs.findings, arguments, console.err);
+  if (runs.labels.size() < 2) {
     if (!failed) console.err.say("trainargs: error: fewer than two runs were found\n");
     return kFailure;
   }
-  const Comparison& comparison = *result.comparison;
   if (!arguments.style.quiet) {
-    console.out.print(
-        screen(comparison_report(result.labels, comparison.differences, comparison.release,
-                                 arguments.style_for(console.out)),
-               result.with_secrets));
+    const std::size_t width = line_width();
+    write_comparison(runs, arguments.style_for(console.out), width == 0 ? kUsualWidth : width,
+                     output_to(console.out));
   }
-  return failed || !comparison.differences.empty() ? kFailure : kSuccess;
+  return failed || !runs.differences.empty() ? kFailure : kSuccess;
 }
 
 }  // namespace trainargs

@@ -22,6 +22,7 @@ ExitCode run(std::vector<std::string> words, Console& console) {
   if (arguments.command == "migrate") return run_migrate(arguments, disk, console);
   if (arguments.command == "check") return run_check(arguments, disk, console);
   if (arguments.command == "show") return run_show(arguments, disk, console);
+  if (arguments.command == "list") return run_list(arguments, disk, console);
   if (arguments.command == "diff") return run_diff(arguments, disk, console);
   return arguments.command == "explain" ? run_explain(arguments, console)
                                         : run_schema(arguments, console);

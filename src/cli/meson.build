@@ -9,4 +9,5 @@ sources = files(
   'schema_command.cc',
   'small_blocks.cc',
   'stream.cc',
+  'terminal_width.cc',
 )

@@ -1,43 +1,25 @@
-// Compares runs by meaning: each is carried to one release, as `migrate` would carry it.
+// Compares runs by meaning, once each has been carried to one release.
 #pragma once
 
-#include <span>
+#include <array>
 #include <string>
 #include <vector>
 
-#include "catalog/stack.h"
-#include "run/config.h"
-#include "value/text.h"
+#include "compare/run.h"
+#include "compare/settings_table.h"
 
 namespace trainargs {
 
-struct Run {
-  Mapping settings;  // flat, with dotted keys
-  bool is_snapshot = false;
-  NameSet stated{};
-  NameSet left_to_class{};  // keys that `migrate` would leave out
-};
+class Comparer {
+ public:
+  void add(Run run);
+  /// The settings in which the runs differ, in the order in which they were first seen.
+  [[nodiscard]] std::vector<Setting> differences() &&;
 
-struct Difference {
-  std::string key;
-  std::vector<const Value*> values;  // one for each run; null where it has none
+ private:
+  SettingsTable table_;
+  std::array<Run, 2> pair_{};  // the first two, less their settings
 };
-
-struct CompareOptions {
-  Stack from{};  // of the configs that do not tell their own
-  Stack to{};
-  bool all = false;  // machine state and time stamps are settings too
-};
-
-/// The runs on one release, and how they differ.
-struct Comparison {
-  Release release;
-  std::vector<Run> runs;
-  std::vector<Difference> differences;  // point into the runs
-};
-
-[[nodiscard]] Comparison compare(std::span<const Config* const> configs,
-                                 const CompareOptions& options);
 
 /// What a JSON file changes in the snapshot that it was made from, for whichever release it was
 /// made; empty if it means the same run.

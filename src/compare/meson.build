@@ -1,5 +1,7 @@
 sources = files(
-  'common_libraries.cc',
   'compare.cc',
+  'meeting.cc',
+  'run.cc',
+  'settings_table.cc',
   'trainers.cc',
 )

@@ -87,9 +87,7 @@ CheckOptions Checker::options_for(const Input& input) {
 
 void Checker::drop_ignored(Diagnostics& findings, const Sources& sources) {
   if (findings.all().empty()) return;
-  std::vector<Rule> ignored = projects_.of(sources[0].path).ignored;
-  ignored.insert(ignored.end(), request_.ignored.begin(), request_.ignored.end());
-  suppress(findings, ignored, sources);
+  suppress(findings, rules_for(sources).left_out(), sources);
 }
 
 CheckedFile Checker::check_text(const Found& found, Input input) {

@@ -16,7 +16,7 @@ enum class Fixing : std::uint8_t { none, preview, write };
 
 struct CheckRequest {
   StackChoice target{};
-  std::vector<Rule> ignored{};
+  RuleChoice rules{};
   Fixing fixing = Fixing::none;
   bool unsafe_fixes = false;
   bool in_hook = false;  // named files count as met
@@ -54,6 +54,9 @@ class Checker {
   /// The files that pin versions, with what was found in them while the others were checked.
   [[nodiscard]] std::vector<CheckedFile> pin_files();
 
+  [[nodiscard]] RuleChoice rules_for(const Sources& sources) {
+    return request_.rules.over(projects_.of(sources[0].path).rules);
+  }
   [[nodiscard]] const std::vector<std::string>& warnings() const { return projects_.warnings(); }
 
  private:

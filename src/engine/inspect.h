@@ -1,12 +1,12 @@
-// `show` and `diff`, which write nothing.
+// `show`.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "compare/compare.h"
+#include "compare/run.h"
 #include "engine/walk.h"
+#include "run/batch_size.h"
 
 namespace trainargs {
 
@@ -16,6 +16,7 @@ struct ShownRun {
   ReleaseSet releases;  // of a snapshot
   std::string script;   // where a file starts several
   Value settings;
+  RunSize size;
 };
 
 struct ShownFile {
@@ -29,20 +30,5 @@ struct ShownFile {
                                   const CompareOptions& options);
 [[nodiscard]] ShownFile show_words(FileSystem& files, const std::vector<std::string>& words,
                                    const CompareOptions& options);
-
-struct ComparedRuns {
-  /// Of each input that has any.
-  std::vector<std::pair<Sources, Diagnostics>> findings{};
-  /// The secrets of all inputs, any of which a value of another may repeat.
-  Sources with_secrets{};
-  std::vector<std::string> labels{};
-  std::optional<Comparison> comparison{};  // nothing if there are fewer than two runs
-};
-
-/// Compares the runs in these files and folders, and that of a command line.
-[[nodiscard]] ComparedRuns compare_runs(FileSystem& files, const std::vector<std::string>& paths,
-                                        const std::vector<std::string>& excludes,
-                                        const std::optional<std::vector<std::string>>& words,
-                                        const CompareOptions& options);
 
 }  // namespace trainargs

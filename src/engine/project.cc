@@ -9,7 +9,8 @@
 namespace trainargs {
 namespace {
 
-constexpr std::array<std::string_view, 4> kKeys{"target", "extra-fields", "ignore", "exclude"};
+constexpr std::array<std::string_view, 6> kKeys{"target", "extra-fields", "select",
+                                                "ignore", "error",        "exclude"};
 
 std::vector<std::string> names_in(const Value& value) {
   std::vector<std::string> names;
@@ -19,6 +20,12 @@ std::vector<std::string> names_in(const Value& value) {
     if (item.string()) names.push_back(*item.string());
   }
   return names;
+}
+
+std::vector<Rule> rules_in(const Value& value) {
+  std::vector<Rule> rules;
+  for (const std::string& name : names_in(value)) rules.push_back(rule_argument(name));
+  return rules;
 }
 
 void take(Project& project, const Entry& entry, const Sources& sources,
@@ -31,9 +38,12 @@ void take(Project& project, const Entry& entry, const Sources& sources,
   } else if (entry.key == "extra-fields") {
     project.options.extra_fields = names_in(entry.value);
     std::ranges::sort(project.options.extra_fields);
+  } else if (entry.key == "select") {
+    project.rules.selected = rules_in(entry.value);
   } else if (entry.key == "ignore") {
-    for (const std::string& name : names_in(entry.value))
-      project.ignored.push_back(rule_argument(name));
+    project.rules.ignored = rules_in(entry.value);
+  } else if (entry.key == "error") {
+    project.rules.errors = rules_in(entry.value);
   } else if (entry.key == "exclude") {
     project.excludes = names_in(entry.value);
   } else {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "check/check.h"
+#include "engine/rule_choice.h"
 #include "engine/stack_choice.h"
 
 namespace trainargs {
@@ -15,7 +16,7 @@ namespace trainargs {
 struct Project {
   std::string folder;  // absolute, with its final slash
   CheckOptions options;
-  std::vector<Rule> ignored;
+  RuleChoice rules;
   std::vector<std::string> excludes;
   StackChoice target{};
 };

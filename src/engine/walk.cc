@@ -84,8 +84,9 @@ Walk::Walk(FileSystem& files, const std::vector<std::string>& paths,
         status.exists() &&
         is_sought(folder_of(plain), {std::string(last_part(plain, '/')), status.is_folder()});
     if (is_origin_path(path) && paths.size() > 1) continue;  // a pattern brought it along
-    if (!covered && seen.insert(plain).second && !is_excluded(path, excludes_))
-      roots_.push_back(path);
+    // Runs are only read, and one may be compared with itself or with the folder that holds it.
+    const bool is_new = sought == Sought::runs || (!covered && seen.insert(plain).second);
+    if (is_new && !is_excluded(path, excludes_)) roots_.push_back(path);
   }
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "migrate/devices.h"
 #include "migrate/draft.h"
 #include "value/text.h"
 
@@ -13,6 +14,7 @@ void write_whole(Draft& draft) {
   for (const Entry& entry : draft.config.entries()) take_own_key(draft, entry);
   apply_overrides(draft);
   apply_nested_settings(draft);
+  move_to_devices(draft);
   draft.result.output = std::move(draft.own);
   draft.findings.add(draft.options.to.empty() ? Severity::note : Severity::warning,
                      Rule::not_training_arguments, {}, {},
@@ -36,6 +38,19 @@ void add_named_libraries(const Stack& given, Stack& libraries) {
   }
 }
 
+void describe_devices(const Draft& draft) {
+  const Config& config = draft.config;
+  Migration& result = draft.result;
+  if (!config.is_snapshot) result.machine.devices = devices_of(config);
+  const std::optional<BatchSize> batch = batch_size_of(config, result.machine.devices);
+  result.machine.effective_batch_size = batch ? std::optional(batch->effective()) : std::nullopt;
+  // The count must not give the output a wrong batch size: a launcher's parallelism is not in it.
+  const bool output_tells_all =
+      config.is_snapshot || (batch && batch->sharing == sharing_of(config.root, Config()));
+  if (output_tells_all)
+    result.origin.devices = draft.options.devices ? draft.options.devices : result.machine.devices;
+}
+
 void describe_origin(const Draft& draft) {
   Migration& result = draft.result;
   Origin& origin = result.origin;
@@ -44,7 +59,6 @@ void describe_origin(const Draft& draft) {
   origin.of_snapshot = config.is_snapshot;
   origin.source = draft.result.source_releases;
   origin.target = draft.targets;
-  origin.devices = draft.result.machine.devices;
   origin.source_libraries = result.source_libraries;
   origin.target_libraries = result.target_libraries;
   std::erase_if(origin.left_out, [](const Entry& entry) { return has_text(entry.value); });
@@ -64,9 +78,10 @@ void draft_output(Draft& draft) {
   draft.result.changes.reserve(draft.config.entries().size() + kRoomForNested);
   if (!draft.has_release()) return write_whole(draft);
   if (draft.config.is_snapshot) draft.result.machine = machine_of(draft.config);
-  for (const auto stage : {choose_releases, choose_class, take_in, apply_overrides, carry_subclass,
-                           inline_deepspeed, carry_fsdp, apply_steps, align_deepspeed_batch_size,
-                           fit_to_target, apply_nested_settings, select_keys, assemble}) {
+  for (const auto stage :
+       {choose_releases, choose_class, take_in, apply_overrides, carry_subclass, inline_deepspeed,
+        carry_fsdp, apply_steps, align_deepspeed_batch_size, fit_to_target, apply_nested_settings,
+        move_to_devices, select_keys, assemble}) {
     stage(draft);
   }
 }
@@ -90,6 +105,7 @@ Migration migrate(const Config& config, const Sources& sources, const MigrateOpt
   add_named_libraries(options.from, result.source_libraries);
   add_named_libraries(options.to, result.target_libraries);
   report_trainer_changes(draft);
+  describe_devices(draft);
   describe_origin(draft);
   for (Diagnostic& finding : result.findings.all()) {
     if (options.best_effort && finding.severity == Severity::error)

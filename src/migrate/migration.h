@@ -8,6 +8,7 @@
 
 #include "catalog/releases.h"
 #include "catalog/stack.h"
+#include "run/batch_size.h"
 #include "run/config.h"
 #include "run/constructor.h"
 #include "run/machine.h"
@@ -31,6 +32,7 @@ struct MigrateOptions {
   std::vector<std::string> drop{};
   Extent extent = Extent::by_input;
   bool best_effort = false;
+  std::optional<std::int64_t> devices{};  // on which the effective batch size is to be kept
 };
 
 enum class Action : std::uint8_t {
@@ -69,6 +71,7 @@ struct Migration {
   std::vector<Change> changes;
   Diagnostics findings;
   Machine machine;
+  std::optional<BatchSize> kept_batch;  // on the devices that the options name
   Origin origin;
   ValuePool pool;
 

@@ -2,70 +2,91 @@
 
 #include <algorithm>
 
-#include "value/json_text.h"
-#include "value/utf8.h"
+#include "report/comparison_text.h"
 
 namespace trainargs {
 namespace {
 
-using Table = std::vector<std::vector<std::string>>;
-
-std::string aligned(const Table& table, const Style& style) {
-  std::vector<std::size_t> widths(table[0].size());
-  for (const auto& row : table) {
-    for (std::size_t i = 0; i < row.size(); ++i)
-      widths[i] = std::max(widths[i], count_code_points(row[i]));
-  }
-  std::string out;
-  for (const auto& row : table) {
-    std::string line;
-    for (std::size_t i = 0; i < row.size(); ++i) {
-      line += row[i];
-      if (i + 1 < row.size()) line.append(widths[i] + 2 - count_code_points(row[i]), ' ');
-    }
-    out += concat(&row == table.data() ? style.bold(line) : line, "\n");
-  }
-  return out;
+/// As a member of a list at this depth of a JSON document.
+Screened list_item(const Value& value, std::size_t depth) {
+  const std::string document = json_document(value, true);
+  std::string text;
+  for (const std::string_view line : split(document, "\n"))
+    text.append("\n").append(2 * depth, ' ').append(line);
+  return screen(std::move(text));
 }
 
-std::string as_json(std::span<const std::string> labels, std::span<const Difference> rows,
-                    Release release) {
-  List differences;
-  for (const Difference& row : rows) {
-    List values;
-    for (const Value* value : row.values) values.push_back(value ? *value : Value());
-    differences.emplace_back(Mapping{{"key", row.key}, {"values", std::move(values)}});
+void write_difference(const Setting& setting, std::size_t runs, const Output& output) {
+  constexpr std::size_t kDepth = 4;
+  const Screened comma = screen(",");
+  const Screened null = list_item({}, kDepth);
+  std::vector<Screened> items;
+  items.reserve(setting.values.size());
+  for (const Value& value : setting.values) items.push_back(list_item(value, kDepth));
+  Screened text =
+      screen(concat("\n    {\n      \"key\": ", json_line(setting.key), ",\n      \"values\": ["));
+  auto use = setting.uses.begin();
+  for (std::size_t run = 0; run < runs; ++run) {
+    if (run > 0) text += comma;
+    text += use != setting.uses.end() && use->run == run ? items[use++->value] : null;
   }
-  return json_document(Mapping{{"report_version", kReportVersion},
-                               {"release", name_of(release)},
-                               {"runs", List(labels.begin(), labels.end())},
-                               {"differences", std::move(differences)}},
-                       true);
+  output(text += screen("\n      ]\n    }"));
+}
+
+/// It has a value for each run and setting, so only one setting's are held at a time.
+void write_json(const ComparedRuns& runs, const Output& output) {
+  List devices;
+  List batch_sizes;
+  for (const RunSize& size : runs.sizes) {
+    devices.push_back(size.devices_value());
+    batch_sizes.push_back(size.effective_value());
+  }
+  std::string head = json_document(Mapping{{"report_version", kReportVersion},
+                                           {"release", name_of(runs.release)},
+                                           {"runs", List(runs.labels.begin(), runs.labels.end())},
+                                           {"devices", std::move(devices)},
+                                           {"effective_batch_sizes", std::move(batch_sizes)},
+                                           {"differences", List()}});
+  head.resize(head.rfind(']'));
+  output(screen(std::move(head)));
+  for (const Setting& setting : runs.differences) {
+    if (&setting != runs.differences.data()) output(screen(","));
+    write_difference(setting, runs.labels.size(), output);
+  }
+  output(screen(runs.differences.empty() ? "]\n}\n" : "\n  ]\n}\n"));
+}
+
+/// The effective batch size and the devices, which are no settings and count as no difference.
+std::vector<Setting> size_rows(const ComparedRuns& runs) {
+  SettingsTable table;
+  for (const RunSize& size : runs.sizes) {
+    Mapping known;
+    if (size.batch) known.push_back({"(effective batch size)", size.effective_value()});
+    if (size.devices) known.push_back({"(devices)", size.devices_value()});
+    table.add(std::move(known));
+  }
+  std::vector<Setting> rows = std::move(table).all();
+  // Equal settings need no table, unless the machines made other batches of them.
+  std::erase_if(rows, [&](const Setting& row) {
+    return row.values.size() == 1 && (runs.differences.empty() || row.key == "(devices)");
+  });
+  return rows;
 }
 
 }  // namespace
 
-std::string comparison_report(std::span<const std::string> labels, std::span<const Difference> rows,
-                              Release release, const Style& style) {
-  if (style.format == Format::json) return as_json(labels, rows, release);
-  if (rows.empty()) return concat("no differences, as of Transformers ", name_of(release), "\n");
-  const bool by_setting = labels.size() == 2;
-  Table table((by_setting ? rows.size() : labels.size()) + 1,
-              std::vector<std::string>((by_setting ? labels.size() : rows.size()) + 1));
-  const auto cell = [&](std::size_t setting, std::size_t run) -> std::string& {
-    return by_setting ? table[setting][run] : table[run][setting];
-  };
-  cell(0, 0) = by_setting ? "setting" : "run";
-  for (std::size_t run = 0; run < labels.size(); ++run) cell(0, run + 1) = printable(labels[run]);
-  for (std::size_t setting = 0; setting < rows.size(); ++setting) {
-    cell(setting + 1, 0) = printable(rows[setting].key);
-    for (std::size_t run = 0; run < labels.size(); ++run) {
-      const Value* value = rows[setting].values[run];
-      cell(setting + 1, run + 1) = value ? brief(*value) : "-";
-    }
-  }
-  return concat(aligned(table, style), count_of(rows.size(), "difference"), ", as of Transformers ",
-                name_of(release), "\n");
+void write_comparison(const ComparedRuns& runs, const Style& style, std::size_t width,
+                      const Output& output) {
+  if (style.format == Format::json) return write_json(runs, output);
+  const std::vector<Setting> sizes = size_rows(runs);
+  std::vector<ShownSetting> shown;
+  for (const Setting& setting : sizes) shown.emplace_back(setting);
+  for (const Setting& setting : runs.differences) shown.emplace_back(setting);
+  const ComparisonText text{runs.labels, shown, sizes.size(), style, width, output};
+  if (!shown.empty() && !write_grid(text)) write_summary(text);
+  const std::size_t count = runs.differences.size();
+  output(screen(concat(count == 0 ? "no differences" : count_of(count, "difference"),
+                       ", as of Transformers ", name_of(runs.release), "\n")));
 }
 
 }  // namespace trainargs

@@ -1,16 +1,14 @@
+// The formats of `diff`.
 #pragma once
 
-#include <span>
-#include <string>
-
-#include "compare/compare.h"
+#include "engine/compare_runs.h"
 #include "report/style.h"
+#include "report/table.h"
 
 namespace trainargs {
 
-/// For two runs a row for each setting; for more, a row for each run.
-[[nodiscard]] std::string comparison_report(std::span<const std::string> labels,
-                                            std::span<const Difference> rows, Release release,
-                                            const Style& style);
+/// Text on more than two runs is fitted to `width`, unless the style is verbose.
+void write_comparison(const ComparedRuns& runs, const Style& style, std::size_t width,
+                      const Output& output);
 
 }  // namespace trainargs

@@ -43,6 +43,7 @@ Facts facts_of(const Migration& migration) {
   }
   if (std::string machine = machine_text(migration.machine); !machine.empty())
     facts.emplace_back("machine", std::move(machine));
+  if (migration.kept_batch) facts.emplace_back("new batch", describe(*migration.kept_batch));
   return facts;
 }
 
@@ -127,6 +128,10 @@ void write_json_facts(std::string& out, const Migration& migration) {
   if (!migration.machine.distributed_type.empty())
     machine.push_back({"distributed_type", migration.machine.distributed_type});
   if (!machine.empty()) append_member(out, "machine", std::move(machine));
+  if (const std::optional<BatchSize>& kept = migration.kept_batch) {
+    append_member(out, "target_machine",
+                  Mapping{{"devices", kept->devices}, {"effective_batch_size", kept->effective()}});
+  }
 }
 
 }  // namespace

@@ -21,6 +21,11 @@ std::string shown_run_text(const ShownRun& run, Format format) {
   if (!run.class_name.empty()) out += concat("# class: ", printable(run.class_name), "\n");
   if (!run.releases.empty()) out += concat("# release: ", describe(run.releases), "\n");
   if (!run.script.empty()) out += concat("# command: ", printable(run.script), "\n");
+  if (run.size.batch) {
+    out += concat("# effective batch size: ", describe(*run.size.batch), "\n");
+  } else if (run.size.devices) {
+    out += concat("# devices: ", std::to_string(*run.size.devices), "\n");
+  }
   append_flat(out, "", run.settings);
   return out;
 }

@@ -9,7 +9,7 @@
 
 namespace trainargs {
 
-enum class Format : std::uint8_t { text, json, markdown, github, sarif };
+enum class Format : std::uint8_t { text, json, markdown, github, sarif, csv };
 
 inline constexpr int kReportVersion = 1;
 

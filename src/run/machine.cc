@@ -8,7 +8,6 @@
 namespace trainargs {
 namespace {
 
-/// Bounded, so that a product of three cannot overflow.
 std::optional<std::int64_t> count_at(const Value& root, std::string_view path) {
   constexpr std::int64_t kLargest = 1'000'000;
   const Value* value = root.find_path(path);
@@ -16,11 +15,6 @@ std::optional<std::int64_t> count_at(const Value& root, std::string_view path) {
     return std::nullopt;
   }
   return *value->integer();
-}
-
-bool is_set(const Value& root, std::string_view path) {
-  const Value* value = root.find_path(path);
-  return value && value->truthy();
 }
 
 }  // namespace
@@ -39,15 +33,6 @@ Machine machine_of(const Config& config) {
     machine.devices = processes;
   } else if (gpus && (processes || gpus > 1 || count_at(snapshot, "local_rank") == -1)) {
     machine.devices = std::max<std::int64_t>(*gpus, 1);
-  }
-  std::optional<std::int64_t> batch = count_at(snapshot, "per_gpu_train_batch_size");
-  if (batch.value_or(0) <= 0) batch = count_at(snapshot, "per_device_train_batch_size");
-  const std::optional<std::int64_t> accumulation =
-      count_at(snapshot, "gradient_accumulation_steps");
-  if (machine.devices && batch && accumulation) {
-    const bool split = processes > 1 && (is_set(snapshot, "split_batches") ||
-                                         is_set(snapshot, "accelerator_config.split_batches"));
-    machine.effective_batch_size = *batch * *accumulation * (split ? 1 : *machine.devices);
   }
   return machine;
 }

@@ -15,6 +15,7 @@ struct Machine {
   std::string distributed_type;  // empty if not recorded
 };
 
+/// Leaves the effective batch size to run/batch_size.h.
 [[nodiscard]] Machine machine_of(const Config& config);
 
 /// Whether the attribute describes the machine or the process, not the run.

@@ -1,4 +1,5 @@
 sources = files(
+  'batch_size.cc',
   'block_limit.cc',
   'command_line.cc',
   'config.cc',

@@ -4,10 +4,13 @@ test_sources += files(
   'diff_test.cc',
   'docs_test.cc',
   'format_test.cc',
+  'list_test.cc',
+  'many_runs_test.cc',
   'patch_test.cc',
   'pins_test.cc',
   'rules_test.cc',
   'schema_test.cc',
+  'select_test.cc',
   'usage_test.cc',
   'write_test.cc',
 )

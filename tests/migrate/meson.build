@@ -1,4 +1,5 @@
 test_sources += files(
+  'devices_test.cc',
   'flags_test.cc',
   'fsdp_test.cc',
   'migrated.cc',

@@ -1,0 +1,113 @@
+#include "compare/run.h"
+
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
+#include "catalog/fields.h"
+#include "run/detect.h"
+#include "run/fsdp_run.h"
+
+namespace trainargs {
+namespace {
+
+/// The constructor's own folder for logs: ".../runs/Jan02_03-04-05_host".
+bool is_time_stamped(std::string_view path) {
+  constexpr std::string_view kShape = "aaa00_00-00-00_";
+  const std::vector<std::string_view> parts = split(path, "/\\");
+  return parts.size() >= 2 && parts[parts.size() - 2] == "runs" &&
+         std::ranges::equal(parts.back().substr(0, kShape.size()), kShape, [](char c, char shape) {
+           return shape == 'a' ? is_letter(c) : (shape == '0' ? is_digit(c) : c == shape);
+         });
+}
+
+void flatten(std::string key, Value value, Mapping& out) {
+  if (Mapping* members = value.mapping()) {
+    for (Entry& entry : *members) flatten(dotted(key, entry.key), std::move(entry.value), out);
+  } else if (value.truthy() || value.number() || value.boolean() || value.gap()) {
+    // Null, an empty list and no key at all say the same.
+    out.push_back({std::move(key), std::move(value)});
+  }
+}
+
+void add_fsdp(const Value& arguments, Release release, Mapping& out) {
+  const Value* fsdp = arguments.find("fsdp");
+  const Value* config = arguments.find("fsdp_config");
+  if (!fsdp || (!fsdp->truthy() && !(config && config->truthy()))) return;
+  const Mapping entries = config && config->mapping() ? *config->mapping() : Mapping();
+  const FsdpRun run = trainer_fsdp(*fsdp, entries, {release});
+  if (run.enabled()) out.push_back({"fsdp", true});
+  if (config && config->string()) out.push_back({"fsdp_config", *config});
+  for (const FsdpKey key : kAllFsdpKeys) {
+    if (run.uses(key)) flatten(dotted("fsdp_config", info(key).name), run[key], out);
+  }
+}
+
+bool is_hidden(const Entry& entry, const Value& output_dir) {
+  return (entry.key == "logging_dir" && is_time_stamped(entry.value.text())) ||
+         (entry.key == "run_name" && entry.value == output_dir);
+}
+
+Mapping flat_settings(const Config& config, CarriedRun carried, Release release, bool all) {
+  const bool is_trainers = config.dialect != Dialect::plain;
+  Mapping fsdp;
+  if (is_trainers) add_fsdp(carried.settings, release, fsdp);
+  const Value* written_to = carried.settings.find("output_dir");
+  const Value output_dir = written_to ? *written_to : Value();
+  Mapping flat;
+  flat.reserve(carried.settings.mapping()->size() + fsdp.size());
+  for (Entry& entry : *carried.settings.mapping()) {
+    const bool is_fsdp = entry.key == "fsdp" || entry.key == "fsdp_config";
+    if (is_trainers && (is_fsdp || (!all && is_hidden(entry, output_dir)))) continue;
+    flatten(std::move(entry.key), std::move(entry.value), flat);
+  }
+  std::ranges::move(fsdp, std::back_inserter(flat));
+  for (Entry& entry : carried.machine_state) {
+    if (all) flatten(std::move(entry.key), std::move(entry.value), flat);
+  }
+  for (const Entry& entry : config.entries()) {
+    if (entry.value.gap() && entry.value.gap()->kind == Gap::Kind::expansion) flat.push_back(entry);
+  }
+  return flat;
+}
+
+/// The release that `--from` gives the config: a snapshot takes it only if its fields agree.
+std::optional<Release> stated_release(const Config& config, std::optional<Release> from) {
+  if (!from || config.attested) return std::nullopt;
+  return !config.is_snapshot || detect_releases(config).contains(*from) ? from : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Release> known_release(const Config& config, std::optional<Release> from) {
+  if (const std::optional<Release> stated = stated_release(config, from)) return stated;
+  if (config.is_snapshot || config.attested) return source_releases(config).last();
+  return std::nullopt;
+}
+
+CarriedRun carry_to(const Config& config, Release release, const CompareOptions& options) {
+  Stack from = options.from;
+  if (!stated_release(config, from.release())) from.set(Library::transformers, {});
+  return carry(config, Stack::of(release).filled_from(options.to), from);
+}
+
+Run resolve_run(const Config& config, Release release, const CompareOptions& options,
+                bool is_of_pair) {
+  CarriedRun carried = carry_to(config, release, options);
+  Run run{.settings = {}, .is_snapshot = config.is_snapshot};
+  if (is_of_pair) {
+    if (config.is_snapshot) {
+      for (const Entry& entry : config.entries()) run.stated.insert(entry.key);
+    } else {
+      run.stated = std::move(carried.minimal_keys);
+    }
+    run.left_to_class = std::move(carried.omitted_keys);
+    if (is_stock_class(config.class_name))
+      std::erase_if(run.left_to_class,
+                    [](const std::string& key) { return find_field(key).has_value(); });
+  }
+  run.settings = flat_settings(config, std::move(carried), release, options.all);
+  return run;
+}
+
+}  // namespace trainargs

@@ -1,0 +1,37 @@
+// One run as it is compared: carried to a release, as `migrate` would carry it.
+#pragma once
+
+#include <optional>
+
+#include "catalog/stack.h"
+#include "migrate/carry.h"
+#include "run/config.h"
+#include "value/text.h"
+
+namespace trainargs {
+
+struct CompareOptions {
+  Stack from{};  // of the configs that do not tell their own
+  Stack to{};
+  bool all = false;  // machine state and time stamps are settings too
+};
+
+struct Run {
+  Mapping settings;  // flat, with dotted keys; of two with one key, the later counts
+  bool is_snapshot = false;
+  // Only a pair of runs needs these:
+  NameSet stated{};
+  NameSet left_to_class{};  // keys that `migrate` would leave out
+};
+
+/// The newest release that the config may be of; nothing for a written config that names none.
+[[nodiscard]] std::optional<Release> known_release(const Config& config,
+                                                   std::optional<Release> from);
+
+[[nodiscard]] CarriedRun carry_to(const Config& config, Release release,
+                                  const CompareOptions& options);
+
+[[nodiscard]] Run resolve_run(const Config& config, Release release, const CompareOptions& options,
+                              bool is_of_pair);
+
+}  // namespace trainargs

@@ -1,0 +1,65 @@
+#include "compare/settings_table.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "value/json_text.h"
+
+namespace trainargs {
+namespace {
+
+/// A quick test that errs on the side of no.
+bool is_spelled_alike(const Value& left, const Value& right) {
+  if (left.boolean()) return right.boolean() && *left.boolean() == *right.boolean();
+  if (left.integer()) return right.integer() && *left.integer() == *right.integer();
+  if (left.real()) return right.real() && *left.real() == *right.real();
+  return left.string() && right.string() && *left.string() == *right.string();
+}
+
+}  // namespace
+
+bool Setting::varies(std::size_t runs) const {
+  return uses.size() < runs || std::ranges::any_of(uses, [&](Use use) {
+           return use.value != uses[0].value && values[use.value] != values[uses[0].value];
+         });
+}
+
+std::size_t SettingsTable::column_of(const std::string& key, std::size_t likely) {
+  if (likely < columns_.size() && columns_[likely].setting.key == key) return likely;
+  const auto [found, is_new] = by_key_.try_emplace(key, columns_.size());
+  if (is_new) columns_.push_back({{key}});
+  return found->second;
+}
+
+std::uint32_t SettingsTable::index_of(Value value, Column& column) {
+  Setting& setting = column.setting;
+  if (!setting.uses.empty() && is_spelled_alike(value, setting.values[setting.uses.back().value]))
+    return setting.uses.back().value;
+  const auto [found, is_new] = column.by_json.try_emplace(
+      json_line(value), static_cast<std::uint32_t>(setting.values.size()));
+  if (is_new) setting.values.push_back(std::move(value));
+  return found->second;
+}
+
+void SettingsTable::add(Mapping settings) {
+  // Runs have their keys in much the same order, which saves most look-ups.
+  std::size_t last = 0;
+  for (Entry& entry : settings) {
+    const std::size_t index = column_of(entry.key, columns_.empty() ? 0 : columns_[last].next);
+    columns_[std::exchange(last, index)].next = index;
+    std::vector<Setting::Use>& uses = columns_[index].setting.uses;
+    if (!uses.empty() && uses.back().run == runs_) uses.pop_back();
+    const std::uint32_t value = index_of(std::move(entry.value), columns_[index]);
+    uses.push_back({runs_, value});
+  }
+  ++runs_;
+}
+
+std::vector<Setting> SettingsTable::all() && {
+  std::vector<Setting> settings;
+  settings.reserve(columns_.size());
+  for (Column& column : columns_) settings.push_back(std::move(column.setting));
+  return settings;
+}
+
+}  // namespace trainargs
