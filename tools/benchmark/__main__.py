@@ -13,7 +13,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from . import checking, converting, python_package
+from . import checking, converting, python_package, stores
 from .bench import RELEASE, Bench
 from .timing import output_of
 
@@ -28,6 +28,8 @@ ROWS = {
         checking.check,
         checking.repositories,
         checking.python_file,
+        stores.store,
+        stores.own_keys,
         converting.scale,
         converting.write,
     )
