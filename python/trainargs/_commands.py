@@ -16,7 +16,7 @@ from trainargs._findings import (
     warn_of,
 )
 from trainargs._migration import choice_flags, migrate, run_file
-from trainargs._program import AnyPath, flags, names_in, path_argument, run
+from trainargs._program import AnyPath, flags, path_argument, run
 
 
 def read(
@@ -28,6 +28,7 @@ def read(
     drop: str | Iterable[str] = (),
     keep: str | Iterable[str] = (),
     fsdp_version: int | None = None,
+    devices: int | None = None,
     **overrides: Any,
 ) -> dict[str, Any]:
     """The constructor arguments of a checkpoint or config, as `trainargs migrate` writes them.
@@ -35,7 +36,7 @@ def read(
     `to` is a stack, such as "4.57", "latest" or "installed". Defaults are left out unless `full`
     is true. Any other keyword overrides the setting of its name. Raises `Error` on a refusal.
     """
-    words = [*flags("to", to), *choice_flags(from_, names_in(drop), names_in(keep), fsdp_version)]
+    words = [*flags("to", to), *choice_flags(from_, drop, keep, fsdp_version, devices)]
     migration = migrate(run_file(path), [*words, "--full"] if full else words, overrides)
     if migration.arguments is None:
         raise migration.refusal()
@@ -47,6 +48,8 @@ def check(
     paths: AnyPath | Iterable[AnyPath],
     to: str | None = None,
     *,
+    select: str | Iterable[str] = (),
+    error: str | Iterable[str] = (),
     ignore: str | Iterable[str] = (),
     strict: bool = False,
 ) -> list[Finding]:
@@ -59,8 +62,8 @@ def check(
     listing = b"".join(os.fsencode(path_argument(path)) + b"\0" for path in several)
     if not listing:
         return []
-    words = [*flags("to", to), *flags("ignore", ignore), "--null", "--files-from=-"]
-    answer = run("check", *words, stdin=listing)
+    rules = [*flags("select", select), *flags("error", error), *flags("ignore", ignore)]
+    answer = run("check", *flags("to", to), *rules, "--null", "--files-from=-", stdin=listing)
     findings = findings_in_text(answer.err)
     for report in answer.document(answer.out)["files"]:
         findings += findings_of(report)

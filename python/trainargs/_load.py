@@ -38,6 +38,7 @@ def load(
     drop: str | Iterable[str] = (),
     keep: str | Iterable[str] = (),
     fsdp_version: int | None = None,
+    devices: int | None = None,
     **overrides: Any,
 ) -> T: ...
 
@@ -51,6 +52,7 @@ def load(
     drop: str | Iterable[str] = (),
     keep: str | Iterable[str] = (),
     fsdp_version: int | None = None,
+    devices: int | None = None,
     **overrides: Any,
 ) -> Any: ...
 
@@ -63,6 +65,7 @@ def load(
     drop: str | Iterable[str] = (),
     keep: str | Iterable[str] = (),
     fsdp_version: int | None = None,
+    devices: int | None = None,
     **overrides: Any,
 ) -> Any:
     """The arguments of a checkpoint or config, carried to the libraries of this interpreter.
@@ -74,7 +77,7 @@ def load(
     import transformers  # noqa: F401  (its version is the target)
 
     file, kept = run_file(path), names_in(keep)
-    choices = choice_flags(from_, names_in(drop), kept, fsdp_version)
+    choices = choice_flags(from_, drop, kept, fsdp_version, devices)
 
     def carried(packages: list[str], *words: str) -> Migration:
         target = flags("to", _classes.running_stack(packages))

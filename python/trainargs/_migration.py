@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import re
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from trainargs._findings import (
@@ -75,14 +76,18 @@ class Migration(NamedTuple):
 
 
 def choice_flags(
-    from_: str | None, drop: list[str], keep: list[str], fsdp_version: int | None
+    from_: str | None,
+    drop: str | Iterable[str],
+    keep: str | Iterable[str],
+    fsdp_version: int | None,
+    devices: int | None,
 ) -> list[str]:
-    generation = None if fsdp_version is None else str(fsdp_version)
+    numbers = {"fsdp-version": fsdp_version, "devices": devices}
     return [
         *flags("from", from_),
         *flags("drop", drop),
         *flags("keep", keep),
-        *flags("fsdp-version", generation),
+        *(f"--{name}={number}" for name, number in numbers.items() if number is not None),
     ]
 
 

@@ -36,6 +36,13 @@ class Read(ScratchTest):
         self.assertNotIn("optim", trainargs.read(config, "5.17"))
         self.assertEqual(trainargs.read(config, "5.17", from_="4.36")["optim"], "adamw_torch")
 
+    def test_devices_keep_the_effective_batch_size(self):
+        run = self.checkpoint("bert-4.36")
+        arguments = trainargs.read(run, full=True, devices=4)
+        steps = arguments["gradient_accumulation_steps"]
+        self.assertEqual(4 * steps * arguments["per_device_train_batch_size"], 16)
+        self.refusal(trainargs.read, run, devices=5)
+
     def test_a_folder_means_its_own_run(self):
         self.checkpoint("windows-4.41", "out/checkpoint-1")
         self.assertEqual(
@@ -164,6 +171,12 @@ class Check(ScratchTest):
         self.assertEqual([finding.rule for finding in findings], ["secret-in-file"])
         self.assertEqual(self.warned(), [("secret-in-file", "hub_token")])
         self.assertIn("secret-in-file", str(self.refusal(trainargs.check, run, strict=True)))
+
+    def test_one_rule_alone_can_fail(self):
+        paths = [self.write("a.yaml", CLASH), self.checkpoint("token-4.36")]
+        self.assertEqual(len(trainargs.check(paths, select="secret-in-file")), 1)
+        error = self.refusal(trainargs.check, paths, select="wrong-type", error=["secret-in-file"])
+        self.assertEqual(errors_of(error), [("secret-in-file", "hub_token")])
 
     def test_the_target_judges(self):
         config = self.write("a.yaml", "output_dir: out\nseed: 1\nevaluation_strategy: epoch\n")

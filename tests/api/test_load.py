@@ -95,6 +95,10 @@ class Load(ScratchTest):
         self.assertEqual(trainargs.load(config, cls=Own, keep="max_steps").max_steps, 3)
         self.assertEqual(trainargs.load(config, cls=Own).seed, 0)
 
+    def test_devices_reach_the_program(self):
+        loaded = trainargs.load(self.checkpoint("bert-4.36"), devices=4)
+        self.assertEqual(loaded.given["per_device_train_batch_size"], 4)
+
     def test_an_object_is_passed_as_it_is(self):
         token = object()
         loaded = trainargs.load(self.checkpoint("bert-4.36"), generation_config=token, seed=1)
