@@ -1,6 +1,7 @@
 #include "engine/candidates.h"
 
 #include "engine/load.h"
+#include "engine/recipe_launch.h"
 #include "python/limits.h"
 #include "run/dialect.h"
 #include "run/glance.h"
@@ -38,6 +39,11 @@ bool is_ours(const Input& input, Reach reach) {
          (!config.root.mapping() && is_named_as_ours(input.sources[0].path));
 }
 
+bool is_launch_script(FileSystem& files, const Input& input) {
+  return input.readable && input.sources[0].syntax == Syntax::shell &&
+         launches_a_recipe(files, input.sources[0]);
+}
+
 /// Nothing for a file that a glance shows not to be ours.
 std::optional<Input> load_candidate(FileSystem& files, const Found& found) {
   if (found.reach == Reach::met && syntax_by_name(found.path) == Syntax::python) {
@@ -55,7 +61,8 @@ std::optional<Input> load_candidate(FileSystem& files, const Found& found) {
   if (syntax == Syntax::json && files.status(found.path).size >= kLargestConfig)
     return std::nullopt;
   const std::optional<std::string> bytes = files.read_start(found.path, kLargestConfig);
-  if (!bytes || bytes->size() == kLargestConfig || !may_be_ours(*bytes, syntax))
+  if (!bytes || bytes->size() == kLargestConfig) return std::nullopt;
+  if (!may_be_ours(*bytes, syntax) && !(syntax == Syntax::shell && may_launch_a_recipe(*bytes)))
     return std::nullopt;
   return load(files, found, *bytes);
 }
@@ -72,7 +79,8 @@ std::optional<Input> load_if_ours(FileSystem& files, const Found& found) {
                                                          : std::nullopt;
   }
   std::optional<Input> input = load_candidate(files, found);
-  if (!input || !is_ours(*input, found.reach)) return std::nullopt;
+  if (!input || !(is_ours(*input, found.reach) || is_launch_script(files, *input)))
+    return std::nullopt;
   if (!input->readable && found.reach == Reach::met) {
     Diagnostic& cause = input->findings.all().back();
     // Python that we cannot read may be a template, or in an encoding that it declares.

@@ -10,6 +10,7 @@
 #include "engine/links.h"
 #include "engine/load.h"
 #include "engine/notebook_file.h"
+#include "engine/recipe_launch.h"
 #include "engine/resume.h"
 #include "read/encoding.h"
 #include "run/detect.h"
@@ -159,10 +160,21 @@ std::optional<CheckedFile> Checker::check_path(Found found) {
   if (!input) return std::nullopt;
   const bool is_state = last_part(found.path, '/') == kTrainerStateName;
   if (!is_state && !is_judged_by_migrating(*input)) {
+    const Source& source = input->sources[0];
+    const std::optional<CheckOptions> launching =
+        source.syntax == Syntax::shell && may_launch_a_recipe(source.text)
+            ? std::optional(options_for(*input))
+            : std::nullopt;
     CheckedFile checked = check_text(found, std::move(*input));
-    // In a search, a linked file's own warnings come when it has its turn.
+    if (launching) {
+      check_recipe_launches(files_, *launching, checked.sources, checked.findings);
+      drop_ignored(checked.findings, checked.sources);
+    }
+    // In a search, a linked file's own warnings come when it has its turn. One between files has
+    // none.
     std::erase_if(checked.findings.all(), [&](const Diagnostic& finding) {
-      return !found.is_argument && finding.span.source != 0 && finding.severity != Severity::error;
+      return !found.is_argument && finding.span.source != 0 &&
+             finding.severity != Severity::error && finding.related.empty();
     });
     return checked;
   }

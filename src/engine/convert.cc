@@ -5,6 +5,7 @@
 #include "engine/links.h"
 #include "engine/load.h"
 #include "engine/resume.h"
+#include "migrate/launcher_notes.h"
 #include "value/json_text.h"
 
 namespace trainargs {
@@ -65,12 +66,7 @@ Conversion Converter::convert_config(const Found& found, const Input& input,
   Conversion conversion{Status::failed, input.findings,
                         migrate(config, input.sources, request_->options)};
   conversion.findings.append(conversion.migration->findings);
-  if (config.command && config.command->launch_config) {
-    conversion.findings
-        .note(Rule::launcher_setting, {}, config.command->launch_config->span,
-              "what this launch config sets is not in the output")
-        .with_help("keep launching with it, or merge its FSDP settings in with `--fsdp-config`");
-  }
+  note_launcher_settings(config, input.sources, conversion.findings);
   if (conversion.migration->failed()) return conversion;
   conversion.output_path = places_.path_for(found, input.configs.size() > 1 ? index + 1 : 0);
   conversion.json = screen(json_document(conversion.migration->output), input.sources);

@@ -11,6 +11,7 @@ test_sources += files(
   'library_rules_test.cc',
   'places_test.cc',
   'proved_fix_test.cc',
+  'recipe_launch_test.cc',
   'resume_test.cc',
   'script_test.cc',
   'shell_test.cc',
