@@ -1,6 +1,7 @@
 library_tables = custom_target('library-tables',
   input: files(
     '../../schemas/clashes.json',
+    '../../schemas/launch.json',
     '../../schemas/libraries.json',
     '../../schemas/libraries/accelerate.json',
     '../../schemas/libraries/deepspeed.json',
@@ -11,8 +12,10 @@ library_tables = custom_target('library-tables',
     '../../schemas/libraries/trl.json',
     '../../schemas/libraries/unsloth.json',
     '../../schemas/library_fates.json',
+    '../../schemas/model_layers.json',
     '../../schemas/releases.json',
     '../../tools/catalog/embed_classes.py',
+    '../../tools/catalog/embed_launch.py',
     '../../tools/catalog/embed_libraries.py',
     '../../tools/catalog/library_data.py',
   ),
@@ -27,9 +30,21 @@ trainer_table = custom_target('trainer-table',
   env: {'PYTHONPATH': meson.project_source_root()},
   command: [find_program('python3'), '-B', '-m', 'tools.catalog.embed_trainers', '@OUTPUT@'])
 
+deepspeed_tables = custom_target('deepspeed-tables',
+  input: files(
+    '../../schemas/deepspeed.json',
+    '../../schemas/deepspeed_behaviours.json',
+    '../../tools/catalog/embed_deepspeed.py',
+  ),
+  depends: library_tables,
+  output: 'deepspeed_tables.cc',
+  env: {'PYTHONPATH': meson.project_source_root()},
+  command: [find_program('python3'), '-B', '-m', 'tools.catalog.embed_deepspeed', '@OUTPUT@'])
+
 sources = files(
   'clashes.cc',
   'classes.cc',
+  'deepspeed.cc',
   'fields.cc',
   'fsdp_keys.cc',
   'releases.cc',
@@ -38,4 +53,4 @@ sources = files(
   'stack_text.cc',
   'trainers.cc',
   'validator.cc',
-) + [tables[0], library_tables, trainer_table]
+) + [tables[0], library_tables, trainer_table, deepspeed_tables]

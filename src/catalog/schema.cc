@@ -1,5 +1,6 @@
 #include "catalog/schema.h"
 
+#include "catalog/deepspeed.h"
 #include "catalog/fsdp_keys.h"
 #include "catalog/library_tables.h"
 #include "value/text.h"
@@ -139,6 +140,50 @@ Mapping axolotl_schema(Release release) {
                                  {"fsdp_config", fsdp_block(FsdpReader::axolotl, release)}}}};
 }
 
+Mapping deepspeed_block(std::string_view path, bool is_closed, Release version);
+
+/// Any value may be "auto", which the Trainer fills in or DeepSpeed takes for its default.
+Value deepspeed_key_schema(const DeepSpeedKey& key, const DeepSpeedEra& era, Release version) {
+  if (era.refused) return described(Mapping{{"not", Mapping()}}, "Its feature was removed.");
+  Mapping schema = deepspeed_block(key.path, era.closed, version);
+  // Where pydantic does not look, this much is still sure of a block and of the top level.
+  if (!schema.empty() || !contains(key.path, ".")) schema.push_back({"not", typed(kArrayType)});
+  if (!era.checked || (era.types & kObjectType) != 0) return schema;
+  // JSON Schema takes 5e8 for no integer, and DeepSpeed takes it for one.
+  const bool is_whole = (era.types & kIntegerType) != 0;
+  schema.push_back(
+      {"type", type_names(is_whole ? (era.types | kNumberType) & ~kIntegerType : era.types)});
+  if (is_whole && !era.coerced) schema.push_back({"multipleOf", 1});
+  if (!era.choices.empty()) {
+    List values;
+    for (const std::string_view choice : era.choices) {
+      values.emplace_back(choice);
+      if (all_digits(choice)) values.emplace_back(std::stoi(std::string(choice)));
+    }
+    if ((era.types & kNullType) != 0) values.emplace_back();
+    schema.push_back({"enum", std::move(values)});
+  }
+  if (era.least || era.above)
+    schema.push_back({"minimum", era.least.value_or(era.above.value_or(0))});
+  if (era.above && !era.least) schema.push_back({"exclusiveMinimum", true});
+  if (era.most) schema.push_back({"maximum", *era.most});
+  return Mapping{{"anyOf", List{std::move(schema), one_of({"auto"})}}};
+}
+
+Mapping deepspeed_block(std::string_view path, bool is_closed, Release version) {
+  Mapping properties;
+  for (const DeepSpeedKey* key : keys_inside(path)) {
+    if (const DeepSpeedEra* era = era_of(*key, version)) {
+      properties.push_back(
+          {std::string(last_part(key->path, '.')), deepspeed_key_schema(*key, *era, version)});
+    }
+  }
+  if (properties.empty()) return {};
+  Mapping schema{{"properties", std::move(properties)}};
+  if (is_closed) schema.push_back({"additionalProperties", false});
+  return schema;
+}
+
 }  // namespace
 
 Value field_schema(Field field, Release release) {
@@ -171,7 +216,8 @@ Value field_schema(Field field, Release release) {
   return schema;
 }
 
-Value schema_document(std::string_view kind, Release release) {
+Value schema_document(std::string_view kind, const Stack& stack) {
+  const Release release = stack.release().value_or(kLatest);
   Mapping body;
   std::string title;
   if (kind == "training-args") {
@@ -183,6 +229,10 @@ Value schema_document(std::string_view kind, Release release) {
   } else if (kind == "accelerate") {
     title = "Accelerate launch config";
     body = accelerate_schema(release);
+  } else if (kind == "deepspeed") {
+    const Release version = stack.possible(Library::deepspeed).last();
+    title = concat("Config of ", deepspeed_name(ReleaseSet::of(version)));
+    body = deepspeed_block("", false, version);
   } else {
     title = "FSDP settings of an axolotl config";
     body = axolotl_schema(release);

@@ -6,15 +6,16 @@
 #include <string_view>
 
 #include "catalog/fields.h"
+#include "catalog/stack.h"
 #include "value/value.h"
 
 namespace trainargs {
 
-inline constexpr std::array<std::string_view, 4> kSchemaKinds{"training-args", "fsdp-config",
-                                                              "accelerate", "axolotl"};
+inline constexpr std::array<std::string_view, 5> kSchemaKinds{"training-args", "fsdp-config",
+                                                              "accelerate", "axolotl", "deepspeed"};
 
-/// `kind` is one of kSchemaKinds.
-[[nodiscard]] Value schema_document(std::string_view kind, Release release);
+/// `kind` is one of kSchemaKinds. The newest version stands in for a library that is left out.
+[[nodiscard]] Value schema_document(std::string_view kind, const Stack& stack);
 
 /// What the training-args schema says of one field, without the description.
 [[nodiscard]] Value field_schema(Field field, Release release);

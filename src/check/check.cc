@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "catalog/rules.h"
+#include "check/launch_rules.h"
 #include "check/rules.h"
 #include "run/detect.h"
 #include "value/text.h"
@@ -135,7 +136,12 @@ Diagnostics judge(const Config& config, const Sources& sources, const Judging& j
   Diagnostics findings;
   if (config.dialect == Dialect::accelerate)
     check_launch_config(config.root, sources, judging.stack, findings);
-  if (config.dialect == Dialect::axolotl) check_axolotl_config(config.root, sources, findings);
+  if (config.dialect == Dialect::axolotl) {
+    check_axolotl_config(config.root, sources, findings);
+    check_layers_of_model(config, framework_fsdp(config.root, FsdpReader::axolotl), findings);
+  }
+  if (config.dialect == Dialect::accelerate || config.dialect == Dialect::deepspeed)
+    check_deepspeed_without_arguments(config, judging, findings);
   if (config.code && config.code->guard == python::Guard::deliberate) return findings;
   if (config.dialect == Dialect::code) {
     const auto rules = config.code->use == Code::Use::trainer ? check_trainer : check_attributes;
@@ -152,7 +158,7 @@ Diagnostics judge(const Config& config, const Sources& sources, const Judging& j
     check_values(subject, findings);
   }
   subject.construct();
-  for (const auto family : {check_schedule, check_resources, check_sharding,
+  for (const auto family : {check_schedule, check_resources, check_deepspeed, check_sharding,
                             check_trainer_fsdp_keys, check_class_refusals}) {
     family(subject, findings);
   }
@@ -167,6 +173,7 @@ Diagnostics check(const Config& config, const Sources& sources, const CheckOptio
     return Verdict{release, judge(config, sources, options.judging(release))};
   };
   Verdict best = verdict_of(newest);
+  if (config.dialect == Dialect::deepspeed) return std::move(best.findings);
   // The rules for a trainer weigh the versions themselves.
   if (framework_of(config.dialect) || (config.code && config.code->use == Code::Use::trainer))
     return std::move(best.findings);
@@ -191,8 +198,7 @@ Diagnostics check(const Input& input, const CheckOptions& options) {
     Diagnostics own = check(config, input.sources, options);
     temper(own, config);
     findings.append(own);
-    if (const LinkedFile* launch = config.linked(Link::launch_config))
-      check_launch_config(launch->root, input.sources, options.stack, findings);
+    check_linked_launch_config(config, input.sources, options.stack, findings);
   }
   if (input.readable) file_encoding(input, findings);
   sort_and_merge(findings.all());

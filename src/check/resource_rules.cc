@@ -1,6 +1,5 @@
 // Precision, data loading and gradient accumulation.
 #include "check/rules.h"
-#include "value/json_text.h"
 #include "value/text.h"
 
 namespace trainargs {
@@ -54,56 +53,10 @@ void conflicting_accumulation(const Subject& s, Diagnostics& findings) {
       .with_help("keep one of them");
 }
 
-void deepspeed_needs_zero(const Subject& s, Diagnostics& findings) {
-  if (!s.is_on(Field::deepspeed) || !s[Field::deepspeed].mapping() ||
-      s[Field::deepspeed].find("zero_optimization") ||
-      !s.behaves(Behaviour::stores_deepspeed_plugin)) {
-    return;
-  }
-  findings
-      .error(Rule::deepspeed_mismatch, "deepspeed", s.span(Field::deepspeed),
-             concat("Transformers ", s.release_name(),
-                    " refuses a DeepSpeed config without `zero_optimization`"))
-      .with_help(R"(to shard nothing, add "zero_optimization": {"stage": 0})");
-}
-
-void deepspeed_mismatch(const Subject& s, Diagnostics& findings) {
-  if (!s[Field::deepspeed].mapping()) return;
-  const auto compare = [&](std::string_view path, Field field, const Value& wanted) {
-    const Value* given = s[Field::deepspeed].find_path(path);
-    if (!given || given->is_null() || given->string() || !s.knows(field) || *given == wanted)
-      return;
-    findings
-        .error(Rule::deepspeed_mismatch, dotted("deepspeed", path), given->span(),
-               concat("DeepSpeed's `", path, "` is ", brief(*given), " but `", name_of(field),
-                      "` is ", brief(s[field])))
-        .with_help("write \"auto\" here")
-        .with_fix(replace_value(*given, "auto"), false);
-  };
-  for (const auto& [path, field] :
-       {std::pair{"gradient_accumulation_steps", Field::gradient_accumulation_steps},
-        {"gradient_clipping", Field::max_grad_norm},
-        {"optimizer.params.lr", Field::learning_rate},
-        {"optimizer.params.eps", Field::adam_epsilon},
-        {"optimizer.params.weight_decay", Field::weight_decay},
-        {"scheduler.params.warmup_max_lr", Field::learning_rate}}) {
-    compare(path, field, s[field]);
-  }
-  if (!s.is_on(Field::auto_find_batch_size)) {
-    compare("train_micro_batch_size_per_gpu", Field::per_device_train_batch_size,
-            s[Field::per_device_train_batch_size]);
-  }
-  compare("bf16.enabled", Field::bf16, s.is_on(Field::bf16) || s.is_on(Field::bf16_full_eval));
-  if (s[Field::half_precision_backend].text() != "apex") {
-    compare("fp16.enabled", Field::fp16, s.is_on(Field::fp16) || s.is_on(Field::fp16_full_eval));
-  }
-}
-
 }  // namespace
 
 void check_resources(const Subject& subject, Diagnostics& findings) {
-  for (const auto rule : {conflicting_precision, needs_workers, conflicting_accumulation,
-                          deepspeed_needs_zero, deepspeed_mismatch}) {
+  for (const auto rule : {conflicting_precision, needs_workers, conflicting_accumulation}) {
     rule(subject, findings);
   }
 }

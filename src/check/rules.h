@@ -24,6 +24,7 @@ void check_values(Subject& subject, Diagnostics& findings);
 void check_class_refusals(const Subject& subject, Diagnostics& findings);
 void check_schedule(const Subject& subject, Diagnostics& findings);
 void check_resources(const Subject& subject, Diagnostics& findings);
+void check_deepspeed(const Subject& subject, Diagnostics& findings);
 void check_sharding(const Subject& subject, Diagnostics& findings);
 void check_trainer_fsdp_keys(const Subject& subject, Diagnostics& findings);
 
@@ -31,6 +32,9 @@ void check_trainer_fsdp_keys(const Subject& subject, Diagnostics& findings);
 void check_launch_config(const Value& root, const Sources& sources, const Stack& stack,
                          Diagnostics& findings);
 void check_launch_keys(const Value& root, const Stack& stack, Diagnostics& findings);
+/// For a DeepSpeed config or a launch config by itself.
+void check_deepspeed_without_arguments(const Config& config, const Judging& judging,
+                                       Diagnostics& findings);
 void check_axolotl_config(const Value& root, const Sources& sources, Diagnostics& findings);
 
 /// The error for a bare `no` where a word is wanted.

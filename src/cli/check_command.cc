@@ -72,6 +72,7 @@ ExitCode run_check(const Arguments& arguments, FileSystem& files, Console& conso
     run_batch(walk, arguments, console,
               [&](const Found& found) { return printer.conclude(checker.check_path(found)); });
   }
+  for (CheckedFile& file : checker.fixed_links()) printer.conclude(std::move(file))();
   for (CheckedFile& file : checker.pin_files()) printer.conclude(std::move(file))();
   const CheckTally& tally = printer.tally();
   if (!arguments.diff) console.out.say(check_closing(tally, request, style));

@@ -14,7 +14,7 @@ ExitCode run_explain(const Arguments& arguments, Console& console) {
   if (text.empty()) {
     const std::vector<std::string_view> names = explainable_names();
     const std::string_view meant = nearest(name, names);
-    throw UsageError(concat("`", name, "` is no rule, field or FSDP key",
+    throw UsageError(concat("`", name, "` is no rule, field, FSDP key or DeepSpeed key",
                             meant.empty() ? "; `trainargs explain` lists them"
                                           : concat("; did you mean `", meant, "`?")));
   }

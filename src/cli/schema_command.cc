@@ -10,8 +10,7 @@ ExitCode run_schema(const Arguments& arguments, Console& console) {
   if (arguments.paths.size() > 1 || !among(kSchemaKinds, kind)) {
     throw UsageError(concat("schema takes one of ", join(kSchemaKinds, ", ")));
   }
-  console.out.say(
-      json_document(schema_document(kind, arguments.migrate.to.release().value_or(kLatest))));
+  console.out.say(json_document(schema_document(kind, arguments.migrate.to)));
   return kSuccess;
 }
 

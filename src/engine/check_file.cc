@@ -12,6 +12,7 @@
 #include "engine/notebook_file.h"
 #include "engine/recipe_launch.h"
 #include "engine/resume.h"
+#include "engine/save_fixed.h"
 #include "read/encoding.h"
 #include "run/detect.h"
 #include "value/text.h"
@@ -41,28 +42,6 @@ void add_class_fields(const Config& config, std::vector<std::string>& fields) {
       fields.push_back(entry.key);
   }
   std::ranges::sort(fields);
-}
-
-/// Why the file must stay as it is; empty if it may be replaced.
-std::string_view obstacle_to_fixing(FileSystem& files, const Found& found,
-                                    const std::string& real) {
-  const FileStatus status = files.status(real);
-  if (!status.is_file()) return "it is not a regular file";
-  if (status.is_read_only) return "it is read-only";
-  if (status.names > 1) return "it has other hard links, which would keep the old text";
-  if (!found.is_argument && is_in_environment(real) &&
-      !is_in_environment(files.real_path(folder_of(found.path)) + "/")) {
-    return "it is a link into an installed environment";
-  }
-  return {};
-}
-
-/// Returns the cause of a failure, or "".
-std::string save(FileSystem& files, const Found& found, const Source& source) {
-  const std::string real = files.real_path(found.path);
-  const std::string_view obstacle = obstacle_to_fixing(files, found, real);
-  return obstacle.empty() ? files.write(real, encode_text(source.text, source.encoding))
-                          : std::string(obstacle);
 }
 
 }  // namespace
@@ -140,7 +119,7 @@ CheckedFile Checker::check_text(const Found& found, Input input) {
     if (change) checked.stored = std::move(change->before);
     checked.preview = std::move(change ? change->after : after[0]);
     checked.fixed = fixed->count;
-  } else if (const std::string cause = save(files_, found, change ? change->after : after[0]);
+  } else if (const std::string cause = save_fixed(files_, found, change ? change->after : after[0]);
              !cause.empty()) {
     checked.findings.error(Rule::write_failed, {}, {}, concat("cannot write the fixes: ", cause))
         .with_help("`--diff` prints them as a patch");
@@ -166,6 +145,7 @@ std::optional<CheckedFile> Checker::check_path(Found found) {
             ? std::optional(options_for(*input))
             : std::nullopt;
     CheckedFile checked = check_text(found, std::move(*input));
+    take_linked_fixes(checked);
     if (launching) {
       check_recipe_launches(files_, *launching, checked.sources, checked.findings);
       drop_ignored(checked.findings, checked.sources);

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/linked_fixes.h"
 #include "engine/own_classes.h"
 #include "engine/pin_review.h"
 #include "engine/project.h"
@@ -51,6 +52,9 @@ class Checker {
   [[nodiscard]] std::optional<CheckedFile> check_path(Found found);
   [[nodiscard]] CheckedFile check_words(const std::vector<std::string>& words);
 
+  /// Makes the fixes that the checked runs left for their DeepSpeed files, and returns those.
+  [[nodiscard]] std::vector<CheckedFile> fixed_links();
+
   /// The files that pin versions, with what was found in them while the others were checked.
   [[nodiscard]] std::vector<CheckedFile> pin_files();
 
@@ -70,6 +74,9 @@ class Checker {
   /// False if the file is of no kind that pins versions.
   bool review_pin_file(const std::string& path);
 
+  // In check_links.cc:
+  void take_linked_fixes(CheckedFile& checked);
+
   [[nodiscard]] CheckOptions options_for(const Input& input);
   void drop_ignored(Diagnostics& findings, const Sources& sources);
   [[nodiscard]] CheckedFile check_text(const Found& found, Input input);
@@ -80,6 +87,7 @@ class Checker {
   PinFinder pins_;
   PinReview review_;
   OwnClasses classes_;
+  LinkedFixes linked_;
 };
 
 }  // namespace trainargs

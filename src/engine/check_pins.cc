@@ -22,7 +22,7 @@ bool is_record(const Input& input) {
 bool is_for_trainer(const Input& input) {
   return input.readable &&
          (input.configs.empty() || std::ranges::any_of(input.configs, [](const Config& config) {
-            return config.dialect != Dialect::accelerate;
+            return config.dialect != Dialect::accelerate && config.dialect != Dialect::deepspeed;
           }));
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "engine/linked_fixes.h"
 #include "read/limits.h"
 
 namespace trainargs {
@@ -33,10 +34,12 @@ std::pair<Proof, std::size_t> longest_sound_start(Prover prover, Fixes fixes, Pr
 
 void prove_fixes(const Input& input, Diagnostics& findings, const CheckOptions& options,
                  const Reread& reread) {
+  prove_linked_fixes(input, findings, options);
   // The same fix in each command of a script is one proof, unless that proof fails.
   std::map<std::pair<Rule, std::string_view>, std::vector<Diagnostic*>> groups;
   for (Diagnostic& finding : findings.all()) {
-    if (!finding.fix.empty()) groups[{finding.rule, finding.key}].push_back(&finding);
+    if (!finding.fix.empty() && !has_linked_fix(finding))
+      groups[{finding.rule, finding.key}].push_back(&finding);
   }
   if (groups.empty()) return;
   Prover prover(input, options, reread);
@@ -64,7 +67,8 @@ std::optional<Fixed> make_fixes(const Input& input, const Diagnostics& findings,
   for (int pass = 0; pass < kMostPasses; ++pass) {
     std::vector<const Diagnostic*> chosen;
     for (const Diagnostic& finding : (fixed ? fixed->findings : findings).all()) {
-      if (!finding.fix.empty() && (finding.fix_is_safe || least == Proven::unsafe))
+      if (!finding.fix.empty() && !has_linked_fix(finding) &&
+          (finding.fix_is_safe || least == Proven::unsafe))
         chosen.push_back(&finding);
     }
     if (chosen.empty()) break;

@@ -4,7 +4,9 @@
 
 #include "read/failure.h"
 #include "run/block_limit.h"
+#include "run/deepspeed_run.h"
 #include "run/dialect.h"
+#include "run/named_model.h"
 #include "run/spelling.h"
 #include "value/json_text.h"
 #include "value/text.h"
@@ -12,10 +14,9 @@
 namespace trainargs {
 namespace {
 
-constexpr std::size_t kMostSources = 250;
-
 std::optional<LinkedFile> read_linked(FileSystem& files, Input& input, Link link,
                                       const std::string& path) {
+  constexpr std::size_t kMostSources = 250;
   if (input.sources.size() > kMostSources) {
     input.findings.error(Rule::limit_exceeded, {}, {}, "the file names too many other files");
     return std::nullopt;
@@ -80,30 +81,41 @@ void follow_fsdp_config(FileSystem& files, Input& input, Config& config, Severit
                                                : "");
 }
 
-/// For a file that only helps to judge: whatever is wrong with it is not reported.
-std::optional<LinkedFile> read_in_silence(FileSystem& files, Input& input, Link link,
-                                          const std::string& path) {
-  if (input.sources.size() > kMostSources) return std::nullopt;
+/// For a file that is not judged: whatever is wrong with it is not reported.
+void add_link_in_silence(FileSystem& files, Input& input, Config& config, Link link,
+                         std::string_view name) {
+  const std::size_t known = input.sources.size();
   Diagnostics reported = std::exchange(input.findings, {});
-  std::optional<LinkedFile> linked = read_linked(files, input, link, path);
+  add_link(files, input, config, link, name);
   input.findings = std::move(reported);
-  if (!linked) input.sources.pop_back();
-  return linked;
+  if (!config.linked(link)) input.sources.resize(known);
+}
+
+/// A name without an extension may be a framework's word for a config of its own, as "zero2" is.
+void follow_deepspeed_config(FileSystem& files, Input& input, Config& config, bool is_judged) {
+  const Value* name =
+      config.dialect == Dialect::arguments ? config.root.find("deepspeed") : nullptr;
+  const bool is_own = name && name->truthy();
+  const std::optional<DeepSpeedLaunch> launch = is_own ? std::nullopt : DeepSpeedLaunch::of(config);
+  if (!is_own) name = launch ? launch->setting("deepspeed_config_file") : nullptr;
+  if (!name || is_unknown(*name) || contains(name->text(), "$") ||
+      syntax_by_name(name->text()) != Syntax::json) {
+    return;
+  }
+  const Link link = is_own ? Link::deepspeed_config : Link::launcher_deepspeed_config;
+  if (!is_judged) return add_link_in_silence(files, input, config, link, name->text());
+  if (add_link(files, input, config, link, name->text())) return;
+  input.findings.note(Rule::missing_config_file, is_own ? "deepspeed" : "deepspeed_config_file",
+                      name->span(),
+                      concat("the DeepSpeed config ", brief(*name), " was not found"));
 }
 
 void follow_model_config(FileSystem& files, Input& input, Config& config) {
-  for (const std::string_view key : {"model_name_or_path", "model"}) {
-    const Value* folder = config.root.find(key);
-    if (!folder || folder->text().empty() || is_unknown(*folder)) continue;
-    const std::optional<std::string> path = locate(
-        files, concat(folder->text(), folder->text().ends_with('/') ? "" : "/", "config.json"),
-        input.sources[0].path);
-    if (!path) continue;
-    std::optional<LinkedFile> linked = already_read(input, *path);
-    if (!linked) linked = read_in_silence(files, input, Link::model_config, *path);
-    if (linked) config.links.emplace_back(std::move(*linked)).link = Link::model_config;
-    return;
-  }
+  const Value* folder = named_model(config);
+  if (!folder || folder->text().empty() || is_unknown(*folder)) return;
+  add_link_in_silence(
+      files, input, config, Link::model_config,
+      concat(folder->text(), folder->text().ends_with('/') ? "" : "/", "config.json"));
 }
 
 }  // namespace
@@ -134,7 +146,11 @@ std::optional<std::string> locate(FileSystem& files, std::string_view name, cons
 }
 
 void follow_links(FileSystem& files, Input& input, Severity if_missing) {
+  const bool is_check = if_missing == Severity::note;
   for (Config& config : input.configs) {
+    if (config.dialect == Dialect::accelerate)
+      follow_deepspeed_config(files, input, config, is_check);
+    if (config.dialect == Dialect::axolotl && is_check) follow_model_config(files, input, config);
     // A path inside a snapshot is of another machine, and is never opened.
     if (config.dialect != Dialect::arguments || config.is_snapshot) continue;
     // What a doc names is the reader's to make.
@@ -144,7 +160,8 @@ void follow_links(FileSystem& files, Input& input, Severity if_missing) {
         config.command ? config.command->launch_config : std::nullopt;
     if (launch && launch->is_known())
       add_link(files, input, config, Link::launch_config, launch->text);
-    if (if_missing == Severity::note) follow_model_config(files, input, config);
+    follow_deepspeed_config(files, input, config, is_check);
+    if (is_check) follow_model_config(files, input, config);
   }
 }
 

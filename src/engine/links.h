@@ -8,9 +8,9 @@
 
 namespace trainargs {
 
-/// Reads the FSDP config and the launch config that each written config names. One that is not
-/// found gives a finding of this severity. `check`, for which that is a note, gets the config.json
-/// of a local model too.
+/// Reads the FSDP config, the launch config and the DeepSpeed config that each written config
+/// names. An FSDP config that is not found gives a finding of this severity. For `check` that is a
+/// note; only it is told what is wrong with a DeepSpeed file, and gets a local model's config.json.
 void follow_links(FileSystem& files, Input& input, Severity if_missing);
 
 /// Gives every config of the input this FSDP config, in place of any that it names.

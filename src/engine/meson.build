@@ -1,6 +1,7 @@
 sources = files(
   'candidates.cc',
   'check_file.cc',
+  'check_links.cc',
   'check_pins.cc',
   'checkpoint.cc',
   'compare_runs.cc',
@@ -12,6 +13,7 @@ sources = files(
   'guarded_file.cc',
   'inspect.cc',
   'installed.cc',
+  'linked_fixes.cc',
   'links.cc',
   'list_runs.cc',
   'load.cc',
@@ -32,6 +34,7 @@ sources = files(
   'recipes.cc',
   'resume.cc',
   'rule_choice.cc',
+  'save_fixed.cc',
   'stack_choice.cc',
   'store.cc',
   'usage.cc',

@@ -1,6 +1,7 @@
 #include "engine/store.h"
 
 #include "engine/links.h"
+#include "run/deepspeed_run.h"
 #include "value/text.h"
 
 namespace trainargs {
@@ -13,6 +14,7 @@ Walk Store::walk() const {
 
 Input as_runs(FileSystem& files, Input input) {
   follow_links(files, input, Severity::warning);
+  for (Config& config : input.configs) inline_deepspeed_file(config);
   if (input.readable && (input.configs.empty() || input.configs[0].dialect == Dialect::foreign)) {
     input.findings.error(Rule::not_training_arguments, {}, {},
                          "the file holds neither Trainer arguments nor FSDP settings");

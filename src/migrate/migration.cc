@@ -89,7 +89,7 @@ void draft_output(Draft& draft) {
 Migration migrate(const Config& config, const Sources& sources, const MigrateOptions& options) {
   Migration result;
   result.class_name = config.class_name;
-  if (config.dialect == Dialect::foreign) {
+  if (config.dialect == Dialect::foreign || config.dialect == Dialect::deepspeed) {
     result.findings.error(
         Rule::not_training_arguments, {}, {},
         config.root.mapping()

@@ -105,6 +105,9 @@ void validate(Draft& draft, const Sources& sources) {
   for (Diagnostic& finding : findings.all()) {
     if (draft.findings.mentions(finding.rule, finding.key)) continue;
     finding.fix.clear();
+    // DeepSpeed's own refusals are no fault of the arguments, and no reason to drop its config.
+    if (finding.key.starts_with("deepspeed.") && finding.rule != Rule::deepspeed_mismatch)
+      finding.severity = std::min(finding.severity, Severity::warning);
     if (draft.options.best_effort && finding.severity == Severity::error &&
         condemns_key(finding.rule)) {
       leave_out(draft, finding.key);

@@ -1,5 +1,6 @@
 #include "report/explain.h"
 
+#include "catalog/deepspeed.h"
 #include "catalog/fields.h"
 #include "catalog/fsdp_keys.h"
 #include "catalog/rules.h"
@@ -14,7 +15,8 @@ std::string line(std::string_view label, std::string_view text) {
 }
 
 /// Values with their releases, the releases left out where there is but one value.
-std::string history(const std::vector<std::pair<std::string, ReleaseSet>>& eras) {
+std::string history(const std::vector<std::pair<std::string, ReleaseSet>>& eras,
+                    Library library = Library::transformers) {
   std::vector<std::pair<std::string, ReleaseSet>> merged;
   for (const auto& [text, releases] : eras) {
     if (merged.empty() || merged.back().first != text) merged.emplace_back(text, ReleaseSet());
@@ -23,7 +25,8 @@ std::string history(const std::vector<std::pair<std::string, ReleaseSet>>& eras)
   std::vector<std::string> parts;
   parts.reserve(merged.size());
   for (const auto& [text, releases] : merged)
-    parts.push_back(merged.size() == 1 ? text : concat(text, " (", describe(releases), ")"));
+    parts.push_back(merged.size() == 1 ? text
+                                       : concat(text, " (", describe(library, releases), ")"));
   return join(parts, "; ");
 }
 
@@ -84,6 +87,61 @@ std::string explain_fsdp_key(const FsdpKeyInfo& key) {
   return out;
 }
 
+std::string explain_deepspeed_key(const DeepSpeedKey& key) {
+  constexpr Library kLibrary = Library::deepspeed;
+  std::vector<std::pair<std::string, ReleaseSet>> types;
+  std::vector<std::pair<std::string, ReleaseSet>> defaults;
+  for (const Release version : key.versions) {
+    const DeepSpeedEra& era = *era_of(key, version);
+    if (era.checked) types.emplace_back(describe(era.types), ReleaseSet::of(version));
+    if (!era.default_json.empty()) defaults.emplace_back(era.default_json, ReleaseSet::of(version));
+  }
+  std::string out = concat(key.path, " (DeepSpeed setting)\n\n");
+  const auto add = [&](std::string_view label, const std::string& text) {
+    if (!text.empty()) out += line(label, text);
+  };
+  const auto add_versions = [&](std::string_view label, ReleaseSet versions) {
+    if (!versions.empty()) add(label, describe(kLibrary, versions));
+  };
+  add_versions("versions", key.versions);
+  add_versions("refused", versions_where(key, &DeepSpeedEra::refused));
+  add_versions("deprecated", versions_where(key, &DeepSpeedEra::deprecated));
+  add("successor", std::string(key.eras.back().successor));
+  add("type", history(types, kLibrary));
+  add("default", history(defaults, kLibrary));
+  add("choices", join(key.eras.back().choices, ", "));
+  std::vector<std::string_view> inside;
+  for (const DeepSpeedKey* member : keys_inside(key.path)) {
+    if (member->versions.contains(newest(kLibrary))) inside.push_back(last_part(member->path, '.'));
+  }
+  add("keys", join(inside, ", "));
+  if (const std::string_view setting = launcher_key_for(key.path); !setting.empty())
+    add("launcher", concat("`", setting, "` sets it"));
+  return out;
+}
+
+std::string explain_filling(const FilledValue& filled) {
+  return line("\"auto\"", concat(filled.with, " (Transformers ", describe(filled.releases), ")"));
+}
+
+/// By its whole path. A name alone stands for each key that ends so, unless it is ours otherwise.
+void add_deepspeed_keys(std::string_view name, std::vector<std::string>& parts) {
+  if (name.starts_with("deepspeed.")) name.remove_prefix(name.find('.') + 1);
+  const bool is_taken = !parts.empty() || find_deepspeed_key(name);
+  const auto is_meant = [&](std::string_view path) {
+    return path == name || (!is_taken && last_part(path, '.') == name);
+  };
+  for (const DeepSpeedKey& key : kDeepSpeedKeys) {
+    if (!is_meant(key.path)) continue;
+    const FilledValue* filled = find_filled_value(key.path);
+    parts.push_back(explain_deepspeed_key(key) + (filled ? explain_filling(*filled) : ""));
+  }
+  for (const FilledValue& filled : kFilledValues) {
+    if (is_meant(filled.path) && !find_deepspeed_key(filled.path))
+      parts.push_back(concat(filled.path, " (DeepSpeed setting)\n\n", explain_filling(filled)));
+  }
+}
+
 }  // namespace
 
 std::string explain(std::string_view name) {
@@ -91,8 +149,10 @@ std::string explain(std::string_view name) {
   if (const std::optional<Rule> rule = find_rule(name))
     parts.push_back(concat(name, " (rule)\n\n", info(*rule).text, "\n"));
   if (const std::optional<Field> field = find_field(name)) parts.push_back(explain_field(*field));
-  if (const std::optional<FsdpKey> key = find_fsdp_key(last_part(name, '.')))
+  if (const std::optional<FsdpKey> key = find_fsdp_key(last_part(name, '.'));
+      key && !(contains(name, ".") && find_deepspeed_key(name)))
     parts.push_back(explain_fsdp_key(info(*key)));
+  add_deepspeed_keys(name, parts);
   return join(parts, "\n");
 }
 
@@ -101,6 +161,9 @@ std::vector<std::string_view> explainable_names() {
   for (const RuleInfo& rule : kRules) names.push_back(rule.name);
   for (const FieldInfo& field : kFields) names.push_back(field.name);
   for (const FsdpKeyInfo& key : kFsdpKeys) names.push_back(key.name);
+  for (const DeepSpeedKey& key : kDeepSpeedKeys) {
+    if (!among(names, key.path)) names.push_back(key.path);
+  }
   return names;
 }
 

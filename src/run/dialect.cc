@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "catalog/deepspeed.h"
 #include "catalog/fields.h"
 #include "catalog/fsdp_keys.h"
 #include "value/text.h"
@@ -37,12 +38,24 @@ bool is_flat_fsdp_config(const Mapping& entries) {
   return telling ? known * 2 >= keys : known == keys && keys > 1;
 }
 
+bool is_deepspeed_mark(std::string_view key) {
+  return key == "zero_optimization" || key == "train_micro_batch_size_per_gpu";
+}
+
 /// DeepSpeed shares gradient_accumulation_steps, fp16 and bf16 with the Trainer.
-bool is_deepspeed_config(const Value& root) {
-  const Value* fp16 = root.find("fp16");
-  const Value* bf16 = root.find("bf16");
-  return root.find("zero_optimization") || root.find("train_micro_batch_size_per_gpu") ||
-         (fp16 && fp16->find("enabled")) || (bf16 && bf16->find("enabled"));
+bool has_deepspeed_keys(const Value& root) {
+  return std::ranges::any_of(*root.mapping(), is_deepspeed_mark, &Entry::key) ||
+         root.find_path("fp16.enabled") || root.find_path("bf16.enabled");
+}
+
+/// Some frameworks keep DeepSpeed's keys among many of their own, or in YAML that they convert.
+bool is_deepspeed_config(const Config& config) {
+  if (config.syntax != Syntax::json || !has_deepspeed_keys(config.root)) return false;
+  const auto known =
+      static_cast<std::size_t>(std::ranges::count_if(config.entries(), [](const Entry& entry) {
+        return find_deepspeed_key(entry.key) != nullptr;
+      }));
+  return known * 2 >= config.entries().size();
 }
 
 bool is_launch_config(const Value& root) {
@@ -69,7 +82,7 @@ bool is_trainers_fsdp_block(const Value& block) {
 
 bool is_arguments(const Value& root, Reach reach) {
   const Value* fsdp = root.find("fsdp");
-  if ((fsdp && fsdp->mapping()) || is_deepspeed_config(root)) return false;
+  if ((fsdp && fsdp->mapping()) || has_deepspeed_keys(root)) return false;
   const Mapping& entries = *root.mapping();
   std::size_t fields = 0;
   bool telling = false;
@@ -107,7 +120,8 @@ bool is_axolotl_config(const Value& root) {
 }
 
 bool is_telling_key(std::string_view name) {
-  return among({"distributed_type", "compute_environment", "base_model", "fsdp_config"}, name);
+  return among({"distributed_type", "compute_environment", "base_model", "fsdp_config"}, name) ||
+         is_deepspeed_mark(name);
 }
 
 bool is_named_as_ours(std::string_view path) {
@@ -125,6 +139,7 @@ Dialect dialect_of(const Config& config, std::string_view path, Reach reach) {
     return is_arguments(root, Reach::met) ? Dialect::arguments : Dialect::foreign;
   if (builds_an_object(root.find("fsdp_config"))) return Dialect::foreign;
   if (is_launch_config(root)) return Dialect::accelerate;
+  if (is_deepspeed_config(config)) return Dialect::deepspeed;
   const std::string_view name = last_part(path, '/');
   if (is_axolotl_config(root) && !contains(name, "training_args")) return Dialect::axolotl;
   if (is_arguments(root, reach)) return Dialect::arguments;
@@ -145,6 +160,8 @@ bool looks_like_ours(std::string_view text) {
     if (line.starts_with('"') || line.starts_with('\'')) line.remove_prefix(1);
     const std::string_view key = line.substr(0, line.find_first_of("\"':"));
     if (key.size() == line.size()) continue;
+    // DeepSpeed itself reads a wider syntax than JSON, and templates of its config abound.
+    if (is_deepspeed_mark(key)) return false;
     if (is_telling_key(key) || is_telling_fsdp_key(key)) {
       return true;
     }

@@ -63,14 +63,21 @@ TEST_CASE("workers and accumulation") {
 
 TEST_CASE("DeepSpeed") {
   expect_of_arguments({
-      {"4.49", "deepspeed: {zero_optimization: {stage: 2}, gradient_clipping: auto}", ""},
-      {"4.49", "deepspeed: {zero_optimization: {stage: 2}, gradient_clipping: 0.5}",
+      {"4.49",
+       "deepspeed: {train_batch_size: auto, zero_optimization: {stage: 2}, gradient_clipping: "
+       "auto}",
+       ""},
+      {"4.49",
+       "deepspeed: {train_batch_size: auto, zero_optimization: {stage: 2}, gradient_clipping: 0.5}",
        "error deepspeed-mismatch deepspeed.gradient_clipping"},
       {"4.28", "deepspeed: {train_batch_size: auto}", ""},
       {"4.49", "deepspeed: {train_batch_size: auto}", "error deepspeed-mismatch deepspeed"},
-      {"4.49", "deepspeed: {zero_optimization: {stage: 3}}, auto_find_batch_size: true",
+      {"4.49",
+       "deepspeed: {train_batch_size: auto, zero_optimization: {stage: 3}}, auto_find_batch_size: "
+       "true",
        "error batch-size-search auto_find_batch_size"},
-      {"4.49", "deepspeed: {zero_optimization: {stage: 2}}, fsdp: full_shard",
+      {"4.49",
+       "deepspeed: {train_batch_size: auto, zero_optimization: {stage: 2}}, fsdp: full_shard",
        "error conflicting-sharding fsdp"},
       {"4.49", "deepspeed: zero.yaml", "error config-not-json deepspeed"},
   });

@@ -3,6 +3,8 @@ test_sources += files(
   'checking.cc',
   'checkpoint_test.cc',
   'combination_rules_test.cc',
+  'deepspeed_run_test.cc',
+  'deepspeed_test.cc',
   'dialect_test.cc',
   'fix_test.cc',
   'flags_test.cc',

@@ -14,7 +14,8 @@ Release release(std::string_view name) {
 void check_keywords(const Value& schema) {
   for (const Entry& entry : *schema.mapping()) {
     CHECK(among({"$schema", "title", "description", "type", "properties", "additionalProperties",
-                 "required", "items", "enum", "pattern", "minimum", "maximum", "not"},
+                 "required", "items", "enum", "pattern", "minimum", "maximum", "not", "anyOf",
+                 "multipleOf", "exclusiveMinimum"},
                 entry.key));
     if (entry.key == "items") check_keywords(entry.value);
     if (entry.key != "properties") continue;
@@ -27,7 +28,7 @@ void check_keywords(const Value& schema) {
 TEST_CASE("each definition of each schema refuses something") {
   for (const std::string_view name : {"3.0", "4.28", "4.40", "4.57", "latest"}) {
     for (const std::string_view kind : kSchemaKinds) {
-      const Value schema = schema_document(kind, release(name));
+      const Value schema = schema_document(kind, Stack::of(release(name)));
       check_keywords(schema);
       const bool nested = kind == "accelerate" || kind == "axolotl";
       const Value& holder = nested ? at(schema, "properties.fsdp_config") : schema;
@@ -68,7 +69,7 @@ TEST_CASE("the schemas hold values against their release") {
            {"accelerate", "latest", R"({"num_processes": 2})", "required"},
            {"axolotl", "latest", R"({"base_model": "m", "fsdp_version": 3})", "enum"}}) {
     CAPTURE(test.config);
-    CHECK(Validator(schema_document(test.kind, release(test.release)))
+    CHECK(Validator(schema_document(test.kind, Stack::of(release(test.release))))
               .broken_keyword(json(test.config)) == test.broken);
   }
 }

@@ -3,7 +3,14 @@
 import argparse
 import sys
 
-from . import field_table, libraries, trainers, transformers_releases, upstream_changes
+from . import (
+    deepspeed_keys,
+    field_table,
+    libraries,
+    trainers,
+    transformers_releases,
+    upstream_changes,
+)
 from .catalog_data import Catalog
 from .embed_libraries import LibraryTables
 
@@ -12,6 +19,7 @@ def update(again: bool) -> None:
     transformers_releases.update(again)
     libraries.update(again)
     trainers.update()
+    deepspeed_keys.update(again)
     catalog = Catalog()
     field_table.write(catalog)
     if faults := catalog.faults() + LibraryTables(catalog).faults():

@@ -15,10 +15,18 @@ def settings() -> dict[str, dict[str, Any]]:
 
 
 def load(package: str) -> dict[str, Facts]:
+    return load_facts(f"libraries/{package}.json")
+
+
+def save(package: str, facts: dict[str, Facts]) -> None:
+    save_facts(f"libraries/{package}.json", facts)
+
+
+def load_facts(file: str) -> dict[str, Facts]:
     """The facts of each version that was read, oldest first."""
-    if not (history.SCHEMAS / f"libraries/{package}.json").exists():
+    if not (history.SCHEMAS / file).exists():
         return {}
-    data = history.load(f"libraries/{package}.json")
+    data = history.load(file)
     versions: list[str] = data.pop("versions")
     facts: dict[str, Facts] = {version: {} for version in versions}
     for table, rows in data.items():
@@ -31,7 +39,7 @@ def load(package: str) -> dict[str, Facts]:
     return facts
 
 
-def save(package: str, facts: dict[str, Facts]) -> None:
+def save_facts(file: str, facts: dict[str, Facts]) -> None:
     """Each fact is written at the versions at which it changes; null says that it went."""
     versions = sorted(facts, key=history.version_key)
     data: dict[str, Any] = {"versions": versions}
@@ -43,4 +51,4 @@ def save(package: str, facts: dict[str, Facts]) -> None:
             if changes[versions[0]] is None:
                 del changes[versions[0]]
             data[table][key] = changes
-    history.save(f"libraries/{package}.json", data, depth=2)
+    history.save(file, data, depth=2)

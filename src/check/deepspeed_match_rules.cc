@@ -1,0 +1,229 @@
+// The values of a DeepSpeed config that the Trainer compares with its own arguments.
+#include <algorithm>
+#include <cmath>
+
+#include "check/deepspeed_rules.h"
+#include "run/processes.h"
+#include "run/spelling.h"
+#include "value/json_text.h"
+#include "value/text.h"
+
+namespace trainargs {
+namespace {
+
+using Giver = DeepSpeedRun::Giver;
+using Fields = std::initializer_list<Field>;
+constexpr Field kDeviceBatch = Field::per_device_train_batch_size;
+constexpr Field kSteps = Field::gradient_accumulation_steps;
+
+/// As Python compares, for which true is 1.
+bool is_same(const Value& given, const Value& wanted) {
+  if (wanted.boolean()) return given == wanted || given.number() == (*wanted.boolean() ? 1 : 0);
+  if (given.list() && wanted.list())
+    return std::ranges::equal(*given.list(), *wanted.list(), is_same);
+  return given == wanted || (wanted.number() && deepspeed_number(&given) == wanted.number());
+}
+
+std::string whole(double number) {
+  return number < kLargestExact ? std::to_string(static_cast<std::int64_t>(number))
+                                : float_text(number);
+}
+
+std::optional<double> number_of(const DeepSpeedSubject& s, Field field) {
+  return s.known(field) ? s.known(field)->number() : std::nullopt;
+}
+
+Severity severity_of(const DeepSpeedSubject& s, Fields fields) {
+  const bool is_doubtful = std::ranges::any_of(fields, [&](Field f) { return s.is_doubtful(f); });
+  return is_doubtful ? Severity::warning : Severity::error;
+}
+
+/// A release that nobody named is no excuse for being older than the comparison.
+bool compares(const DeepSpeedSubject& s, std::string_view path) {
+  const ReleaseSet releases =
+      find_filled_value(path)->releases & versions_that(DeepSpeedBehaviour::compares_values);
+  const Release release = s.arguments.release();
+  if (!s.arguments.stack().has(Library::transformers)) return release <= releases.last();
+  return releases.contains(release) && (s.run.giver == Giver::arguments ||
+                                        s.behaves(DeepSpeedBehaviour::goes_through_accelerate));
+}
+
+/// The value at the path, if the Trainer will compare it.
+const Value* compared(const DeepSpeedSubject& s, std::string_view path) {
+  const Value* value = s.run.find(path);
+  const bool is_open = !value || is_auto(value) || is_unknown(*value) || has_gap(*value);
+  return !is_open && compares(s, path) ? value : nullptr;
+}
+
+void offer_auto(const DeepSpeedSubject& s, const Value& value, Diagnostic& finding) {
+  const bool is_launchers =
+      value.span().source != s.run.root.span().source || s.run.giver == Giver::launcher_keys;
+  if (is_launchers) {
+    finding.with_help("leave it out of the launcher's settings, or make the two agree");
+  } else {
+    finding.with_help("write \"auto\" in the DeepSpeed config, or make the two agree")
+        .with_fix(replace_value(value, "auto"), false);
+  }
+}
+
+/// `fields` give `wanted`, and the first is the one to name.
+void compare(const DeepSpeedSubject& s, std::string_view path, Fields fields, const Value& wanted,
+             std::string_view words = {}) {
+  const Value* value = compared(s, path);
+  if (!value || is_same(*value, wanted)) return;
+  const Field field = *fields.begin();
+  const std::string other =
+      words.empty() ? concat("`", name_of(field), "` is ") : std::string(words);
+  offer_auto(s, *value,
+             s.report(severity_of(s, fields), Rule::deepspeed_mismatch, path, value->span(), field,
+                      concat("DeepSpeed's `", path, "` is ", brief(*value), " but ", other,
+                             brief(wanted), s.arguments.written(field) ? "" : " by default")));
+}
+
+void plain_values(const DeepSpeedSubject& s) {
+  for (const FilledValue& filled : kFilledValues) {
+    if (!filled.field || !s.known(*filled.field)) continue;
+    if (filled.field == kDeviceBatch && s.arguments.is_on(Field::auto_find_batch_size)) continue;
+    compare(s, filled.path, {*filled.field}, *s.known(*filled.field));
+  }
+  const Value* first = s.known(Field::adam_beta1);
+  const Value* second = s.known(Field::adam_beta2);
+  if (!first || !second) return;
+  const bool names_second = !s.given(Field::adam_beta1) && s.given(Field::adam_beta2);
+  compare(s, "optimizer.params.betas",
+          {names_second ? Field::adam_beta2 : Field::adam_beta1,
+           names_second ? Field::adam_beta1 : Field::adam_beta2},
+          List{*first, *second}, "`adam_beta1` and `adam_beta2` are ");
+}
+
+/// Accelerate enables the launcher's precision in the config before the Trainer compares it.
+void launchers_precision(const DeepSpeedSubject& s, std::string_view path, Field field,
+                         Field other) {
+  const Value* precision = s.launch ? s.launch->setting("mixed_precision") : nullptr;
+  const bool is_left_open = !s.run.find(name_of(field)) || is_auto(s.run.find(path));
+  const bool is_passed_on = s.behaves(DeepSpeedBehaviour::takes_launchers_precision) ||
+                            !s.arguments.stack().has(Library::transformers);
+  if (s.run.giver == Giver::arguments || !is_left_open || !is_passed_on || !precision ||
+      precision->text() != name_of(field) || !s.known(other) || s.known(other)->truthy()) {
+    return;
+  }
+  s.report(severity_of(s, {field}), Rule::deepspeed_mismatch, path, precision->span(), field,
+           concat("the launcher's `mixed_precision` enables ", name_of(field),
+                  " in DeepSpeed, but `", name_of(field), "` is false"))
+      .with_help(concat("pass `--", name_of(field), "` to the script too"));
+}
+
+void precisions(const DeepSpeedSubject& s) {
+  const bool uses_apex = s.arguments[Field::half_precision_backend].text() == "apex" ||
+                         s.arguments[Field::fp16_backend].text() == "apex";
+  for (const auto& [path, field, in_evaluation, other] :
+       {std::tuple{"bf16.enabled", Field::bf16, Field::bf16_full_eval, Field::fp16},
+        {"fp16.enabled", Field::fp16, Field::fp16_full_eval, Field::bf16}}) {
+    if (field == Field::fp16 && uses_apex) continue;
+    if (s.arguments.is_on(field) || s.arguments.is_on(in_evaluation)) {
+      compare(s, path, {s.arguments.is_on(field) ? field : in_evaluation}, true);
+    } else if (s.known(field) && s.known(in_evaluation)) {
+      compare(s, path, {field}, false);
+      launchers_precision(s, path, field, other);
+    }
+  }
+  if (!uses_apex && s.known(Field::fp16_backend))
+    compare(s, "amp.enabled", {Field::fp16_backend}, false, "the use of Apex is ");
+}
+
+std::optional<double> warmup_steps(const DeepSpeedSubject& s) {
+  const std::optional<double> steps = number_of(s, Field::warmup_steps);
+  if (!steps || *steps >= 1) return steps;
+  if (*steps == 0 && !s.known(Field::warmup_ratio)) return std::nullopt;
+  const double ratio = *steps > 0 ? *steps : number_of(s, Field::warmup_ratio).value_or(0);
+  const std::optional<double> total = number_of(s, Field::max_steps);
+  if (ratio == 0) return 0;
+  return total > 0 ? std::optional(std::ceil(*total * ratio)) : std::nullopt;
+}
+
+void step_counts(const DeepSpeedSubject& s) {
+  if (number_of(s, Field::max_steps) > 0)
+    compare(s, "scheduler.params.total_num_steps", {Field::max_steps}, *s.known(Field::max_steps));
+  std::optional<double> warmup = warmup_steps(s);
+  if (!warmup || !(*warmup < kLargestExact)) return;
+  if (s.behaves(DeepSpeedBehaviour::warms_up_one_step_at_least)) warmup = std::max(*warmup, 1.0);
+  constexpr std::string_view kPath = "scheduler.params.warmup_num_steps";
+  const Field field =
+      number_of(s, Field::warmup_ratio) > 0 && number_of(s, Field::warmup_steps) == 0
+          ? Field::warmup_ratio
+          : Field::warmup_steps;
+  compare(s, kPath, {field}, static_cast<std::int64_t>(*warmup), "the Trainer's warmup steps are ");
+  const DeepSpeedVersions versions(s.arguments.stack());
+  const ReleaseSet refusing = versions_that(DeepSpeedBehaviour::refuses_no_warmup);
+  const std::optional<Severity> severity = versions.severity(refusing);
+  if (*warmup != 0 || !is_auto(s.run.find(kPath)) || !severity || !versions.are_stated) return;
+  s.report(
+       std::min(*severity, severity_of(s, {field})), Rule::deepspeed_mismatch, kPath,
+       s.run.find(kPath)->span(), field,
+       concat("the Trainer fills in 0 warmup steps, which ", deepspeed_name(refusing), " refuses"))
+      .with_help("set `warmup_steps` to 1 or more");
+}
+
+void batch_equation(const DeepSpeedSubject& s) {
+  constexpr std::string_view kPath = "train_batch_size";
+  const Value* total = compared(s, kPath);
+  const std::optional<double> size = deepspeed_number(total);
+  const std::optional<double> device = number_of(s, kDeviceBatch);
+  const std::optional<double> steps = number_of(s, kSteps);
+  if (!size || !(device > 0) || !(steps > 0) || s.arguments.is_on(Field::auto_find_batch_size))
+    return;
+  std::optional<ProcessCount> processes = launched_processes(s.arguments.config());
+  // A launcher that we do not see may start the script.
+  if (processes && !processes->is_distributed) processes.reset();
+  const double share = *device * *steps;
+  if (processes ? *size == share * static_cast<double>(processes->count)
+                : *size > 0 && std::fmod(*size, share) == 0) {
+    return;
+  }
+  const std::string factors =
+      concat("a batch of ", whole(*device), " with ", whole(*steps), " accumulation steps");
+  Diagnostic& finding = s.report(
+      severity_of(s, {kDeviceBatch, kSteps}), Rule::batch_equation, kPath, total->span(),
+      kDeviceBatch,
+      concat("DeepSpeed's `train_batch_size` is ", brief(*total), " but ", factors,
+             processes ? concat(" makes ", whole(share * static_cast<double>(processes->count)),
+                                " for a process count of ", std::to_string(processes->count))
+                       : " makes that for no process count"));
+  if (processes) finding.with_related(processes->span, "the process count");
+  offer_auto(s, *total, finding);
+}
+
+/// Accelerate puts 1 for accumulation steps that a file leaves out.
+void missing_batch_keys(const DeepSpeedSubject& s) {
+  if (s.run.giver == Giver::launcher_keys) return;
+  const Span file = s.run.root.span();
+  const Value* total = s.run.find("train_batch_size");
+  if (!total && !s.run.find("train_micro_batch_size_per_gpu")) {
+    s.report(Severity::error, Rule::batch_equation, "train_micro_batch_size_per_gpu", file,
+             std::nullopt, "the DeepSpeed config gives no batch size")
+        .with_help(R"(add "train_micro_batch_size_per_gpu": "auto")");
+  }
+  if (s.run.root.find(name_of(kSteps)) || !(number_of(s, kSteps) > 1) ||
+      !s.behaves(DeepSpeedBehaviour::goes_through_accelerate)) {
+    return;
+  }
+  const bool fails = s.run.giver == Giver::launcher_file ||
+                     (total && s.run.find("train_micro_batch_size_per_gpu"));
+  s.report(fails ? Severity::error : Severity::warning,
+           fails ? Rule::deepspeed_mismatch : Rule::deepspeed_overrides, name_of(kSteps), file,
+           kSteps,
+           concat("the DeepSpeed config lacks `gradient_accumulation_steps`, so DeepSpeed takes 1 "
+                  "where the Trainer has ",
+                  brief(*s.known(kSteps))))
+      .with_help(R"(add "gradient_accumulation_steps": "auto")");
+}
+
+}  // namespace
+
+void check_deepspeed_matches(const DeepSpeedSubject& subject) {
+  for (const auto rule :
+       {plain_values, precisions, step_counts, batch_equation, missing_batch_keys})
+    rule(subject);
+}
+
+}  // namespace trainargs

@@ -1,0 +1,200 @@
+// A DeepSpeed config against the arguments and the launcher.
+#include "checking.h"
+
+namespace trainargs {
+namespace {
+
+std::string config_with(std::string_view members) {
+  return concat(R"({"zero_optimization": {"stage": 1}, "train_micro_batch_size_per_gpu": "auto",)",
+                "\n", R"( "gradient_accumulation_steps": "auto")", members.empty() ? "" : ", ",
+                members, "}\n");
+}
+
+std::string script_with(std::string_view flags) {
+  return concat("torchrun --nproc_per_node 4 fit.py --output_dir o --per_device_eval_batch_size 1 ",
+                "--deepspeed z.json ", flags, "\n");
+}
+
+std::string run_of(std::string_view members, std::string_view flags, std::string_view stack = "") {
+  const Sandbox box;
+  box.write("z.json", config_with(members));
+  box.write("go.sh", script_with(flags));
+  return findings_in(box, concat("go.sh", stack.empty() ? "" : " --to ", stack));
+}
+
+/// `keys` follow the launch config's type.
+std::string launch_of(std::string_view keys, std::string_view launcher_flags,
+                      std::string_view flags) {
+  const Sandbox box;
+  box.write("z.json", config_with(R"("bf16": {"enabled": "auto"})"));
+  box.write("a.yaml", concat("distributed_type: DEEPSPEED\nnum_processes: 2\n", keys, "\n"));
+  box.write("go.sh", concat("accelerate launch --config_file a.yaml ", launcher_flags,
+                            " fit.py --output_dir o --seed 1 --save_strategy no ", flags, "\n"));
+  return findings_in(box, "go.sh");
+}
+
+TEST_CASE("DeepSpeed's precision against the Trainer's") {
+  constexpr std::string_view kOn = R"("bf16": {"enabled": true})";
+  CHECK(run_of(kOn, "") == "error deepspeed-mismatch deepspeed.bf16.enabled");
+  CHECK(run_of(kOn, "--bf16") == "");
+  CHECK(run_of(kOn, "--bf16_full_eval") == "");
+  CHECK(run_of(kOn, "--bf16 $HALF") == "");
+  CHECK(run_of(kOn, "$MORE") == "");
+  CHECK(run_of(kOn, "", "4.17") == "");
+  CHECK(run_of(R"("fp16": {"enabled": false})", "--fp16") ==
+        "error deepspeed-mismatch deepspeed.fp16.enabled");
+}
+
+TEST_CASE("each value that the Trainer compares with DeepSpeed's") {
+  constexpr std::string_view kBetas =
+      R"("optimizer": {"type": "AdamW", "params": {"betas": [0.9, 0.95]}})";
+  CHECK(run_of(kBetas, "") == "error deepspeed-mismatch deepspeed.optimizer.params.betas");
+  CHECK(run_of(kBetas, "--adam_beta2 0.95") == "");
+  constexpr std::string_view kSteps =
+      R"("scheduler": {"type": "WarmupDecayLR", "params": {"warmup_num_steps": 30, "total_num_steps": 300}})";
+  CHECK(run_of(kSteps, "--max_steps 300 --warmup_ratio 0.1", "4.49") == "");
+  CHECK(run_of(kSteps, "--warmup_ratio 0.2", "4.49") == "");
+  CHECK(run_of(kSteps, "--warmup_steps 20") ==
+        "error deepspeed-mismatch deepspeed.scheduler.params.warmup_num_steps");
+  CHECK(run_of(kSteps, "--warmup_steps 30 --max_steps 400") ==
+        "error deepspeed-mismatch deepspeed.scheduler.params.total_num_steps");
+}
+
+TEST_CASE("DeepSpeed's batch equation") {
+  constexpr std::string_view kTotal = R"("train_batch_size": 24)";
+  CHECK(run_of(kTotal, "--per_device_train_batch_size 3 --gradient_accumulation_steps 2") == "");
+  CHECK(run_of(kTotal, "--per_device_train_batch_size 3") ==
+        "error batch-equation deepspeed.train_batch_size");
+  CHECK(run_of(kTotal, "--per_device_train_batch_size $SIZE") == "");
+}
+
+TEST_CASE("an \"auto\" that nothing fills in") {
+  CHECK(run_of(R"("fp16": {"loss_scale": "auto"})", "", "4.49") ==
+        "error deepspeed-mismatch deepspeed.fp16.loss_scale");
+  CHECK(run_of(R"("amp": {"enabled": "auto"})", "", "4.57,deepspeed=0.17") == "");
+  CHECK(run_of(R"("amp": {"enabled": "auto"})", "", "5.0,deepspeed=0.17") ==
+        "error deepspeed-mismatch deepspeed.amp.enabled");
+}
+
+TEST_CASE("DeepSpeed's blocks win over the arguments") {
+  constexpr std::string_view kScheduler =
+      R"("scheduler": {"type": "WarmupDecayLR", "params": {"warmup_num_steps": "auto", "total_num_steps": "auto"}})";
+  CHECK(run_of(kScheduler, "--lr_scheduler_type polynomial") ==
+        "warning deepspeed-overrides deepspeed.scheduler");
+  CHECK(run_of(kScheduler, "--lr_scheduler_type linear") == "");
+  CHECK(run_of(kScheduler, "", "5.17,deepspeed=0.20") ==
+        "error deepspeed-mismatch deepspeed.scheduler.params.warmup_num_steps");
+  CHECK(run_of(kScheduler, "", "5.18,deepspeed=0.20") == "");
+  constexpr std::string_view kOptimizer =
+      R"("optimizer": {"type": "AdamW", "params": {"lr": "auto"}})";
+  CHECK(run_of(kOptimizer, "--optim adamw_torch") == "");
+  CHECK(run_of(kOptimizer, "--optim sgd") == "warning deepspeed-overrides deepspeed.optimizer");
+  CHECK(run_of(kOptimizer, "--weight_decay 0.1") ==
+        "warning deepspeed-overrides deepspeed.optimizer.params.weight_decay");
+  CHECK(run_of(kOptimizer, "", "4.31") == "error deepspeed-mismatch deepspeed.scheduler");
+  CHECK(run_of("", "--max_grad_norm 0.3") ==
+        "warning deepspeed-overrides deepspeed.gradient_clipping");
+  CHECK(run_of("", "--do_predict") == "warning zero-conflict deepspeed.zero_optimization.stage");
+}
+
+TEST_CASE("DeepSpeed's scheduler takes only its own parameters") {
+  CHECK(run_of(R"("scheduler": {"type": "WarmupLR", "params": {"total_num_steps": "auto"}})", "") ==
+        "error unknown-key deepspeed.scheduler.params.total_num_steps");
+  CHECK(run_of(R"("scheduler": {"type": "WarmupDecayLR", "params": {}})", "") ==
+        "error deepspeed-mismatch deepspeed.scheduler.params");
+  CHECK(run_of(R"("scheduler": {"type": "cosine"})", "") ==
+        "error invalid-choice deepspeed.scheduler.type");
+  CHECK(run_of(R"("scheduler": {"type": "StepLR", "params": {"step_size": 9}})", "") == "");
+}
+
+TEST_CASE("a launch config's keys beside a DeepSpeed config") {
+  constexpr std::string_view kBoth =
+      "mixed_precision: fp16\ndeepspeed_config: {deepspeed_config_file: z.json, "
+      "offload_param_device: cpu}";
+  const Sandbox box;
+  box.write("z.json", config_with(""));
+  box.write("a.yaml", concat("distributed_type: DEEPSPEED\n", kBoth, "\n"));
+  CHECK(findings_in(box, "a.yaml") ==
+        "warning invalid-launch-config mixed_precision; "
+        "error invalid-launch-config deepspeed_config.offload_param_device");
+  CHECK(launch_of("deepspeed_config: {zero_stage: 1}", "", "--deepspeed z.json") ==
+        "error invalid-launch-config deepspeed_config.zero_stage");
+  constexpr std::string_view kPrecision =
+      "mixed_precision: bf16\ndeepspeed_config: {deepspeed_config_file: z.json}";
+  CHECK(launch_of(kPrecision, "", "--bf16") == "error invalid-launch-config mixed_precision");
+  CHECK(launch_of(kPrecision, "--mixed_precision bf16", "--bf16") == "");
+}
+
+TEST_CASE("the launcher's DeepSpeed settings against the arguments") {
+  constexpr std::string_view kSteps =
+      "deepspeed_config: {zero_stage: 2, gradient_accumulation_steps: 1}";
+  CHECK(launch_of(kSteps, "", "--gradient_accumulation_steps 6") ==
+        "error deepspeed-mismatch deepspeed.gradient_accumulation_steps");
+  CHECK(launch_of(kSteps, "--gradient_accumulation_steps 6", "--gradient_accumulation_steps 6") ==
+        "");
+  CHECK(launch_of("mixed_precision: bf16", "", "") ==
+        "error deepspeed-mismatch deepspeed.bf16.enabled");
+  CHECK(launch_of("mixed_precision: bf16", "", "--bf16") == "");
+  CHECK(launch_of("", "--deepspeed_config_file z.json --mixed_precision bf16", "") ==
+        "error deepspeed-mismatch deepspeed.bf16.enabled");
+}
+
+TEST_CASE("a DeepSpeed file is followed from a recipe and from Python") {
+  const Sandbox box;
+  box.write("z.json", config_with(R"("gradient_clipping": 2)"));
+  box.write(
+      "fit.py",
+      "from transformers import TrainingArguments\nTrainingArguments('o', deepspeed='z.json')\n");
+  CHECK(findings_in(box, "fit.py") == "error deepspeed-mismatch deepspeed.gradient_clipping");
+  box.write("r.yaml", "output_dir: o\nseed: 1\ndeepspeed: z.json\n");
+  CHECK(findings_in(box, "r.yaml") == "warning deepspeed-mismatch deepspeed.gradient_clipping");
+  box.write("r.yaml", "output_dir: o\nmax_grad_norm: 3\ndeepspeed: z.json\n");
+  CHECK(findings_in(box, "r.yaml") == "error deepspeed-mismatch deepspeed.gradient_clipping");
+  CHECK(json(box.run("migrate r.yaml -o -").out).find("deepspeed")->text() == "z.json");
+  box.write("r.yaml", "output_dir: o\nseed: 1\ndeepspeed: gone.json\n");
+  CHECK(findings_in(box, "r.yaml") == "note missing-config-file deepspeed");
+  box.write("r.yaml", "output_dir: o\nseed: 1\ndeepspeed: zero2\n");
+  CHECK(findings_in(box, "r.yaml") == "");
+}
+
+TEST_CASE("--fix writes \"auto\" into a DeepSpeed file that several runs share") {
+  const Sandbox box;
+  const std::string before = config_with(R"("gradient_clipping": 1, "fp16": {"enabled": false})");
+  box.write("z.json", before);
+  box.write("a.sh", script_with("--fp16"));
+  box.write("b.sh", script_with("--max_grad_norm 2"));
+  CHECK(box.run("check --fix .").exit_code == 1);
+  CHECK(
+      contains(box.run("check --diff --unsafe-fixes .").out, R"(+ "gradient_accumulation_steps")"));
+  CHECK(box.read("z.json") == before);
+  CHECK(contains(box.run("check --fix --unsafe-fixes .").out, "z.json: fixed 2 findings"));
+  CHECK(box.read("z.json") ==
+        config_with(R"("gradient_clipping": "auto", "fp16": {"enabled": "auto"})"));
+  CHECK(box.read("a.sh") == script_with("--fp16"));
+  CHECK(findings_in(box, ".") == "");
+}
+
+TEST_CASE("a DeepSpeed file that cannot be fixed says so") {
+  const Sandbox box;
+  box.write("z.json", config_with(R"("gradient_clipping": 2)"));
+  box.write("a.sh", script_with(""));
+  CHECK(contains(box.shell("ln z.json twin && trainargs check --fix --unsafe-fixes a.sh").out,
+                 "write-failed"));
+  CHECK(box.read("z.json") == config_with(R"("gradient_clipping": 2)"));
+}
+
+TEST_CASE("diff compares what is in the DeepSpeed files") {
+  const Sandbox box;
+  for (const std::string_view name : {"a", "b", "c"}) {
+    box.write(concat(name, "/r.yaml"),
+              concat("output_dir: o\nseed: 1\ndeepspeed: ", name, ".json\n"));
+    box.write(concat(name, "/", name, ".json"),
+              config_with(name == "c" ? R"("dump_state": true)" : ""));
+  }
+  CHECK(box.run("diff a/r.yaml b/r.yaml").exit_code == 0);
+  CHECK(contains(box.run("diff a/r.yaml c/r.yaml").out, "deepspeed.dump_state"));
+  CHECK(contains(box.run("diff a/a.json c/c.json").out, "deepspeed.dump_state"));
+}
+
+}  // namespace
+}  // namespace trainargs
