@@ -46,6 +46,16 @@ void machines_as_number(const Value& count, Diagnostics& findings) {
     finding.with_fix(replace_value(count, *number));
 }
 
+/// On one machine it reaches torchrun as text.
+void processes_as_number(const Value& count, Diagnostics& findings) {
+  if (count.integer() || count.is_null() || is_open(count) || parse_integer(count.text()) ||
+      names_devices(count.text())) {
+    return;
+  }
+  findings.error(Rule::wrong_type, "num_processes", count.span(),
+                 concat("`num_processes` takes an integer, not ", brief(count)));
+}
+
 }  // namespace
 
 void check_launch_choice(Rule rule, std::string_view key, const Value& value, const Stack& stack,
@@ -83,6 +93,7 @@ void check_launch_values(const Value& root, const Stack& stack, Diagnostics& fin
       check_launch_choice(Rule::invalid_choice, last_part(path, '.'), *value, stack, findings);
   }
   if (const Value* ids = root.find("gpu_ids")) gpu_ids_as_text(*ids, findings);
+  if (const Value* count = root.find("num_processes")) processes_as_number(*count, findings);
   if (const Value* count = root.find("num_machines")) machines_as_number(*count, findings);
 }
 

@@ -60,9 +60,7 @@ bool check_accelerate_spelling(const Flag& flag, const LauncherFlag& known, cons
 /// What torchrun wants, if it would refuse the word when it reads its two counts.
 std::string_view wanted_as_count(const LauncherFlag& known, std::string_view word) {
   if (known.launcher != Launcher::torchrun || parse_integer(word)) return {};
-  // A backend of its own, such as "npu" or "mlu", may lend its name.
-  const bool names_devices = word.ends_with('u') || among({"auto", "musa"}, word);
-  if (known.name == "nproc_per_node" && !names_devices) return "an integer, auto, gpu or cpu";
+  if (known.name == "nproc_per_node" && !names_devices(word)) return "an integer, auto, gpu or cpu";
   const std::vector<std::string_view> ends = split(word, ":");
   const bool is_range = ends.size() == 2 && std::ranges::all_of(ends, all_digits);
   return known.name == "nnodes" && !is_range ? "an integer or MIN:MAX" : "";

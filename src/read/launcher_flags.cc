@@ -46,6 +46,11 @@ bool is_filled_in_later(std::string_view text) {
   return text.find_first_of("$<{%`") != std::string_view::npos;
 }
 
+/// A backend of its own, such as "npu" or "mlu", may lend its name.
+bool names_devices(std::string_view word) {
+  return word.ends_with('u') || among({"auto", "musa"}, word);
+}
+
 std::string_view name_of(Launcher launcher) {
   switch (launcher) {
     case Launcher::python: return "python";

@@ -32,6 +32,9 @@ extern const std::span<const LauncherFlag> kLauncherFlags;
 /// Whether the text is one that a template, or a wrapper's own shell, fills in before the launch.
 [[nodiscard]] bool is_filled_in_later(std::string_view text);
 
+/// Whether torchrun takes the word, such as "gpu", for as many processes as there are such devices.
+[[nodiscard]] bool names_devices(std::string_view word);
+
 /// "accelerate launch".
 [[nodiscard]] std::string_view name_of(Launcher launcher);
 

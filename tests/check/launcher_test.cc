@@ -67,6 +67,7 @@ TEST_CASE("a launch config's values are checked as Accelerate checks them") {
        {"", "distributed_type: MULTI_GPU\nmixed_precision: BF16\ngpu_ids: 0,1\n", ""},
        {"", "distributed_type: MULTI_GPU\ngpu_ids: [0, 1]\n", "error wrong-type gpu_ids"},
        {"", "distributed_type: MULTI_GPU\nnum_machines: '2'\n", "error wrong-type num_machines"},
+       {"", "distributed_type: MULTI_GPU\nnum_processes: four\n", "error wrong-type num_processes"},
        {"", "distributed_type: MULTI_GPU\nnum_machines: $NODES\n", ""},
        {"", "distributed_type: FSDP\ndynamo_config: {dynamo_backend: inducter}\n",
         "error invalid-choice dynamo_backend"},
