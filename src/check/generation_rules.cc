@@ -25,15 +25,21 @@ GenerationCounts counts_under(const Subject& s, std::int64_t processes, Release 
     if (!row || (!written && row->default_json.empty())) return 0;
     return as_count(written ? *written : parse_constant(row->default_json));
   };
+  // The reading leaves open what any version of the class gives another default.
+  const auto inherited = [&](Field field) {
+    if (s.knows(field) || s.written(field) || s.config().own_class) return as_count(s[field]);
+    const std::int64_t changed = own(name_of(field));
+    return changed > 0 ? changed : as_count(*default_settings(s.release())[field]);
+  };
   const Value& strategy = s[Field::eval_strategy];
   const bool evaluates = strategy.string() && strategy.text() != "no";
   return {.processes = as_count(processes),
-          .per_device_batch = as_count(s[Field::per_device_train_batch_size]),
-          .accumulation_steps = as_count(s[Field::gradient_accumulation_steps]),
+          .per_device_batch = inherited(Field::per_device_train_batch_size),
+          .accumulation_steps = inherited(Field::gradient_accumulation_steps),
           .num_generations = own("num_generations"),
           .generation_batch_size = own("generation_batch_size"),
           .steps_per_generation = own("steps_per_generation"),
-          .per_device_eval_batch = evaluates ? as_count(s[Field::per_device_eval_batch_size]) : 0,
+          .per_device_eval_batch = evaluates ? inherited(Field::per_device_eval_batch_size) : 0,
           .num_generations_eval = own("num_generations_eval")};
 }
 

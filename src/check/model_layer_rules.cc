@@ -3,6 +3,7 @@
 
 #include "catalog/launch_tables.h"
 #include "check/launch_rules.h"
+#include "run/named_model.h"
 #include "value/text.h"
 
 namespace trainargs {
@@ -44,14 +45,6 @@ ModelTypes types_by_name(std::string_view model) {
     }
   }
   return types;
-}
-
-const Value* model_of(const Config& config) {
-  for (const std::string_view key :
-       {"model_name_or_path", "base_model", "model", "model_id", "model_name"}) {
-    if (const Value* name = config.root.find(key); name && name->string()) return name;
-  }
-  return nullptr;
 }
 
 void against_model_config(const Value& model, const Entry& entry, const List& layers,
@@ -100,7 +93,7 @@ void check_layers_of_model(const Config& config, const FsdpRun& run, Diagnostics
   if (!run.enabled() || !entry || !layers || layers->empty() || !run.uses(kLayers)) return;
   if (const LinkedFile* model = config.linked(Link::model_config)) {
     against_model_config(model->root, *entry, *layers, findings);
-  } else if (const Value* name = model_of(config)) {
+  } else if (const Value* name = named_model(config)) {
     against_name(*name, *entry, *layers, findings);
   }
 }

@@ -3,6 +3,7 @@
 
 #include "check/launch_rules.h"
 #include "check/rules.h"
+#include "run/deepspeed_run.h"
 #include "run/final_fsdp.h"
 #include "run/spelling.h"
 #include "value/text.h"
@@ -173,9 +174,10 @@ void save_only_model(const Subject& s, Diagnostics& findings) {
 
 void batch_size_search(const Subject& s, Diagnostics& findings) {
   if (!s.is_on(Field::auto_find_batch_size)) return;
-  const Value* stage = s[Field::deepspeed].find_path("zero_optimization.stage");
+  const std::optional<DeepSpeedRun> run =
+      deepspeed_run(s, DeepSpeedLaunch::of(s.config(), s.stack()));
   const bool zero3 =
-      stage && stage->number() == 3 && s.behaves(Behaviour::rejects_zero3_batch_search);
+      run && zero_stage(run->root) == 3 && s.behaves(Behaviour::rejects_zero3_batch_search);
   if (!zero3 &&
       !((uses_fsdp(s) || uses_deepspeed(s)) && s.behaves(Behaviour::rejects_sharded_batch_search)))
     return;
