@@ -122,13 +122,13 @@ COMMANDS = [
             *BATCH,
         ],
     ),
-    Command("explain", "NAME", "Explain a rule, a field or an FSDP key", []),
+    Command("explain", "NAME", "Explain a rule, a field, or a key of FSDP or DeepSpeed", []),
     Command(
         "schema",
         "[KIND]",
-        "Print the JSON Schema of training-args, fsdp-config, accelerate or axolotl",
+        "Print the JSON Schema of training-args, fsdp-config, accelerate, axolotl or deepspeed",
         [TO],
     ),
 ]
 
-SCHEMA_KINDS = ["training-args", "fsdp-config", "accelerate", "axolotl"]
+SCHEMA_KINDS = ["training-args", "fsdp-config", "accelerate", "axolotl", "deepspeed"]

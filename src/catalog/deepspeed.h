@@ -59,7 +59,10 @@ enum class DeepSpeedBehaviour : std::uint8_t {
   optimizer_refuses_adafactor_choice,
   fills_fractional_prefetch,
   warms_up_one_step_at_least,
+  takes_accumulation_from_environment,
   // Of Accelerate:
+  needs_device_batch,
+  reads_clipping_as_number,
   refuses_keys_beside_file,
   // Of DeepSpeed:
   refuses_no_warmup,

@@ -125,6 +125,7 @@ void find_unfilled(const DeepSpeedBlock& block, const Mapping& entries, std::str
     const std::string path = dotted(parent, entry.key);
     if (entry.value.mapping())
       find_unfilled(block, *entry.value.mapping(), path, release, findings);
+    if (path == "steps_per_print") continue;  // Accelerate overwrites it
     if (!is_auto(&entry.value) || !launcher_key_for(path).empty()) continue;
     const FilledValue* filled = find_filled_value(path);
     if (filled && (filled->releases.contains(release) || !block.is_for_trainer)) continue;

@@ -73,7 +73,7 @@ void compare(const DeepSpeedSubject& s, std::string_view path, Fields fields, co
   if (!value || is_same(*value, wanted)) return;
   const Field field = *fields.begin();
   const std::string other =
-      words.empty() ? concat("`", name_of(field), "` is ") : std::string(words);
+      words.empty() ? concat("the Trainer's `", name_of(field), "` is ") : std::string(words);
   offer_auto(s, *value,
              s.report(severity_of(s, fields), Rule::deepspeed_mismatch, path, value->span(), field,
                       concat("DeepSpeed's `", path, "` is ", brief(*value), " but ", other,
@@ -93,39 +93,47 @@ void plain_values(const DeepSpeedSubject& s) {
   compare(s, "optimizer.params.betas",
           {names_second ? Field::adam_beta2 : Field::adam_beta1,
            names_second ? Field::adam_beta1 : Field::adam_beta2},
-          List{*first, *second}, "`adam_beta1` and `adam_beta2` are ");
+          List{*first, *second}, "the Trainer's `adam_beta1` and `adam_beta2` are ");
 }
 
-/// Accelerate enables the launcher's precision in the config before the Trainer compares it.
+/// In a config of the launcher's, Accelerate sets the precision before the Trainer compares it. It
+/// goes by `fp16` and `bf16`, or else by the launcher. `field` is the one that gives `wanted`.
 void launchers_precision(const DeepSpeedSubject& s, std::string_view path, Field field,
-                         Field other) {
-  const Value* precision = s.launch ? s.launch->setting("mixed_precision") : nullptr;
-  const bool is_left_open = !s.run.find(name_of(field)) || is_auto(s.run.find(path));
+                         bool wanted) {
+  const std::string_view name = top_key(path);
+  const bool is_left_open = !s.run.find(name) || is_auto(s.run.find(path));
   const bool is_passed_on = s.behaves(DeepSpeedBehaviour::takes_launchers_precision) ||
                             !s.arguments.stack().has(Library::transformers);
-  if (s.run.giver == Giver::arguments || !is_left_open || !is_passed_on || !precision ||
-      precision->text() != name_of(field) || !s.known(other) || s.known(other)->truthy()) {
+  if (s.run.giver == Giver::arguments || !is_left_open || !is_passed_on || !s.known(Field::fp16) ||
+      !s.known(Field::bf16)) {
     return;
   }
-  s.report(severity_of(s, {field}), Rule::deepspeed_mismatch, path, precision->span(), field,
-           concat("the launcher's `mixed_precision` enables ", name_of(field),
-                  " in DeepSpeed, but `", name_of(field), "` is false"))
-      .with_help(concat("pass `--", name_of(field), "` to the script too"));
+  const Value* precision = s.launch->setting("mixed_precision");
+  if (precision && is_unknown(*precision)) return;
+  std::string_view chosen = precision ? precision->text() : "";
+  for (const Field own : {Field::bf16, Field::fp16}) {
+    if (s.arguments.is_on(own)) chosen = name_of(own);
+  }
+  if ((chosen == name) == wanted) return;
+  s.report(severity_of(s, {*find_field(name)}), Rule::deepspeed_mismatch, path,
+           precision ? precision->span() : Span(), field,
+           concat("the launcher's `mixed_precision` turns ", name, wanted ? " off" : " on",
+                  " in DeepSpeed, but `", name_of(field), "` is ", brief(wanted)))
+      .with_help(concat("pass `--", name, "` to the script too"));
 }
 
 void precisions(const DeepSpeedSubject& s) {
   const bool uses_apex = s.arguments[Field::half_precision_backend].text() == "apex" ||
                          s.arguments[Field::fp16_backend].text() == "apex";
-  for (const auto& [path, field, in_evaluation, other] :
-       {std::tuple{"bf16.enabled", Field::bf16, Field::bf16_full_eval, Field::fp16},
-        {"fp16.enabled", Field::fp16, Field::fp16_full_eval, Field::bf16}}) {
+  for (const auto& [path, field, in_evaluation] :
+       {std::tuple{"bf16.enabled", Field::bf16, Field::bf16_full_eval},
+        {"fp16.enabled", Field::fp16, Field::fp16_full_eval}}) {
+    const bool wanted = s.arguments.is_on(field) || s.arguments.is_on(in_evaluation);
     if (field == Field::fp16 && uses_apex) continue;
-    if (s.arguments.is_on(field) || s.arguments.is_on(in_evaluation)) {
-      compare(s, path, {s.arguments.is_on(field) ? field : in_evaluation}, true);
-    } else if (s.known(field) && s.known(in_evaluation)) {
-      compare(s, path, {field}, false);
-      launchers_precision(s, path, field, other);
-    }
+    if (!wanted && !(s.known(field) && s.known(in_evaluation))) continue;
+    const Field cause = wanted && !s.arguments.is_on(field) ? in_evaluation : field;
+    compare(s, path, {cause}, wanted);
+    launchers_precision(s, path, cause, wanted);
   }
   if (!uses_apex && s.known(Field::fp16_backend))
     compare(s, "amp.enabled", {Field::fp16_backend}, false, "the use of Apex is ");
@@ -167,17 +175,16 @@ void step_counts(const DeepSpeedSubject& s) {
 void batch_equation(const DeepSpeedSubject& s) {
   constexpr std::string_view kPath = "train_batch_size";
   const Value* total = compared(s, kPath);
-  const std::optional<double> size = deepspeed_number(total);
+  const double size = deepspeed_number(total).value_or(0);  // text equals no number
   const std::optional<double> device = number_of(s, kDeviceBatch);
   const std::optional<double> steps = number_of(s, kSteps);
-  if (!size || !(device > 0) || !(steps > 0) || s.arguments.is_on(Field::auto_find_batch_size))
-    return;
+  if (!total || !(device > 0) || !(steps > 0)) return;
   std::optional<ProcessCount> processes = launched_processes(s.arguments.config());
   // A launcher that we do not see may start the script.
   if (processes && !processes->is_distributed) processes.reset();
   const double share = *device * *steps;
-  if (processes ? *size == share * static_cast<double>(processes->count)
-                : *size > 0 && std::fmod(*size, share) == 0) {
+  if (processes ? size == share * static_cast<double>(processes->count)
+                : size > 0 && std::fmod(size, share) == 0) {
     return;
   }
   const std::string factors =
@@ -201,6 +208,17 @@ void missing_batch_keys(const DeepSpeedSubject& s) {
   if (!total && !s.run.find("train_micro_batch_size_per_gpu")) {
     s.report(Severity::error, Rule::batch_equation, "train_micro_batch_size_per_gpu", file,
              std::nullopt, "the DeepSpeed config gives no batch size")
+        .with_help(R"(add "train_micro_batch_size_per_gpu": "auto")");
+  }
+  const std::optional<Severity> severity =
+      accelerate_severity(s.arguments.stack(), DeepSpeedBehaviour::needs_device_batch);
+  if (total && !s.run.find("train_micro_batch_size_per_gpu") && severity &&
+      s.behaves(DeepSpeedBehaviour::goes_through_accelerate)) {
+    s.report(*severity, Rule::batch_equation, "train_micro_batch_size_per_gpu", file, std::nullopt,
+             concat("Accelerate ",
+                    describe(Library::accelerate,
+                             versions_that(DeepSpeedBehaviour::needs_device_batch)),
+                    " needs `train_micro_batch_size_per_gpu` in the DeepSpeed config"))
         .with_help(R"(add "train_micro_batch_size_per_gpu": "auto")");
   }
   if (s.run.root.find(name_of(kSteps)) || !(number_of(s, kSteps) > 1) ||

@@ -25,50 +25,27 @@ void check_alone(const Value& root, std::string_view parent, const Judging& judg
     check_unfilled_values(block, judging.release, findings);
 }
 
-void refuse_beside(const Entry& entry, std::string_view parent, const Span& file, Severity severity,
-                   Diagnostics& findings) {
-  // The finding stands in the file that is checked, if either place does.
-  const bool is_at_key = entry.key_span.source == 0 || file.source != 0;
-  findings
-      .add(severity, Rule::invalid_launch_config, dotted(parent, entry.key),
-           is_at_key ? entry.key_span : file,
-           concat("Accelerate refuses `", entry.key,
-                  "` in a launch config when a DeepSpeed config is given too"))
-      .with_related(is_at_key ? file : entry.key_span,
-                    is_at_key ? "the DeepSpeed config" : "the launch config's key")
-      .with_help("remove it from the launch config, and set it in the DeepSpeed config");
-}
-
-/// Accelerate refuses them beside any DeepSpeed config, that of the Trainer's `deepspeed` too. As
-/// flags of the launcher they pass.
-void keys_beside_file(const Config& config, const DeepSpeedLaunch& launch, const Span& file,
-                      const Stack& stack, Diagnostics& findings) {
-  const LinkedFile* linked = config.linked(Link::launch_config);
-  const ReleaseSet versions = stack.possible(Library::accelerate);
-  const ReleaseSet refusing = versions_that(DeepSpeedBehaviour::refuses_keys_beside_file);
-  if ((config.command && !linked) || (versions & refusing).empty()) return;
-  const Value& root = linked ? linked->root : config.root;
-  const bool is_sure = !stack.has(Library::accelerate) || (versions - refusing).empty();
-  const Severity severity = is_sure ? Severity::error : Severity::warning;
-  if (const Value* block = root.find("deepspeed_config"); block && block->mapping()) {
-    for (const Entry& entry : *block->mapping()) {
-      if (std::ranges::count(kDeepSpeedLauncherKeys, entry.key, &FieldPair::field) > 0)
-        refuse_beside(entry, "deepspeed_config", file, severity, findings);
-    }
-  }
-  // A `--mixed_precision` flag hides this key, and a launch config alone may yet get one.
-  const Entry* precision = find_entry(*root.mapping(), "mixed_precision");
-  const Value* winner = launch.setting("mixed_precision");
-  if (!precision || !winner || winner->span().source != precision->key_span.source) return;
-  const bool may_get_flag = !config.command || launch.is_partial();
-  refuse_beside(*precision, "", file, may_get_flag ? Severity::warning : severity, findings);
-}
-
 /// The project uses TRL, or the command takes a recipe as TRL's parser does.
 bool may_be_for_trl(const Config& command, const Stack& stack) {
   return stack.names(Library::trl) ||
          std::ranges::any_of(command.entries(),
                              [](const Entry& entry) { return entry.key_span.source != 0; });
+}
+
+/// These releases give Accelerate no accumulation steps, so it reads the launcher's as a number.
+void accumulation_as_auto(const DeepSpeedLaunch& launch, const Subject& subject,
+                          Diagnostics& findings) {
+  const Value* steps = launch.setting("gradient_accumulation_steps");
+  if (!is_auto(steps) || !versions_that(DeepSpeedBehaviour::takes_accumulation_from_environment)
+                              .contains(subject.release())) {
+    return;
+  }
+  findings
+      .error(Rule::invalid_launch_config, "deepspeed_config.gradient_accumulation_steps",
+             steps->span(),
+             concat("with Transformers ", subject.release_name(),
+                    ", Accelerate stops at a `gradient_accumulation_steps` of \"auto\""))
+      .with_help("leave it out, and the Trainer's argument counts");
 }
 
 void needs_zero(const DeepSpeedSubject& s) {
@@ -145,7 +122,12 @@ void check_deepspeed(const Subject& subject, Diagnostics& findings) {
     const Entry* own =
         subject.is_on(Field::deepspeed) ? subject.written(Field::deepspeed) : nullptr;
     const Value* file = own ? &own->value : launch->setting("deepspeed_config_file");
-    if (file) keys_beside_file(config, *launch, file->span(), subject.stack(), findings);
+    if (file)
+      check_keys_beside_deepspeed_file(config, *launch, file->span(), subject.stack(), findings);
+  }
+  if (launch && !subject.is_on(Field::deepspeed)) {
+    check_deepspeed_launch_values(*launch, subject.stack(), findings);
+    accumulation_as_auto(*launch, subject, findings);
   }
   const std::optional<DeepSpeedRun> run = deepspeed_run(subject, launch);
   if (!run) return;
@@ -164,7 +146,8 @@ void check_deepspeed_without_arguments(const Config& config, const Judging& judg
   if (config.dialect == Dialect::deepspeed) return check_alone(config.root, "", judging, findings);
   const std::optional<DeepSpeedLaunch> launch = DeepSpeedLaunch::of(config);
   if (const Value* name = launch ? launch->setting("deepspeed_config_file") : nullptr)
-    keys_beside_file(config, *launch, name->span(), judging.stack, findings);
+    check_keys_beside_deepspeed_file(config, *launch, name->span(), judging.stack, findings);
+  if (launch) check_deepspeed_launch_values(*launch, judging.stack, findings);
   if (const LinkedFile* file = config.linked(Link::launcher_deepspeed_config))
     check_alone(file->root, kParent, judging, findings);
 }

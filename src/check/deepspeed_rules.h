@@ -46,6 +46,15 @@ void check_deepspeed_blocks(const DeepSpeedBlock& block, Diagnostics& findings);
 /// Each "auto" that neither this release of the Trainer nor Accelerate replaces.
 void check_unfilled_values(const DeepSpeedBlock& block, Release release, Diagnostics& findings);
 
+/// By the versions of Accelerate that the stack states, or else the newest that goes with it.
+[[nodiscard]] std::optional<Severity> accelerate_severity(const Stack& stack,
+                                                          DeepSpeedBehaviour refusal);
+void check_deepspeed_launch_values(const DeepSpeedLaunch& launch, const Stack& stack,
+                                   Diagnostics& findings);
+/// `file` is where a DeepSpeed config is given.
+void check_keys_beside_deepspeed_file(const Config& config, const DeepSpeedLaunch& launch,
+                                      const Span& file, const Stack& stack, Diagnostics& findings);
+
 /// A DeepSpeed config with the arguments that it meets.
 class DeepSpeedSubject {
  public:

@@ -48,6 +48,10 @@ bool has_type(const DeepSpeedEra& era, const Value& value) {
 }
 
 std::optional<Fault> fault_in(const DeepSpeedEra& era, const Value& value) {
+  if (!era.checked && (era.types & kStringType) != 0 && !era.choices.empty()) {
+    if (value.is_null() || among(era.choices, lower(value.text()))) return std::nullopt;
+    return Fault{Rule::invalid_choice, concat("one of ", join(era.choices, ", "))};
+  }
   if (!era.checked) {
     const bool is_no_block = era.closed && !value.mapping() && !value.is_null() && !value.boolean();
     return is_no_block ? std::optional(Fault{Rule::wrong_type, describe(kObjectType)})
@@ -55,9 +59,11 @@ std::optional<Fault> fault_in(const DeepSpeedEra& era, const Value& value) {
   }
   if (!has_type(era, value)) return Fault{Rule::wrong_type, describe(era.types)};
   const std::optional<double> number = as_number(value);
-  const bool is_small = number && std::abs(*number) < kLargestExact;
-  const std::string word =
-      is_small ? std::to_string(static_cast<std::int64_t>(*number)) : std::string(value.text());
+  // pydantic 1 looks a member of an enum up as it is written.
+  const bool is_whole = number && std::abs(*number) < kLargestExact &&
+                        *number == std::floor(*number) && !(era.coerced && value.string());
+  const std::string word = is_whole ? std::to_string(static_cast<std::int64_t>(*number))
+                                    : std::string(number ? "" : value.text());
   if (!era.choices.empty() && !value.is_null() && !among(era.choices, word))
     return Fault{Rule::invalid_choice, concat("one of ", join(era.choices, ", "))};
   const auto beyond = [](std::string_view words, double bound) {

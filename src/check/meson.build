@@ -6,6 +6,7 @@ sources = files(
   'code_rules.cc',
   'deepspeed_block_rules.cc',
   'deepspeed_key_rules.cc',
+  'deepspeed_launch_rules.cc',
   'deepspeed_match_rules.cc',
   'deepspeed_override_rules.cc',
   'deepspeed_rules.cc',

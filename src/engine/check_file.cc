@@ -146,6 +146,7 @@ std::optional<CheckedFile> Checker::check_path(Found found) {
             : std::nullopt;
     CheckedFile checked = check_text(found, std::move(*input));
     take_linked_fixes(checked);
+    drop_repeats(found, checked);
     if (launching) {
       check_recipe_launches(files_, *launching, checked.sources, checked.findings);
       drop_ignored(checked.findings, checked.sources);

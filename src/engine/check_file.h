@@ -75,6 +75,8 @@ class Checker {
   bool review_pin_file(const std::string& path);
 
   // In check_links.cc:
+  /// In a search, what a DeepSpeed file gets in its own turn is not said for each run again.
+  void drop_repeats(const Found& found, CheckedFile& checked);
   void take_linked_fixes(CheckedFile& checked);
 
   [[nodiscard]] CheckOptions options_for(const Input& input);

@@ -1,9 +1,33 @@
-// The part of `check --fix` that edits the DeepSpeed files of the runs.
+// The part of `check` for DeepSpeed files, which many runs share.
+#include <algorithm>
+#include <map>
+
 #include "engine/check_file.h"
 #include "engine/load.h"
 #include "engine/save_fixed.h"
 
 namespace trainargs {
+
+void Checker::drop_repeats(const Found& found, CheckedFile& checked) {
+  if (found.is_argument) return;
+  const std::string searched = found.path.substr(0, found.root_length);
+  const std::string root = concat(files_.real_path(searched.empty() ? "." : searched), "/");
+  std::map<std::uint8_t, Diagnostics> alone;
+  std::erase_if(checked.findings.all(), [&](const Diagnostic& finding) {
+    if (finding.span.source == 0 || top_key(finding.key) != "deepspeed") return false;
+    const auto [own, is_new] = alone.try_emplace(finding.span.source);
+    const std::string& path = checked.sources[finding.span.source].path;
+    if (is_new && files_.real_path(path).starts_with(root) && !projects_.excludes(path)) {
+      const Input input = load(files_, {path, false, Reach::met});
+      if (!input.configs.empty() && input.configs[0].dialect == Dialect::deepspeed)
+        own->second = check(input, options_for(input));
+    }
+    return std::ranges::any_of(own->second.all(), [&](const Diagnostic& told) {
+      return told.rule == finding.rule && told.severity == finding.severity &&
+             told.span.begin == finding.span.begin;
+    });
+  });
+}
 
 void Checker::take_linked_fixes(CheckedFile& checked) {
   if (request_.fixing == Fixing::none || !request_.unsafe_fixes) return;

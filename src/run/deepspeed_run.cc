@@ -2,6 +2,7 @@
 
 #include "catalog/deepspeed.h"
 #include "read/numbers.h"
+#include "value/text.h"
 
 namespace trainargs {
 namespace {
@@ -12,8 +13,12 @@ using Giver = DeepSpeedRun::Giver;
 void fill_from_launcher(const DeepSpeedLaunch& launch, DeepSpeedRun& run) {
   for (const auto& [name, path] : kDeepSpeedLauncherKeys) {
     const Value* setting = launch.setting(name);
-    if (setting && (run.giver == Giver::launcher_keys || is_auto(run.find(path))))
-      set_path(run.root, path, *setting);
+    if (!setting) continue;
+    // It passes them on as text, so "2" is 2. Any other word but "auto" is not for comparing.
+    std::optional<Value> value = setting->string() ? parse_number(setting->text()) : *setting;
+    if (!value && name != path) value = lower(setting->text());
+    if (value && (run.giver == Giver::launcher_keys || is_auto(run.find(path))))
+      set_path(run.root, path, std::move(*value).at(setting->span()));
   }
 }
 

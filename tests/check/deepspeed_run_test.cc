@@ -24,13 +24,13 @@ std::string run_of(std::string_view members, std::string_view flags, std::string
 
 /// `keys` follow the launch config's type.
 std::string launch_of(std::string_view keys, std::string_view launcher_flags,
-                      std::string_view flags) {
+                      std::string_view flags, std::string_view stack = "") {
   const Sandbox box;
   box.write("z.json", config_with(R"("bf16": {"enabled": "auto"})"));
   box.write("a.yaml", concat("distributed_type: DEEPSPEED\nnum_processes: 2\n", keys, "\n"));
   box.write("go.sh", concat("accelerate launch --config_file a.yaml ", launcher_flags,
                             " fit.py --output_dir o --seed 1 --save_strategy no ", flags, "\n"));
-  return findings_in(box, "go.sh");
+  return findings_in(box, concat("go.sh", stack.empty() ? "" : " --to ", stack));
 }
 
 TEST_CASE("DeepSpeed's precision against the Trainer's") {
@@ -66,9 +66,12 @@ TEST_CASE("DeepSpeed's batch equation") {
   CHECK(run_of(kTotal, "--per_device_train_batch_size 3") ==
         "error batch-equation deepspeed.train_batch_size");
   CHECK(run_of(kTotal, "--per_device_train_batch_size $SIZE") == "");
+  CHECK(run_of(R"("train_batch_size": "32")", "") ==
+        "error batch-equation deepspeed.train_batch_size");
 }
 
 TEST_CASE("an \"auto\" that nothing fills in") {
+  CHECK(run_of(R"("steps_per_print": "auto")", "", "4.49") == "");
   CHECK(run_of(R"("fp16": {"loss_scale": "auto"})", "", "4.49") ==
         "error deepspeed-mismatch deepspeed.fp16.loss_scale");
   CHECK(run_of(R"("amp": {"enabled": "auto"})", "", "4.57,deepspeed=0.17") == "");
@@ -139,6 +142,31 @@ TEST_CASE("the launcher's DeepSpeed settings against the arguments") {
         "error deepspeed-mismatch deepspeed.bf16.enabled");
 }
 
+TEST_CASE("the values of a launcher's DeepSpeed settings") {
+  const auto of_block = [](std::string_view members) {
+    return findings_of("a.yaml",
+                       concat("distributed_type: DEEPSPEED\ndeepspeed_config: {", members, "}\n"));
+  };
+  CHECK(of_block("zero_stage: '3', offload_param_device: CPU, gradient_clipping: auto, "
+                 "zero3_init_flag: true") == "");
+  for (const std::string_view key :
+       {"zero_stage", "offload_param_device", "gradient_clipping", "zero3_init_flag"})
+    CHECK(of_block(concat(key, ": many")) ==
+          concat("error invalid-launch-config deepspeed_config.", key));
+  constexpr std::string_view kAuto = "deepspeed_config: {gradient_accumulation_steps: auto}";
+  CHECK(launch_of(kAuto, "", "", "4.49") ==
+        "error invalid-launch-config deepspeed_config.gradient_accumulation_steps");
+  CHECK(launch_of(kAuto, "", "", "4.45") == "");
+  CHECK(launch_of("", "", "--bf16_full_eval") == "error deepspeed-mismatch deepspeed.bf16.enabled");
+}
+
+TEST_CASE("old versions of Accelerate need DeepSpeed's batch of one device") {
+  expect_of_arguments(
+      {{"4.41,accelerate=0.30", "deepspeed: {zero_optimization: {}, train_batch_size: auto}",
+        "error batch-equation deepspeed.train_micro_batch_size_per_gpu"},
+       {"4.41,accelerate=1.0", "deepspeed: {zero_optimization: {}, train_batch_size: auto}", ""}});
+}
+
 TEST_CASE("a DeepSpeed file is followed from a recipe and from Python") {
   const Sandbox box;
   box.write("z.json", config_with(R"("gradient_clipping": 2)"));
@@ -172,6 +200,14 @@ TEST_CASE("--fix writes \"auto\" into a DeepSpeed file that several runs share")
         config_with(R"("gradient_clipping": "auto", "fp16": {"enabled": "auto"})"));
   CHECK(box.read("a.sh") == script_with("--fp16"));
   CHECK(findings_in(box, ".") == "");
+}
+
+TEST_CASE("a search tells a fault of a shared DeepSpeed file once") {
+  const Sandbox box;
+  box.write("z.json", config_with(R"("hybrid_engine": {"ours": 1})"));
+  box.write("runs/a.sh", script_with(""));
+  CHECK(findings_in(box, ".") == "error unknown-key hybrid_engine.ours");
+  CHECK(findings_in(box, "runs") == "error unknown-key deepspeed.hybrid_engine.ours");
 }
 
 TEST_CASE("a DeepSpeed file that cannot be fixed says so") {

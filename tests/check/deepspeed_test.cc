@@ -61,6 +61,12 @@ TEST_CASE("DeepSpeed's values are read as pydantic reads them") {
           R"("stage": 2, "sub_group_size": 1e9, "overlap_comm": "yes", "reduce_bucket_size": "500")") ==
       "");
   CHECK(zero(R"("stage": "ZERO_STAGE", "reduce_bucket_size": "auto")") == "");
+  CHECK(zero(R"("stage": "2")", "deepspeed=0.14") ==
+        "error invalid-choice zero_optimization.stage");
+  CHECK(zero(R"("stage": "2")", "deepspeed=0.15") == "");
+  CHECK(top(R"("communication_data_type": "FP32")") == "");
+  CHECK(top(R"("communication_data_type": "half")") ==
+        "error invalid-choice communication_data_type");
   CHECK(zero(R"("stage": 4)") == "error invalid-choice zero_optimization.stage");
   CHECK(zero(R"("sub_group_size": "1e9")") == "error wrong-type zero_optimization.sub_group_size");
   CHECK(zero(R"("sub_group_size": -1)") == "error out-of-range zero_optimization.sub_group_size");

@@ -86,7 +86,7 @@ class Models:
         types = {self.add_type(module, part, path) for part in alternatives(field.annotation)}
         if self.coerces and "default" in told and told["default"] is None:
             types.add("null")
-        if self.coerces and types & {"integer", "string"} and "choices" not in fact:
+        if self.coerces and types & {"integer", "string"}:
             fact["coerced"] = True
         if "" not in types:
             fact |= {"types": sorted(types), "checked": True}

@@ -156,6 +156,11 @@ def refused_keys(names: PackageNames) -> Keys:
     return keys
 
 
+def compared_words(function: ast.AST) -> list[str]:
+    sides = (n.comparators[0] for n in ast.walk(function) if isinstance(n, ast.Compare))
+    return [s.value for s in sides if isinstance(s, ast.Constant) and isinstance(s.value, str)]
+
+
 def config_keys(names: PackageNames) -> Keys:
     tracer = Tracer(names)
     config, initialize = (
@@ -171,6 +176,9 @@ def config_keys(names: PackageNames) -> Keys:
     tracer.run(initialize.node, Frame(initialize.module, None, {"config": Block("")}))
     if optimizers := names.find(CONFIG, "DEEPSPEED_OPTIMIZERS"):
         tracer.keys["optimizer.type"]["choices"] = names.constant(CONFIG, optimizers.node)
+    if reader := names.find(CONFIG, "get_communication_data_type"):
+        choices = compared_words(reader.node)
+        tracer.keys["communication_data_type"] |= {"types": ["string"], "choices": choices}
     return tracer.keys | refused_keys(names)
 
 
