@@ -21,7 +21,7 @@ bool is_time_stamped(std::string_view path) {
          });
 }
 
-void flatten(std::string key, Value value, Mapping& out) {
+void flatten(std::string&& key, Value&& value, Mapping& out) {
   if (Mapping* members = value.mapping()) {
     for (Entry& entry : *members) flatten(dotted(key, entry.key), std::move(entry.value), out);
   } else if (value.truthy() || value.number() || value.boolean() || value.gap()) {
@@ -39,7 +39,7 @@ void add_fsdp(const Value& arguments, Release release, Mapping& out) {
   if (run.enabled()) out.push_back({"fsdp", true});
   if (config && config->string()) out.push_back({"fsdp_config", *config});
   for (const FsdpKey key : kAllFsdpKeys) {
-    if (run.uses(key)) flatten(dotted("fsdp_config", info(key).name), run[key], out);
+    if (run.uses(key)) flatten(dotted("fsdp_config", info(key).name), Value(run[key]), out);
   }
 }
 
@@ -62,9 +62,8 @@ Mapping flat_settings(const Config& config, CarriedRun carried, Release release,
     flatten(std::move(entry.key), std::move(entry.value), flat);
   }
   std::ranges::move(fsdp, std::back_inserter(flat));
-  for (Entry& entry : carried.machine_state) {
-    if (all) flatten(std::move(entry.key), std::move(entry.value), flat);
-  }
+  for (Entry& entry : carried.machine_state)
+    flatten(std::move(entry.key), std::move(entry.value), flat);
   for (const Entry& entry : config.entries()) {
     if (entry.value.gap() && entry.value.gap()->kind == Gap::Kind::expansion) flat.push_back(entry);
   }
@@ -85,15 +84,17 @@ std::optional<Release> known_release(const Config& config, std::optional<Release
   return std::nullopt;
 }
 
-CarriedRun carry_to(const Config& config, Release release, const CompareOptions& options) {
+CarriedRun carry_to(const Config& config, Release release, const CompareOptions& options,
+                    CarryExtras extras) {
   Stack from = options.from;
   if (!stated_release(config, from.release())) from.set(Library::transformers, {});
-  return carry(config, Stack::of(release).filled_from(options.to), from);
+  return carry(config, Stack::of(release).filled_from(options.to), from, extras);
 }
 
 Run resolve_run(const Config& config, Release release, const CompareOptions& options,
                 bool is_of_pair) {
-  CarriedRun carried = carry_to(config, release, options);
+  CarriedRun carried =
+      carry_to(config, release, options, {.machine_state = options.all, .keys = is_of_pair});
   Run run{.settings = {}, .is_snapshot = config.is_snapshot};
   if (is_of_pair) {
     if (config.is_snapshot) {

@@ -29,7 +29,7 @@ struct Run {
                                                    std::optional<Release> from);
 
 [[nodiscard]] CarriedRun carry_to(const Config& config, Release release,
-                                  const CompareOptions& options);
+                                  const CompareOptions& options, CarryExtras extras = {});
 
 [[nodiscard]] Run resolve_run(const Config& config, Release release, const CompareOptions& options,
                               bool is_of_pair);

@@ -6,7 +6,7 @@
 
 namespace trainargs {
 
-CarriedRun carry(const Config& config, const Stack& to, const Stack& from) {
+CarriedRun carry(const Config& config, const Stack& to, const Stack& from, CarryExtras extras) {
   const MigrateOptions options{.from = from, .to = to};
   Migration migration;
   Draft draft(config, options, migration);
@@ -15,6 +15,7 @@ CarriedRun carry(const Config& config, const Stack& to, const Stack& from) {
   CarriedRun run;
   Mapping& settings = *run.settings.mapping();
   if (draft.has_release()) {
+    settings.reserve(fields_of(draft.target).size() + draft.besides_fields.size());
     const Settings constructed = draft.constructed(draft.target, draft.wanted);
     for (const Field field : fields_of(draft.target)) {
       if (!is_alias(field, draft.target))
@@ -29,10 +30,12 @@ CarriedRun carry(const Config& config, const Stack& to, const Stack& from) {
   for (const auto& [key, value] : draft.besides_fields)
     settings.push_back({std::string(key), *value});
   merge_duplicates(settings);
-  for (const Entry& entry : *migration.output.mapping()) run.minimal_keys.insert(entry.key);
+  if (extras.keys) {
+    for (const Entry& entry : *migration.output.mapping()) run.minimal_keys.insert(entry.key);
+  }
   for (const Change& change : migration.changes) {
-    if (change.parent.empty() && !change.after) run.omitted_keys.emplace(change.key);
-    if (change.action == Action::runtime)
+    if (extras.keys && change.parent.empty() && !change.after) run.omitted_keys.emplace(change.key);
+    if (extras.machine_state && change.action == Action::runtime)
       run.machine_state.push_back({dotted(change.parent, change.key), *change.before});
   }
   return run;

@@ -16,7 +16,14 @@ struct CarriedRun {
   NameSet omitted_keys{};   // those of the input that it would not
 };
 
+/// What a CarriedRun has beside its settings. Each costs about as much as they do.
+struct CarryExtras {
+  bool machine_state = false;
+  bool keys = false;
+};
+
 /// `to` must have a release of Transformers. `from` is the stack of a config that names none.
-[[nodiscard]] CarriedRun carry(const Config& config, const Stack& to, const Stack& from);
+[[nodiscard]] CarriedRun carry(const Config& config, const Stack& to, const Stack& from,
+                               CarryExtras extras);
 
 }  // namespace trainargs

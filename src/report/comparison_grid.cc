@@ -5,7 +5,7 @@
 namespace trainargs {
 namespace {
 
-using Row = std::vector<std::string>;
+using Cells = std::vector<std::string>;
 
 constexpr std::size_t kLeastOfValue = 16;
 constexpr std::size_t kLongestHeading = 20;
@@ -28,7 +28,7 @@ class Cursor {
   std::size_t run_ = 0;
 };
 
-Columns columns_by_run(const ComparisonText& text, const Row& labels, bool may_cut) {
+Columns columns_by_run(const ComparisonText& text, const Cells& labels, bool may_cut) {
   constexpr std::size_t kLeastOfLabel = 30;
   Columns columns;
   const std::size_t label_width = std::max(widest(labels), display_width("run"));
@@ -41,8 +41,8 @@ Columns columns_by_run(const ComparisonText& text, const Row& labels, bool may_c
   return columns;
 }
 
-void write_by_run(const ComparisonText& text, const Row& labels, const Columns& columns) {
-  Row row{"run"};
+void write_by_run(const ComparisonText& text, const Cells& labels, const Columns& columns) {
+  Cells row{"run"};
   std::vector<Cursor> cursors;
   for (const ShownSetting& shown : text.settings) {
     row.push_back(shown.name);
@@ -56,42 +56,42 @@ void write_by_run(const ComparisonText& text, const Row& labels, const Columns& 
   }
 }
 
-std::vector<Row> rows_by_setting(const ComparisonText& text, const Row& headings) {
-  std::vector<Row> rows{{"setting"}};
+std::vector<Cells> rows_by_setting(const ComparisonText& text, const Cells& headings) {
+  std::vector<Cells> rows{{"setting"}};
   rows[0].insert(rows[0].end(), headings.begin(), headings.end());
   for (const ShownSetting& shown : text.settings) {
-    Row& row = rows.emplace_back(Row{shown.name});
+    Cells& row = rows.emplace_back(Cells{shown.name});
     Cursor cursor(shown);
     while (row.size() < rows[0].size()) row.emplace_back(cursor.next());
   }
   return rows;
 }
 
-Columns columns_by_setting(std::span<const Row> rows) {
+Columns columns_by_setting(std::span<const Cells> rows) {
   constexpr std::size_t kLeastOfName = 36;
   constexpr std::size_t kLeast = 12;
   Columns columns;
   for (std::size_t i = 0; i < rows[0].size(); ++i) {
     std::size_t width = 0;
-    for (const Row& row : rows) width = std::max(width, display_width(row[i]));
+    for (const Cells& row : rows) width = std::max(width, display_width(row[i]));
     columns.add(width, i == 0 ? kLeastOfName : std::max(kLeast, display_width(rows[0][i])));
   }
   return columns;
 }
 
-void write_rows(const ComparisonText& text, std::span<const Row> rows, const Columns& columns) {
+void write_rows(const ComparisonText& text, std::span<const Cells> rows, const Columns& columns) {
   text.write_line(text.style.bold(columns.line(rows[0])));
-  for (const Row& row : rows.subspan(1)) text.write_line(columns.line(row));
+  for (const Cells& row : rows.subspan(1)) text.write_line(columns.line(row));
 }
 
 /// Runs with long names get numbers, which a legend explains.
-bool write_by_setting_if_room(const ComparisonText& text, const Row& labels) {
+bool write_by_setting_if_room(const ComparisonText& text, const Cells& labels) {
   if (labels.size() * (Columns::kGap + 1) > text.width) return false;
   const bool is_numbered = widest(labels) > kLongestHeading;
-  Row headings = labels;
+  Cells headings = labels;
   for (std::size_t i = 0; is_numbered && i < labels.size(); ++i)
     headings[i] = concat("[", std::to_string(i + 1), "]");
-  const std::vector<Row> rows = rows_by_setting(text, headings);
+  const std::vector<Cells> rows = rows_by_setting(text, headings);
   Columns columns = columns_by_setting(rows);
   if (!columns.fit(text.width)) return false;
   for (std::size_t i = 0; is_numbered && i < labels.size(); ++i)
@@ -103,10 +103,10 @@ bool write_by_setting_if_room(const ComparisonText& text, const Row& labels) {
 }  // namespace
 
 bool write_grid(const ComparisonText& text) {
-  Row labels;
+  Cells labels;
   for (const std::string& label : text.labels) labels.push_back(printable(label));
   if (labels.size() == 2) {
-    const std::vector<Row> rows = rows_by_setting(text, labels);
+    const std::vector<Cells> rows = rows_by_setting(text, labels);
     write_rows(text, rows, columns_by_setting(rows));
     return true;
   }

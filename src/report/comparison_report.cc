@@ -34,7 +34,7 @@ void write_difference(const Setting& setting, std::size_t runs, const Output& ou
 }
 
 /// It has a value for each run and setting, so only one setting's are held at a time.
-void write_json(const ComparedRuns& runs, const Output& output) {
+void write_comparison_json(const ComparedRuns& runs, const Output& output) {
   List devices;
   List batch_sizes;
   for (const RunSize& size : runs.sizes) {
@@ -77,7 +77,7 @@ std::vector<Setting> size_rows(const ComparedRuns& runs) {
 
 void write_comparison(const ComparedRuns& runs, const Style& style, std::size_t width,
                       const Output& output) {
-  if (style.format == Format::json) return write_json(runs, output);
+  if (style.format == Format::json) return write_comparison_json(runs, output);
   const std::vector<Setting> sizes = size_rows(runs);
   std::vector<ShownSetting> shown;
   for (const Setting& setting : sizes) shown.emplace_back(setting);

@@ -10,14 +10,14 @@
 namespace trainargs {
 namespace {
 
-using Row = std::vector<std::string>;
+using ListedCells = std::vector<std::string>;
 
 Value text_or_null(const std::string& text) { return text.empty() ? Value() : Value(text); }
 Value secret_value(const ListedRun& run) {
   return run.has_secret ? Value(*run.has_secret) : Value();
 }
 
-void write_json(const Listing& listing, const Output& output) {
+void write_listing_json(const Listing& listing, const Output& output) {
   output(
       screen(concat("{\"report_version\": ", std::to_string(kReportVersion), ",\n \"runs\": [")));
   for (const ListedRun& run : listing.runs) {
@@ -66,13 +66,13 @@ void write_csv(const Listing& listing, const Output& output) {
 
 std::string cell_of(const Value& value) { return value.is_null() ? "-" : json_line(value); }
 
-Row row_of(const ListedRun& run, std::string label) {
+ListedCells row_of(const ListedRun& run, std::string label) {
   std::string name = printable(last_part(run.class_name, '.'));
   if (run.failure) name = concat("(", name_of(*run.failure), ")");
   const std::string_view secret = run.has_secret.value_or(false) ? "YES" : "no";
-  Row row{std::move(label), name.empty() ? "-" : name,
-          run.releases.empty() ? "-" : describe(run.releases), cell_of(run.size.effective_value()),
-          std::string(run.has_secret ? secret : "?")};
+  ListedCells row{std::move(label), name.empty() ? "-" : name,
+                  run.releases.empty() ? "-" : describe(run.releases),
+                  cell_of(run.size.effective_value()), std::string(run.has_secret ? secret : "?")};
   for (const Value& value : run.settings) row.push_back(cell_of(value));
   return row;
 }
@@ -96,7 +96,7 @@ constexpr std::size_t kUncut = 100;
 constexpr std::array<FixedColumn, 5> kFixed{
     {{"run", 14}, {"class", 12}, {"release", kUncut}, {"batch", kUncut}, {"secret", kUncut}}};
 
-Columns fitted_columns(std::span<const Row> rows, const ListingLayout& layout) {
+Columns fitted_columns(std::span<const ListedCells> rows, const ListingLayout& layout) {
   constexpr std::size_t kClassColumn = 1;
   constexpr std::string_view kUsualClass = "Seq2SeqTrainingArguments";
   constexpr std::size_t kWideTerminal = 140;
@@ -105,7 +105,7 @@ Columns fitted_columns(std::span<const Row> rows, const ListingLayout& layout) {
   std::size_t total = 0;
   for (std::size_t i = 0; i < rows[0].size(); ++i) {
     std::size_t width = 0;
-    for (const Row& row : rows) width = std::max(width, display_width(row[i]));
+    for (const ListedCells& row : rows) width = std::max(width, display_width(row[i]));
     // One class with a long name should not crowd the settings out.
     if (i == kClassColumn && layout.width > 0 && layout.width < kWideTerminal)
       width = std::min(width, kUsualClass.size());
@@ -121,19 +121,19 @@ Columns fitted_columns(std::span<const Row> rows, const ListingLayout& layout) {
   return columns;
 }
 
-std::size_t write_text(const Listing& listing, const Style& style, const ListingLayout& layout,
-                       const Output& output) {
+std::size_t write_listing_text(const Listing& listing, const Style& style,
+                               const ListingLayout& layout, const Output& output) {
   std::vector<std::string> labels;
   labels.reserve(listing.runs.size());
   for (const ListedRun& run : listing.runs) labels.push_back(run.label);
   labels = short_labels(labels);
-  std::vector<Row> rows(1);
+  std::vector<ListedCells> rows(1);
   for (const FixedColumn& column : kFixed) rows[0].emplace_back(column.name);
   for (const std::string& name : listing.columns) rows[0].push_back(printable(name));
   for (std::size_t i = 0; i < labels.size(); ++i)
     rows.push_back(row_of(listing.runs[i], std::move(labels[i])));
   const Columns columns = fitted_columns(rows, layout);
-  for (const Row& row : rows) {
+  for (const ListedCells& row : rows) {
     const std::string line = columns.line(row);
     output(screen(concat(&row == rows.data() ? style.bold(line) : line, "\n")));
   }
@@ -146,8 +146,8 @@ std::size_t write_text(const Listing& listing, const Style& style, const Listing
 
 std::size_t write_listing(const Listing& listing, const Style& style, const ListingLayout& layout,
                           const Output& output) {
-  if (style.format == Format::text) return write_text(listing, style, layout, output);
-  (style.format == Format::json ? write_json : write_csv)(listing, output);
+  if (style.format == Format::text) return write_listing_text(listing, style, layout, output);
+  (style.format == Format::json ? write_listing_json : write_csv)(listing, output);
   return 0;
 }
 
