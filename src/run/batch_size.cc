@@ -91,6 +91,15 @@ Factor default_count(const Config& config, Field field) {
   return own && subclass.is_default(name, *own, false) ? as_count(own) : std::nullopt;
 }
 
+/// A lone process spreads its batches over every GPU that it sees.
+bool sees_one_gpu(const Config& config) {
+  const std::optional<AccelerateLaunch> launch = accelerate_launch(config);
+  const Value* ids = (launch ? launch->root : config.root).find("gpu_ids");
+  if (ids && (ids->integer() || (!ids->text().empty() && all_digits(ids->text())))) return true;
+  return config.command && config.command->launcher.gpus &&
+         config.command->launcher.gpus->count == 1;
+}
+
 Factor count_in(const Config& config, Field field) {
   const Value* value = config.root.find(name_of(field));
   return value ? as_count(value) : default_count(config, field);
@@ -108,6 +117,7 @@ Factor devices_of(const Config& config) {
   if (!config.root.mapping() || config.dialect == Dialect::plain) return std::nullopt;
   if (config.is_snapshot || config.origin) return machine_of(config).devices;
   const std::optional<ProcessCount> launched = launched_processes(config);
+  if (launched && !launched->is_distributed && !sees_one_gpu(config)) return std::nullopt;
   const Value count = launched ? Value(launched->count) : Value();
   return as_count(&count);
 }
