@@ -31,6 +31,7 @@ class Survey {
 
   Turn take(SharedInput input, const std::string& path, bool must_hold) {
     std::vector<Versions> versions;
+    versions.reserve(input->configs.size());
     for (const Config& config : input->configs) versions.push_back(Versions::of(config, from_));
     const auto is_known = [](const Versions& run) { return run.release.has_value(); };
     if (!must_hold && std::ranges::all_of(versions, is_known)) input = nullptr;

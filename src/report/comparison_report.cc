@@ -80,6 +80,7 @@ void write_comparison(const ComparedRuns& runs, const Style& style, std::size_t 
   if (style.format == Format::json) return write_comparison_json(runs, output);
   const std::vector<Setting> sizes = size_rows(runs);
   std::vector<ShownSetting> shown;
+  shown.reserve(sizes.size() + runs.differences.size());
   for (const Setting& setting : sizes) shown.emplace_back(setting);
   for (const Setting& setting : runs.differences) shown.emplace_back(setting);
   const ComparisonText text{runs.labels, shown, sizes.size(), style, width, output};

@@ -127,6 +127,7 @@ std::string name_of_group(const Runs& runs, std::span<const std::string> labels)
 void write_groups(const ComparisonText& text, std::string_view title, const Groups& groups) {
   if (groups.empty()) return;
   std::vector<const Groups::value_type*> ordered;
+  ordered.reserve(groups.size());
   for (const auto& group : groups) ordered.push_back(&group);
   std::ranges::stable_sort(ordered, std::greater(),
                            [](const auto* group) { return group->first.size(); });

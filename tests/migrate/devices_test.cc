@@ -45,6 +45,9 @@ TEST_CASE("show gives the effective batch size where every factor is known") {
   CHECK(contains(size(kEight, concat(kBatch, " --tp_size 4")), "16 (4 x 2 groups of 4 devices x"));
   CHECK(contains(size(kEight, R"(--accelerator_config '{"split_batches": true}')"),
                  "size: 8 (8 split over 8 devices"));
+  box.write("ds.json",
+            R"({"zero_optimization": {"stage": 1}, "tensor_parallel": {"autotp_size": 2}})");
+  CHECK(contains(size(kEight, concat(kBatch, " --deepspeed ds.json")), "size: 32 ("));
   box.write("launch.yaml",
             "compute_environment: LOCAL_MACHINE\ndistributed_type: FSDP\nnum_processes: 8\n"
             "parallelism_config:\n  parallelism_config_cp_size: 2\n");
@@ -52,6 +55,9 @@ TEST_CASE("show gives the effective batch size where every factor is known") {
   CHECK(contains(box.run("show launch.yaml").out, "# devices: 8\n"));
 
   CHECK(size("python").empty());
+  CHECK(size("accelerate launch --num_processes 1").empty());
+  CHECK(contains(size("accelerate launch --num_processes 1 --gpu_ids 3"), "size: 8 ("));
+  CHECK(contains(size("CUDA_VISIBLE_DEVICES=3 accelerate launch --num_processes 1"), "size: 8 ("));
   CHECK(size("torchrun --nproc_per_node $N").empty());
   for (const char* flags : {"--seed 1 --per_device_train_batch_size $B", "--seed 1 \"$@\"",
                             "--seed 1 --micro_batch_size 2", "--seed 1 --tp_size 3"}) {
@@ -152,7 +158,17 @@ TEST_CASE("--devices frees a DeepSpeed config of its own, and stops at a file wi
   const Sandbox box;
   box.write("run.sh",
             concat("deepspeed --num_gpus 8 train.py --output_dir o --deepspeed ds.json ", kBatch));
+  const auto with = [&](std::string_view members) {
+    box.write("ds.json", concat(R"({"zero_optimization": {"stage": 2}, )", members, "}"));
+    return factors(migrated(box, "run.sh --devices 4"));
+  };
   CHECK(contains(migrated(box, "run.sh --devices 4").finding("warning unknown-value"), "not read"));
+  CHECK(with(R"("gradient_accumulation_steps": "auto", "train_batch_size": 64)") == "4x4");
+  CHECK(with(R"("gradient_accumulation_steps": "auto", "train_micro_batch_size_per_gpu": 4)") ==
+        "4x4");
+  CHECK(contains(with(R"("gradient_accumulation_steps": 2)"),
+                 "fixes `gradient_accumulation_steps` at 2, and it would have to be 4"));
+  CHECK(contains(with(R"("train_batch_size": "auto")"), "has no `gradient_accumulation_steps`"));
 }
 
 TEST_CASE("--devices keeps GRPO's groups whole, as each version of TRL counts them") {
