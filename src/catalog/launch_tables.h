@@ -27,6 +27,9 @@ extern const ReleaseSet kGroupsAreChecked;
 extern const ReleaseSet kGroupsSpanAccumulation;
 extern const ReleaseSet kChecksEvaluationGroups;
 
+/// The releases whose Trainer takes FSDP and DeepSpeed from `accelerate launch`.
+extern const ReleaseSet kTrainerObeysLauncher;
+
 /// "distributed_type=FSDP", with the versions of Accelerate that take the value; sorted.
 extern const std::span<const VersionedName> kLaunchChoices;
 

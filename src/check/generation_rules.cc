@@ -49,6 +49,17 @@ bool has_unknown_setting(const Config& config) {
          });
 }
 
+/// A config with a field that the newest version has lost is for an older one, which may be so old
+/// that its batch counts prompts.
+bool may_predate_groups(const Subject& s, ReleaseSet possible) {
+  ReleaseSet taking = possible;
+  for (const Entry& entry : s.config().entries()) {
+    const ReleaseSet declaring = versions_declaring(s.recognized()->subclass.info(), entry.key);
+    if (!declaring.empty() && !find_field(entry.key)) taking = taking & declaring;
+  }
+  return !taking.contains(possible.last()) && !(taking - kGroupsAreChecked).empty();
+}
+
 }  // namespace
 
 void check_generation_groups(const Subject& subject, Diagnostics& findings) {
@@ -60,14 +71,15 @@ void check_generation_groups(const Subject& subject, Diagnostics& findings) {
   }
   const Entry* group = find_entry(subject.config().entries(), "num_generations");
   const std::optional<ProcessCount> processes = launched_processes(subject.config());
-  const ReleaseSet versions = subject.stack().possible(Library::trl) & kGroupsAreChecked;
+  const ReleaseSet possible = subject.stack().possible(Library::trl);
+  const ReleaseSet versions = possible & kGroupsAreChecked;
   if (!processes || versions.empty() || !(group || found->is_certain)) return;
   const auto misfit_in = [&](Release version) {
     return group_misfit(counts_under(subject, processes->count, version), version);
   };
   const std::optional<GroupMisfit> misfit = misfit_in(versions.last());
   if (!misfit) return;
-  bool all_refuse = true;
+  bool all_refuse = !may_predate_groups(subject, possible);
   for (const Release version : versions) all_refuse = all_refuse && misfit_in(version);
   const Entry* blamed = find_entry(subject.config().entries(), misfit->key);
   findings

@@ -7,6 +7,7 @@ namespace trainargs {
 
 // After Subject::construct:
 void check_launcher_flags(const Subject& subject, Diagnostics& findings);
+void check_process_count(const Subject& subject, Diagnostics& findings);
 void check_precedence(const Subject& subject, Diagnostics& findings);
 void check_generation_groups(const Subject& subject, Diagnostics& findings);
 

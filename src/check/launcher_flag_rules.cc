@@ -138,49 +138,6 @@ void values_from_flags(const Subject& s, const AccelerateLaunch& launch, Diagnos
   findings.append(found);
 }
 
-void too_few_for_multi_gpu(const Subject& s, const AccelerateLaunch& launch,
-                           Diagnostics& findings) {
-  const LauncherCall& call = s.config().command->launcher;
-  const Flag* multi = given_flag(call, "multi_gpu");
-  const Value* count = launch.root.find("num_processes");
-  if (multi && given_flag(call, "num_processes") && count && count->integer() &&
-      *count->integer() < 2)
-    refuse(Severity::error, *multi, "`--multi_gpu` needs at least 2 processes", findings);
-  const Value* ids = launch.root.find("gpu_ids");
-  const Value* machines = launch.root.find("num_machines");
-  if (!s.config().linked(Link::launch_config) || !launch.is_in_mode("MULTI_GPU") || !ids ||
-      ids->text().empty() || !all_digits(ids->text()) || (machines && *machines != Value(1)) ||
-      launch.is_partial) {
-    return;
-  }
-  findings
-      .error(Rule::invalid_launch_config, "gpu_ids", ids->span(),
-             "`accelerate launch` refuses a single GPU for a multi-GPU launch")
-      .with_related(launch.mode()->span(), "what asks for several");
-}
-
-void no_process_count(const Subject& s, const AccelerateLaunch& launch, Diagnostics& findings) {
-  const auto has_count = [](const Value& root) {
-    const Value* count = root.find("num_processes");
-    return count && *count != Value(-1);
-  };
-  const LinkedFile* file = s.config().linked(Link::launch_config);
-  const Value* mode = file ? file->root.find("distributed_type") : nullptr;
-  if (!mode || !mode->string() || has_count(file->root) || file->root.find("ec2_instance_type"))
-    return;
-  const bool is_missing = !file->root.find("num_processes");
-  const bool flag_suffices =
-      !is_missing || !(s.stack().possible(Library::accelerate) & kFlagMayGiveProcessCount).empty();
-  const bool is_given =
-      has_count(launch.root) || launch.is_partial || (is_missing && mode->text() == "NO");
-  if (is_given && flag_suffices) return;
-  findings
-      .error(Rule::invalid_launch_config, "num_processes", s.config().command->launch_config->span,
-             is_given ? "this Accelerate needs `num_processes` in the launch config itself"
-                      : "neither the launch config nor a flag gives `num_processes`")
-      .with_related(mode->span(), "the launch config");
-}
-
 void no_size_to_wrap_by(const Subject& s, const AccelerateLaunch& launch, Diagnostics& findings) {
   const std::optional<FsdpRun> run = final_fsdp(s, s.launch());
   const ReleaseSet refusing = expected_launchers(s.stack()) - kDefaultWrapSizeWorks;
@@ -214,8 +171,7 @@ void check_launcher_flags(const Subject& subject, Diagnostics& findings) {
   }
   if (!subject.launch()) return;
   two_modes(call, findings);
-  for (const auto rule :
-       {values_from_flags, too_few_for_multi_gpu, no_process_count, no_size_to_wrap_by})
+  for (const auto rule : {values_from_flags, no_size_to_wrap_by})
     rule(subject, *subject.launch(), findings);
 }
 

@@ -22,6 +22,7 @@ sources = files(
   'launcher_flag_rules.cc',
   'model_layer_rules.cc',
   'precedence_rules.cc',
+  'process_count_rules.cc',
   'resource_rules.cc',
   'resume_mismatch.cc',
   'resuming.cc',

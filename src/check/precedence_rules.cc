@@ -32,6 +32,21 @@ void flag_drops_sharding(const Subject& s, const AccelerateLaunch& launch, Diagn
       .with_help("remove the flag: the launch config starts several processes by itself");
 }
 
+void trainer_ignores_launcher(const Subject& s, const AccelerateLaunch& launch,
+                              Diagnostics& findings) {
+  const bool shards = (launch.is_in_mode("FSDP") && !s.is_on(Field::fsdp)) ||
+                      (launch.is_in_mode("DEEPSPEED") && !s.is_on(Field::deepspeed));
+  const ReleaseSet releases = s.stack()[Library::transformers];
+  if (!shards || releases.empty() || !(releases & kTrainerObeysLauncher).empty()) return;
+  findings
+      .warning(Rule::overridden_setting, "distributed_type", s.config().command->span,
+               concat("the Trainer of Transformers ", s.release_name(), " ignores the launcher's ",
+                      launch.mode()->text()))
+      .with_related(launch.mode()->span(), "the launcher's choice")
+      .with_help(concat("give the Trainer `--", lower(launch.mode()->text()), "`, or use ",
+                        name_of(kTrainerObeysLauncher.first()), " or later"));
+}
+
 void precision_of_trainer_wins(const Subject& s, const AccelerateLaunch& launch,
                                Diagnostics& findings) {
   const Value* precision = launch.root.find("mixed_precision");
@@ -157,8 +172,8 @@ void check_precedence(const Subject& subject, Diagnostics& findings) {
   fsdp_in_one_process(subject, findings);
   if (!subject.launch()) return;
   const AccelerateLaunch& launch = *subject.launch();
-  for (const auto rule : {flags_lose_to_config, flag_drops_sharding, precision_of_trainer_wins,
-                          accumulation_needs_deepspeed})
+  for (const auto rule : {flags_lose_to_config, flag_drops_sharding, trainer_ignores_launcher,
+                          precision_of_trainer_wins, accumulation_needs_deepspeed})
     rule(subject, launch, findings);
   const std::optional<FsdpRun> launcher = launcher_fsdp(launch);
   const std::optional<FsdpRun> ended = final_fsdp(subject, subject.launch());

@@ -226,7 +226,8 @@ void check_sharding(const Subject& subject, Diagnostics& findings) {
                           save_only_model, batch_size_search, conflicting_wrap, config_not_json}) {
     rule(subject, findings);
   }
-  for (const auto family : {check_launcher_flags, check_precedence, check_generation_groups})
+  for (const auto family :
+       {check_launcher_flags, check_process_count, check_precedence, check_generation_groups})
     family(subject, findings);
   if (const std::optional<FsdpRun> run = final_fsdp(subject, subject.launch()))
     check_layers_of_model(subject.config(), *run, findings);

@@ -6,8 +6,8 @@
 
 #include "engine/links.h"
 #include "engine/recipes.h"
-#include "read/batch_job.h"
 #include "read/failure.h"
+#include "read/launches.h"
 #include "run/command_line.h"
 #include "value/text.h"
 
@@ -45,15 +45,14 @@ void for_each_launch(FileSystem& files, Sources& sources, const Visit& visit) {
     return;
   }
   std::map<std::string, std::optional<Config>> recipes;
-  for (const Command& words : commands) {
-    std::optional<CommandLine> command = launched_script(words);
-    if (!command || command->launcher.program == Launcher::python) continue;
-    const std::optional<std::string> name = take_recipe(*command);
+  Diagnostics faults;  // the script's own reading has them
+  for (CommandLine& command : launches_in(std::move(commands), sources[0], faults)) {
+    if (command.launcher.program == Launcher::python) continue;
+    const std::optional<std::string> name = take_recipe(command);
     if (!name) continue;
     const auto [recipe, is_new] = recipes.try_emplace(*name);
     if (is_new) recipe->second = read_recipe(files, *name, sources);
-    command->launcher.gpus = visible_gpus(sources[0].text, command->span);
-    if (recipe->second) visit(*recipe->second, std::move(*command));
+    if (recipe->second) visit(*recipe->second, std::move(command));
   }
 }
 

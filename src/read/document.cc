@@ -1,9 +1,9 @@
 #include "read/document.h"
 
-#include "read/batch_job.h"
 #include "read/encoding.h"
 #include "read/failure.h"
 #include "read/json.h"
+#include "read/launches.h"
 #include "read/limits.h"
 #include "read/markdown.h"
 #include "read/torch_file.h"
@@ -82,15 +82,10 @@ Document read_text(const Source& source, std::uint8_t index, Diagnostics& findin
     YamlDocument yaml = read_yaml(source.text, index, findings);
     document = {std::move(yaml.root), std::move(yaml.class_name)};
   } else {
-    for (const Command& command : source.syntax == Syntax::markdown
-                                      ? commands_in_page(source.text, index)
-                                      : read_shell(source.text, index, {.sourced = sourced})) {
-      if (std::optional<CommandLine> line = launched_script(command)) {
-        if (source.syntax == Syntax::shell)
-          line->launcher.gpus = visible_gpus(source.text, line->span);
-        document.commands.push_back(std::move(*line));
-      }
-    }
+    document.commands = launches_in(source.syntax == Syntax::markdown
+                                        ? commands_in_page(source.text, index)
+                                        : read_shell(source.text, index, {.sourced = sourced}),
+                                    source, findings);
   }
   return document;
 }

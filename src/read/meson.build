@@ -13,6 +13,7 @@ sources = files(
   'json.cc',
   'launch.cc',
   'launcher_flags.cc',
+  'launches.cc',
   'markdown.cc',
   'numbers.cc',
   'pickle_escapes.cc',

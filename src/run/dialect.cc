@@ -80,6 +80,18 @@ bool is_trainers_fsdp_block(const Value& block) {
   return known * 2 >= block.mapping()->size();
 }
 
+/// A hand-written loop has a `warmup_ratio` and a `seed` too, but its own word for the batch size
+/// or the learning rate, and none of the names that only the Trainer uses.
+bool is_for_own_loop(const Mapping& entries, std::size_t fields) {
+  const auto has_key = [&](const auto& fits) {
+    return std::ranges::any_of(entries, fits, &Entry::key);
+  };
+  return fields * 2 < entries.size() && !has_key(is_trainers_own_name) &&
+         has_key([](std::string_view key) {
+           return among({"lr", "batch_size", "train_batch_size", "micro_batch_size"}, key);
+         });
+}
+
 bool is_arguments(const Value& root, Reach reach) {
   const Value* fsdp = root.find("fsdp");
   if ((fsdp && fsdp->mapping()) || has_deepspeed_keys(root)) return false;
@@ -96,6 +108,7 @@ bool is_arguments(const Value& root, Reach reach) {
     return fields >= kFieldsOfARecipe || root.find("fsdp") || !is_flat_fsdp_config(entries);
   if (const Value* block = root.find("fsdp_config"))
     return fields > 1 || is_trainers_fsdp_block(*block);
+  if (reach == Reach::met && is_for_own_loop(entries, fields)) return false;
   return fields >= kFieldsOfARecipe && telling && !is_table_of_indices(entries, fields);
 }
 

@@ -122,6 +122,35 @@ TEST_CASE("a launch needs a number of processes, and several GPUs for several") 
   CHECK(findings_with(kOneGpu, "--gpu_ids 0,1").empty());
 }
 
+TEST_CASE("each process needs a GPU of its own") {
+  const std::string too_many = concat("warning invalid-launcher-flag num_processes; ", kSeed);
+  CHECK(launched_by("export CUDA_VISIBLE_DEVICES=4,5\ntorchrun --nproc_per_node 3") == too_many);
+  CHECK(launched_by("accelerate launch --gpu_ids 0,1 --num_processes 3") == too_many);
+  CHECK(launched_by("CUDA_VISIBLE_DEVICES=4,5 torchrun --nproc_per_node 2 --nnodes 2") == kSeed);
+  CHECK(launched_by("CUDA_VISIBLE_DEVICES=4 deepspeed --num_gpus 2") == kSeed);
+}
+
+TEST_CASE("a faulty line break is named as the cause") {
+  CHECK(launched_by("torchrun --standalone \\ \n") == concat("error invalid-flag; ", kSeed));
+  constexpr std::string_view kStart = "python fit.py --seed 1 --save_strategy no";
+  CHECK(findings_of("a.sh", concat(kStart, " \\ \n --bf16 \\\t\n --tf32 1\n")) ==
+        "error invalid-flag; error invalid-flag");
+  CHECK(findings_of("a.sh", concat(kStart, "\n --bf16\n")) == "warning invalid-flag");
+  CHECK(findings_of("a.sh", concat(kStart, " \\\n # --fp16 \\\n --bf16\n")) ==
+        "warning invalid-flag");
+  CHECK(findings_of("a.sh", concat(kStart, " \\\r\n --bf16\necho --done\n")).empty());
+}
+
+TEST_CASE("the config of a hand-written loop is passed over in a folder") {
+  const Sandbox box;
+  constexpr std::string_view kShared =
+      "warmup_ratio: 0.1\nseed: 1\nweight_decay: 0.1\nlr: 0.1\nheads: 2\nlayers: 3\nwidth: 4\n";
+  box.write("loop.yaml", kShared);
+  CHECK(findings_in(box, "--to latest").empty());
+  box.write("loop.yaml", concat(kShared, "save_strategy: epoch\nrank: 8\n"));
+  CHECK(findings_in(box, "--to latest") == "error removed-key warmup_ratio");
+}
+
 TEST_CASE("migrate names the launcher's flags that shape the run") {
   const Sandbox box;
   box.write("run.sh",

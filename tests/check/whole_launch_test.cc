@@ -71,6 +71,12 @@ TEST_CASE("a mode flag replaces the launch config's mode") {
         "warning overridden-setting distributed_type");
 }
 
+TEST_CASE("an old Trainer takes no sharding from the launcher") {
+  const FsdpProject project("fsdp_offload_params: true");
+  CHECK(project.findings("4.28", "", "") == "warning overridden-setting distributed_type");
+  CHECK(project.findings("4.33", "", "").empty());
+}
+
 TEST_CASE("an older launcher needs a size to wrap by") {
   const FsdpProject project("fsdp_auto_wrap_policy: SIZE_BASED_WRAP");
   CHECK(project.findings("4.57,accelerate=1.12", "", "") ==
@@ -157,6 +163,8 @@ TEST_CASE("a number of processes that cannot be known is not judged") {
 TEST_CASE("which batch must hold the groups depends on the version of TRL") {
   constexpr std::string_view kTwo = "torchrun --nproc_per_node 2";
   CHECK(groups_of_six(kTwo, "", "--to 4.48,trl=0.14").empty());
+  CHECK(groups_of_six(kTwo, "--max_prompt_length 9", "--select generation-groups") ==
+        "warning generation-groups num_generations");
   CHECK(groups_of_six(kTwo, "--gradient_accumulation_steps 3", "--to 4.49,trl=0.15") == kMisfit);
   CHECK(groups_of_six(kTwo, "--gradient_accumulation_steps 3", "--to latest").empty());
   CHECK(groups_of_six(kTwo, "--generation_batch_size 12", "--to 4.57,trl=0.24").empty());
