@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "catalog/stack.h"
 #include "read/numbers.h"
 #include "read/tree_builder.h"
 #include "value/secrets.h"
@@ -116,7 +117,7 @@ bool passes_trainer_arguments(const CommandLine& command) {
   bool own_loop = contains(command.script, "no_trainer");
   for (const Flag& flag : command.flags) {
     const std::string name = with_underscores(flag.name);
-    if (find_field(name)) ++fields;
+    if (find_field(name) || among(info(Library::trl).marks, name)) ++fields;
     telltale = telltale || among(kTelltaleFlags, name);
     batch_size = batch_size || name.starts_with("per_device_") || name == "fsdp";
     own_loop = own_loop || among(kHandWrittenLoopFlags, name);

@@ -113,7 +113,7 @@ std::string groups_of_six(std::string_view launch, std::string_view more = "",
                           std::string_view options = "") {
   return findings_of("run.sh",
                      concat(launch,
-                            " grpo.py --output_dir o --save_strategy no "
+                            " grpo.py --output_dir o "
                             "--per_device_train_batch_size 2 --num_generations 6 ",
                             more, "\n"),
                      options);
