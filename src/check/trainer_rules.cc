@@ -134,7 +134,8 @@ void check_import(const Code& code, Library library, ReleaseSet versions, Releas
   const bool is_from_top = std::ranges::count(code.symbol, '.') == 1;
   if (!is_from_top || at_top.contains(versions.last())) return;
   const std::string_view name = last_part(code.symbol, '.');
-  const bool fails = (at_top & versions).empty() && code.guard == python::Guard::none;
+  const bool fails =
+      (at_top & versions).empty() && code.guard == python::Guard::none && !code.is_patched;
   findings
       .add(fails ? Severity::error : Severity::warning, Rule::subclass_fields, {}, code.span,
            concat(info(library).title, " ", info(library, versions.last()).first, " has no `",

@@ -115,6 +115,7 @@ TEST_CASE("a trainer's call") {
       {"trl=0.16", "SFTTrainer(m, tokenizer=t)", "error removed-key tokenizer"},
       {"trl=0.15", "SFTTrainer(m, tokenizer=t)", "warning deprecated-key tokenizer"},
       {"trl=0.22", "import unsloth\nSFTTrainer(m, tokenizer=t, packing=True)", ""},
+      {"latest", "import unsloth, trl\ntrl.ORPOTrainer(m)", "warning subclass-fields"},
       {"latest", "import unsloth\nSFTTrainer(m, tokenizer=t)", "warning removed-key tokenizer"},
       {"trl=0.12", "DPOTrainer(m, args=A('o'))", "error wrong-class args"},
       {"trl=0.8", "DPOTrainer(m, args=A('o'))", ""},
