@@ -1,6 +1,7 @@
 #include "catalog/classes.h"
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "catalog/fields.h"
 #include "value/text.h"
@@ -83,12 +84,21 @@ ReleaseSet versions_with(std::span<const VersionedName> names, std::string_view 
 }
 
 bool is_subclass_field(std::string_view name) {
-  return std::ranges::any_of(kLibraries, [&](const LibraryInfo& library) {
-    return !versions_with(library.recipe_keys, name).empty() ||
-           std::ranges::any_of(library.classes, [&](const ClassInfo& subclass) {
-             return !versions_declaring(subclass, name).empty();
-           });
-  });
+  static const std::unordered_set<std::string_view> kDeclared = [] {
+    std::unordered_set<std::string_view> names;
+    for (const LibraryInfo& library : kLibraries) {
+      for (const VersionedName& key : library.recipe_keys) {
+        if (!key.versions.empty()) names.insert(key.name);
+      }
+      for (const ClassInfo& subclass : library.classes) {
+        for (const ClassField& row : subclass.fields) {
+          if (row.declared && !row.versions.empty()) names.insert(row.name);
+        }
+      }
+    }
+    return names;
+  }();
+  return kDeclared.contains(name);
 }
 
 }  // namespace trainargs

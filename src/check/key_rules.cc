@@ -26,10 +26,10 @@ std::string_view likely_meant(const Subject& subject, std::string_view key) {
     std::erase_if(names, [](std::string_view name) { return among(kSharedNames, name); });
     return names;
   }();
+  if (is_recipe_key(subject, key)) return "";
   const std::string_view name = nearest(key, kNames);
   // Beside the real key, a similar one is something else.
-  if (name.empty() || subject.written(*find_field(name))) return "";
-  return is_recipe_key(subject, key) ? "" : name;
+  return name.empty() || subject.written(*find_field(name)) ? "" : name;
 }
 
 /// Whether the release has the field, or a further fix would rename it to one that it has.

@@ -7,6 +7,7 @@
 #include "engine/load.h"
 #include "read/limits.h"
 #include "run/command_line.h"
+#include "run/python_input.h"
 #include "value/text.h"
 
 namespace trainargs {
@@ -75,6 +76,7 @@ std::optional<Config> read_recipe(FileSystem& files, std::string_view name, Sour
       path ? files.read_start(*path, limits::kScriptBytes) : std::nullopt;
   if (!bytes || bytes->size() == limits::kScriptBytes || sources.size() > kMostSources)
     return std::nullopt;
+  if (path->ends_with(".py") && !code_may_be_ours(*bytes)) return std::nullopt;
   Input input = load(files, {.path = *path, .is_argument = false, .reach = Reach::met}, *bytes);
   Config* found = only_arguments(input);
   if (!found) return std::nullopt;

@@ -85,15 +85,15 @@ void Containers::put_unknown(const Thing& container) {
 
 void Containers::spoil(const Thing& thing) {
   if (thing.is != Thing::Is::container) return;
-  for (std::vector<Thing> left{thing}; !left.empty();) {
-    const Thing next = std::move(left.back());
+  for (std::vector<std::uint32_t> left{thing.id}; !left.empty();) {
+    Container& container = all_[left.back()];
     left.pop_back();
-    if (next.is != Thing::Is::container) continue;
-    Container& container = all_[next.id];
     is_followed(container);
     container.is_spoiled = true;
     if (!container.user.empty()) hindsight_.shared.insert(container.node);
-    for (Item& item : container.items) left.push_back(std::move(item.thing));
+    for (const Item& item : container.items) {
+      if (item.thing.is == Thing::Is::container) left.push_back(item.thing.id);
+    }
     container.items.clear();
   }
 }

@@ -64,9 +64,10 @@ void Evaluator::give_away(const Thing& thing) {
 
 Thing Evaluator::name(NodeId node) {
   const std::string_view word = tree_.text_of(node);
-  Thing thing = scopes_.look_up(word);
+  const Scopes::Found found = scopes_.find(word);
+  Thing thing = scopes_.look_up(word, found);
   if (thing.is != Thing::Is::unknown) return thing;
-  const std::vector<Binding>* bindings = scopes_.bindings(word);
+  const std::vector<Binding>* bindings = found.bindings;
   if (!bindings) {
     const bool may_be_starred = !program_.star_imports.empty() && is_upper(word[0]);
     return may_be_starred ? symbol_thing(concat("*.", word)) : thing;

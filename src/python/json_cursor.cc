@@ -1,6 +1,7 @@
 #include "python/json_cursor.h"
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 #include <cstring>
 
@@ -10,7 +11,7 @@
 
 namespace trainargs::python {
 
-void JsonCursor::fail(std::string_view what) const {
+[[gnu::noinline]] void JsonCursor::fail(std::string_view what) const {
   if (at_ >= json_.size()) fail_truncated("it ends inside the notebook's JSON");
 
   const bool is_conflict = json_.substr(at_).starts_with("<<<<<<<");
@@ -19,17 +20,31 @@ void JsonCursor::fail(std::string_view what) const {
                            is_conflict ? "a merge conflict stands there" : what));
 }
 
+namespace {
+
+/// Most of a notebook's lines are deeply indented.
+std::size_t after_blanks(std::string_view json, std::size_t at) {
+  constexpr std::uint64_t kBlanks = 0x2020202020202020;
+  for (std::uint64_t word = 0; at + sizeof word <= json.size(); at += sizeof word) {
+    std::memcpy(&word, json.data() + at, sizeof word);
+    if (word == kBlanks) continue;
+    if constexpr (std::endian::native != std::endian::little) break;
+    return at + static_cast<std::size_t>(std::countr_zero(word ^ kBlanks)) / 8;
+  }
+  return at;
+}
+
+}  // namespace
+
 char JsonCursor::peek() {
-  constexpr std::string_view kIndent = "    ";
-  for (std::size_t at = at_; at < json_.size(); ++at) {
+  for (std::size_t at = at_; at < json_.size();) {
     const char c = json_[at];
     if (c == '\n') {
       ++line_;
-      while (json_.size() - at > kIndent.size() &&
-             std::memcmp(&json_[at + 1], kIndent.data(), kIndent.size()) == 0) {
-        at += kIndent.size();
-      }
-    } else if (c != ' ' && c != '\r' && c != '\t') {
+      at = after_blanks(json_, at + 1);
+    } else if (c == ' ' || c == '\r' || c == '\t') {
+      ++at;
+    } else {
       at_ = at;
       return c;
     }
@@ -44,11 +59,7 @@ void JsonCursor::expect(char c) {
 }
 
 std::string_view JsonCursor::raw_string() {
-  if (at_ < json_.size() && json_[at_] == '"') {
-    ++at_;
-  } else {
-    expect('"');
-  }
+  expect('"');
   const std::size_t begin = at_;
   for (;;) {
     at_ = std::min(json_.find('"', at_), json_.size());
@@ -100,7 +111,7 @@ void JsonCursor::append_string(std::string& out, std::vector<std::size_t>* place
   }
 }
 
-void JsonCursor::skip_value() {
+[[gnu::flatten]] void JsonCursor::skip_value() {
   std::size_t depth = 0;
   do {
     const char c = peek();

@@ -62,11 +62,13 @@ std::optional<Value> number_value(std::string_view literal) {
 }
 
 std::optional<Value> string_value(std::string_view literal) {
-  const std::string prefix = lower(literal.substr(0, literal.find_first_of("\"'")));
+  const bool is_bare = literal[0] == '"' || literal[0] == '\'';
+  const std::string prefix = is_bare ? "" : lower(literal.substr(0, literal.find_first_of("\"'")));
   if (contains(prefix, "b")) return std::nullopt;
   literal.remove_prefix(prefix.size());
   const std::size_t quote = literal.size() >= 6 && literal[1] == literal[0] ? 3 : 1;
   std::string_view rest = literal.substr(quote, literal.size() - 2 * quote);
+  if (!contains(rest, "\\") && !contains(rest, "\r")) return Value(rest);
   const bool is_raw = prefix == "r";
   std::string text;
   while (!rest.empty()) {

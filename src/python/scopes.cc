@@ -57,7 +57,7 @@ Scopes::Found Scopes::find(std::string_view name) const {
   Found found;
   for (ScopeId at = place_.scope;; at = scopes_[at].parent) {
     const Scope& scope = scopes_[at];
-    if (scope.type != Type::class_body || at == place_.scope) {
+    if (!scope.names.empty() && (scope.type != Type::class_body || at == place_.scope)) {
       if (const auto entry = scope.names.find(name); entry != scope.names.end()) {
         found.bindings = &entry->second;
         return found;
@@ -77,10 +77,12 @@ bool Scopes::is_hidden(BlockId block) const {
   return block != 0;
 }
 
-Thing Scopes::look_up(std::string_view name) const {
+Thing Scopes::look_up(std::string_view name, const Found& found) const {
   constexpr std::ptrdiff_t kMostCompared = 64;
-  const auto [all, from_function] = find(name);
+  const auto [all, from_function] = found;
   if (!all || (!distrusted_.empty() && distrusted_.contains(name))) return {};
+  if (all->size() == 1 && (from_function || !is_hidden(all->front().block)))
+    return all->front().thing;  // as for most names
   std::optional<Thing> thing;
   for (auto binding = all->rbegin(); binding != all->rend(); ++binding) {
     if (binding - all->rbegin() >= kMostCompared) return {};

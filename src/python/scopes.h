@@ -48,6 +48,11 @@ class Scopes {
     BlockId loop = 0;  // the innermost around it
   };
 
+  struct Found {
+    const std::vector<Binding>* bindings = nullptr;
+    bool from_function = false;
+  };
+
   Scopes();
 
   [[nodiscard]] const Place& place() const { return place_; }
@@ -66,7 +71,10 @@ class Scopes {
   /// Every binding of the name in the nearest scope that has one; null if none has.
   [[nodiscard]] const std::vector<Binding>* bindings(std::string_view name) const;
   /// Unknown unless every binding that can reach this place agrees.
-  [[nodiscard]] Thing look_up(std::string_view name) const;
+  [[nodiscard]] Thing look_up(std::string_view name) const { return look_up(name, find(name)); }
+  /// Its two steps, for a caller that needs the bindings too.
+  [[nodiscard]] Found find(std::string_view name) const;
+  [[nodiscard]] Thing look_up(std::string_view name, const Found& found) const;
   [[nodiscard]] const Names& names() const { return scopes_[place_.scope].names; }
 
  private:
@@ -80,12 +88,7 @@ class Scopes {
     bool is_open = true;
     bool is_hidden = false;
   };
-  struct Found {
-    const std::vector<Binding>* bindings = nullptr;
-    bool from_function = false;
-  };
 
-  [[nodiscard]] Found find(std::string_view name) const;
   [[nodiscard]] bool is_hidden(BlockId block) const;
 
   std::deque<Scope> scopes_;

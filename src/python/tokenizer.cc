@@ -36,14 +36,14 @@ bool is_keyword(Tag word) {
   // clang-format on
 }
 
-bool is_string_prefix(std::string_view word) {
+[[gnu::noinline]] bool is_string_prefix(std::string_view word) {
   return word.size() <= 2 &&
          among({"r", "u", "b", "f", "t", "br", "rb", "fr", "rf", "tr", "rt"}, lower(word));
 }
 
 }  // namespace
 
-void fail_syntax(const Piece& piece, std::size_t at, std::string_view what) {
+[[gnu::noinline]] void fail_syntax(const Piece& piece, std::size_t at, std::string_view what) {
   throw ReadFailure(Rule::syntax_error, concat("this is not valid Python: ", what), {},
                     span_of(at, at < piece.span.end ? at + 1 : at, piece.span.source));
 }
@@ -197,7 +197,7 @@ void Tokenizer::take_punctuation() {
   emit(TokenKind::punctuation, begin, tag(text_.substr(begin, at_ - begin)));
 }
 
-std::vector<Token> Tokenizer::run() {
+[[gnu::flatten]] std::vector<Token> Tokenizer::run() {
   constexpr std::size_t kUsualBytesPerToken = 4;
   tokens_.reserve((text_.size() - at_) / kUsualBytesPerToken);
   while (start_line()) take_line();

@@ -31,7 +31,7 @@ void Tokenizer::take_string(std::size_t begin) {
   emit(TokenKind::string, begin);
 }
 
-void Tokenizer::take_formatted(const Quoting& quoting) {
+[[gnu::noinline]] void Tokenizer::take_formatted(const Quoting& quoting) {
   emit(TokenKind::format_begin, quoting.begin);
   while (!take_closing_quote(quoting)) {
     const char c = text_[at_++];

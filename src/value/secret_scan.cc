@@ -55,6 +55,7 @@ class TellingWords {
 
   /// The last letter of the first of them; else the end of the text.
   [[nodiscard]] std::size_t find(std::string_view text, std::size_t at) const {
+#pragma GCC unroll 4
     for (std::uint64_t matched = 0; at < text.size(); ++at) {
       matched = ((matched << 1U) | starts_) & places_[static_cast<unsigned char>(text[at])];
       if ((matched & ends_) != 0) break;
