@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "check/deepspeed_rules.h"
-#include "run/processes.h"
 #include "run/spelling.h"
 #include "value/json_text.h"
 #include "value/text.h"
@@ -13,8 +12,6 @@ namespace {
 
 using Giver = DeepSpeedRun::Giver;
 using Fields = std::initializer_list<Field>;
-constexpr Field kDeviceBatch = Field::per_device_train_batch_size;
-constexpr Field kSteps = Field::gradient_accumulation_steps;
 
 /// As Python compares, for which true is 1.
 bool is_same(const Value& given, const Value& wanted) {
@@ -22,20 +19,6 @@ bool is_same(const Value& given, const Value& wanted) {
   if (given.list() && wanted.list())
     return std::ranges::equal(*given.list(), *wanted.list(), is_same);
   return given == wanted || (wanted.number() && deepspeed_number(&given) == wanted.number());
-}
-
-std::string whole(double number) {
-  return number < kLargestExact ? std::to_string(static_cast<std::int64_t>(number))
-                                : float_text(number);
-}
-
-std::optional<double> number_of(const DeepSpeedSubject& s, Field field) {
-  return s.known(field) ? s.known(field)->number() : std::nullopt;
-}
-
-Severity severity_of(const DeepSpeedSubject& s, Fields fields) {
-  const bool is_doubtful = std::ranges::any_of(fields, [&](Field f) { return s.is_doubtful(f); });
-  return is_doubtful ? Severity::warning : Severity::error;
 }
 
 /// A release that nobody named is no excuse for being older than the comparison.
@@ -46,24 +29,6 @@ bool compares(const DeepSpeedSubject& s, std::string_view path) {
   if (!s.arguments.stack().has(Library::transformers)) return release <= releases.last();
   return releases.contains(release) && (s.run.giver == Giver::arguments ||
                                         s.behaves(DeepSpeedBehaviour::goes_through_accelerate));
-}
-
-/// The value at the path, if the Trainer will compare it.
-const Value* compared(const DeepSpeedSubject& s, std::string_view path) {
-  const Value* value = s.run.find(path);
-  const bool is_open = !value || is_auto(value) || is_unknown(*value) || has_gap(*value);
-  return !is_open && compares(s, path) ? value : nullptr;
-}
-
-void offer_auto(const DeepSpeedSubject& s, const Value& value, Diagnostic& finding) {
-  const bool is_launchers =
-      value.span().source != s.run.root.span().source || s.run.giver == Giver::launcher_keys;
-  if (is_launchers) {
-    finding.with_help("leave it out of the launcher's settings, or make the two agree");
-  } else {
-    finding.with_help("write \"auto\" in the DeepSpeed config, or make the two agree")
-        .with_fix(replace_value(value, "auto"), false);
-  }
 }
 
 /// `fields` give `wanted`, and the first is the one to name.
@@ -83,7 +48,9 @@ void compare(const DeepSpeedSubject& s, std::string_view path, Fields fields, co
 void plain_values(const DeepSpeedSubject& s) {
   for (const FilledValue& filled : kFilledValues) {
     if (!filled.field || !s.known(*filled.field)) continue;
-    if (filled.field == kDeviceBatch && s.arguments.is_on(Field::auto_find_batch_size)) continue;
+    if (filled.field == Field::per_device_train_batch_size &&
+        s.arguments.is_on(Field::auto_find_batch_size))
+      continue;
     compare(s, filled.path, {*filled.field}, *s.known(*filled.field));
   }
   const Value* first = s.known(Field::adam_beta1);
@@ -172,76 +139,36 @@ void step_counts(const DeepSpeedSubject& s) {
       .with_help("set `warmup_steps` to 1 or more");
 }
 
-void batch_equation(const DeepSpeedSubject& s) {
-  constexpr std::string_view kPath = "train_batch_size";
-  const Value* total = compared(s, kPath);
-  const double size = deepspeed_number(total).value_or(0);  // text equals no number
-  const std::optional<double> device = number_of(s, kDeviceBatch);
-  const std::optional<double> steps = number_of(s, kSteps);
-  if (!total || !(device > 0) || !(steps > 0)) return;
-  std::optional<ProcessCount> processes = launched_processes(s.arguments.config());
-  // A launcher that we do not see may start the script.
-  if (processes && !processes->is_distributed) processes.reset();
-  const double share = *device * *steps;
-  if (processes ? size == share * static_cast<double>(processes->count)
-                : size > 0 && std::fmod(size, share) == 0) {
-    return;
-  }
-  const std::string factors =
-      concat("a batch of ", whole(*device), " with ", whole(*steps), " accumulation steps");
-  Diagnostic& finding = s.report(
-      severity_of(s, {kDeviceBatch, kSteps}), Rule::batch_equation, kPath, total->span(),
-      kDeviceBatch,
-      concat("DeepSpeed's `train_batch_size` is ", brief(*total), " but ", factors,
-             processes ? concat(" makes ", whole(share * static_cast<double>(processes->count)),
-                                " for a process count of ", std::to_string(processes->count))
-                       : " makes that for no process count"));
-  if (processes) finding.with_related(processes->span, "the process count");
-  offer_auto(s, *total, finding);
-}
-
-/// Accelerate puts 1 for accumulation steps that a file leaves out.
-void missing_batch_keys(const DeepSpeedSubject& s) {
-  if (s.run.giver == Giver::launcher_keys) return;
-  const Span file = s.run.root.span();
-  const Value* total = s.run.find("train_batch_size");
-  if (!total && !s.run.find("train_micro_batch_size_per_gpu")) {
-    s.report(Severity::error, Rule::batch_equation, "train_micro_batch_size_per_gpu", file,
-             std::nullopt, "the DeepSpeed config gives no batch size")
-        .with_help(R"(add "train_micro_batch_size_per_gpu": "auto")");
-  }
-  const std::optional<Severity> severity =
-      accelerate_severity(s.arguments.stack(), DeepSpeedBehaviour::needs_device_batch);
-  if (total && !s.run.find("train_micro_batch_size_per_gpu") && severity &&
-      s.behaves(DeepSpeedBehaviour::goes_through_accelerate)) {
-    s.report(*severity, Rule::batch_equation, "train_micro_batch_size_per_gpu", file, std::nullopt,
-             concat("Accelerate ",
-                    describe(Library::accelerate,
-                             versions_that(DeepSpeedBehaviour::needs_device_batch)),
-                    " needs `train_micro_batch_size_per_gpu` in the DeepSpeed config"))
-        .with_help(R"(add "train_micro_batch_size_per_gpu": "auto")");
-  }
-  if (s.run.root.find(name_of(kSteps)) || !(number_of(s, kSteps) > 1) ||
-      !s.behaves(DeepSpeedBehaviour::goes_through_accelerate)) {
-    return;
-  }
-  const bool fails = s.run.giver == Giver::launcher_file ||
-                     (total && s.run.find("train_micro_batch_size_per_gpu"));
-  s.report(fails ? Severity::error : Severity::warning,
-           fails ? Rule::deepspeed_mismatch : Rule::deepspeed_overrides, name_of(kSteps), file,
-           kSteps,
-           concat("the DeepSpeed config lacks `gradient_accumulation_steps`, so DeepSpeed takes 1 "
-                  "where the Trainer has ",
-                  brief(*s.known(kSteps))))
-      .with_help(R"(add "gradient_accumulation_steps": "auto")");
-}
-
 }  // namespace
 
+std::optional<double> number_of(const DeepSpeedSubject& s, Field field) {
+  return s.known(field) ? s.known(field)->number() : std::nullopt;
+}
+
+Severity severity_of(const DeepSpeedSubject& s, std::initializer_list<Field> fields) {
+  const bool is_doubtful = std::ranges::any_of(fields, [&](Field f) { return s.is_doubtful(f); });
+  return is_doubtful ? Severity::warning : Severity::error;
+}
+
+const Value* compared(const DeepSpeedSubject& s, std::string_view path) {
+  const Value* value = s.run.find(path);
+  const bool is_open = !value || is_auto(value) || is_unknown(*value) || has_gap(*value);
+  return !is_open && compares(s, path) ? value : nullptr;
+}
+
+void offer_auto(const DeepSpeedSubject& s, const Value& value, Diagnostic& finding) {
+  const bool is_launchers =
+      value.span().source != s.run.root.span().source || s.run.giver == Giver::launcher_keys;
+  if (is_launchers) {
+    finding.with_help("leave it out of the launcher's settings, or make the two agree");
+  } else {
+    finding.with_help("write \"auto\" in the DeepSpeed config, or make the two agree")
+        .with_fix(replace_value(value, "auto"), false);
+  }
+}
+
 void check_deepspeed_matches(const DeepSpeedSubject& subject) {
-  for (const auto rule :
-       {plain_values, precisions, step_counts, batch_equation, missing_batch_keys})
-    rule(subject);
+  for (const auto rule : {plain_values, precisions, step_counts}) rule(subject);
 }
 
 }  // namespace trainargs

@@ -138,6 +138,7 @@ void check_deepspeed(const Subject& subject, Diagnostics& findings) {
     check_unfilled_values(block, subject.release(), findings);
   needs_zero(both);
   check_deepspeed_matches(both);
+  check_deepspeed_batch(both);
   check_deepspeed_overrides(both);
 }
 

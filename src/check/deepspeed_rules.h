@@ -1,6 +1,7 @@
 // What the rules for DeepSpeed share.
 #pragma once
 
+#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -84,7 +85,15 @@ class DeepSpeedSubject {
   Diagnostics& findings_;
 };
 
-/// The values that the Trainer compares with its own.
+[[nodiscard]] std::optional<double> number_of(const DeepSpeedSubject& s, Field field);
+/// Of a mismatch with what these fields give.
+[[nodiscard]] Severity severity_of(const DeepSpeedSubject& s, std::initializer_list<Field> fields);
+/// The value at the path, if the Trainer will compare it.
+[[nodiscard]] const Value* compared(const DeepSpeedSubject& s, std::string_view path);
+void offer_auto(const DeepSpeedSubject& s, const Value& value, Diagnostic& finding);
+
+void check_deepspeed_batch(const DeepSpeedSubject& subject);
+/// The other values that the Trainer compares with its own.
 void check_deepspeed_matches(const DeepSpeedSubject& subject);
 /// The arguments that DeepSpeed's config leaves without effect, or cannot go with.
 void check_deepspeed_overrides(const DeepSpeedSubject& subject);

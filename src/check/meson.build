@@ -4,6 +4,7 @@ sources = files(
   'class_refusals.cc',
   'class_rules.cc',
   'code_rules.cc',
+  'deepspeed_batch_rules.cc',
   'deepspeed_block_rules.cc',
   'deepspeed_key_rules.cc',
   'deepspeed_launch_rules.cc',
