@@ -33,11 +33,12 @@ common = declare_dependency(
 
 # In the order in which data flows: each folder uses only those before it.
 stages = []
-foreach folder : ['value', 'read', 'python', 'edit', 'catalog', 'run', 'check', 'migrate', 'compare', 'engine',
-                   'report', 'cli']
+foreach folder : ['system', 'value', 'read', 'python', 'edit', 'catalog', 'run', 'check', 'migrate',
+                   'compare', 'engine', 'report', 'cli']
   subdir(folder)
   stages = [static_library(folder, sources,
     cpp_args: folder == 'cli' ? ['-DCXXOPTS_NO_REGEX', '-DTRAINARGS_VERSION="' + meson.project_version() + '"'] : [],
+    override_options: file_by_file,
     dependencies: common)] + stages
 endforeach
 

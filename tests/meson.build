@@ -1,7 +1,7 @@
 cpp.has_header('doctest/doctest.h', required: true)
 
 test_sources = files('support/main.cc', 'support/sandbox.cc')
-foreach folder : ['read', 'python', 'catalog', 'check', 'migrate', 'engine', 'cli']
+foreach folder : ['system', 'read', 'python', 'catalog', 'check', 'migrate', 'engine', 'cli']
   subdir(folder)
 endforeach
 
@@ -11,7 +11,7 @@ tests = executable('trainargs-tests', test_sources,
     '-DTRAINARGS_PROGRAM="' + program.full_path() + '"',
     '-DTRAINARGS_SOURCE_ROOT="' + meson.project_source_root() + '"',
   ],
-  override_options: ['optimization=0'],
+  override_options: ['optimization=0'] + file_by_file,
   dependencies: core)
 test('all', tests, depends: program, timeout: 1200)
 

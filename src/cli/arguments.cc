@@ -7,6 +7,8 @@
 #include "cli/options.h"
 #include "read/failure.h"
 #include "read/json.h"
+#include "system/paths.h"
+#include "system/system.h"
 #include "value/secrets.h"
 
 namespace trainargs {
@@ -180,6 +182,14 @@ bool may_be_given(std::string_view names, const std::vector<std::string>& words)
   });
 }
 
+void respell_paths(Arguments& a) {
+  for (std::vector<std::string>* list : {&a.paths, &a.path_lists, &a.excludes}) {
+    for (std::string& path : *list) path = os::own_spelling(std::move(path));
+  }
+  for (std::string* path : {&a.fsdp_config, &a.destination.file, &a.destination.folder, &a.report})
+    *path = os::own_spelling(std::move(*path));
+}
+
 void parse_options(Arguments& arguments, const CommandHelp& command,
                    const std::vector<std::string>& words, FileSystem& files) {
   cxxopts::Options parser(concat("trainargs ", command.name), concat(command.about, ".\n"));
@@ -210,6 +220,7 @@ void parse_options(Arguments& arguments, const CommandHelp& command,
   }
   for (const std::string& file : arguments.path_lists)
     read_path_list(arguments, files, file, later.null_separated);
+  respell_paths(arguments);
   // `check` finds each file's own pins.
   if (command.name != "check") {
     arguments.migrate.to = single_stack(files, arguments.target, arguments.paths);
@@ -229,9 +240,8 @@ void parse_options(Arguments& arguments, const CommandHelp& command,
 
 Style Arguments::style_for(const Stream& stream) const {
   Style chosen = style;
-  const char* no_color = std::getenv("NO_COLOR");
   chosen.color = color == "always" ||
-                 (color == "auto" && !(no_color && *no_color != '\0') && stream.is_terminal());
+                 (color == "auto" && os::variable("NO_COLOR").empty() && stream.is_terminal());
   return chosen;
 }
 

@@ -1,15 +1,12 @@
 #include "cli/batch.h"
 
-#include <sched.h>
-#include <sys/resource.h>
-
 #include <algorithm>
 #include <condition_variable>
 #include <exception>
 #include <map>
 #include <mutex>
-#include <system_error>
-#include <thread>
+
+#include "system/system.h"
 
 namespace trainargs {
 namespace {
@@ -17,25 +14,6 @@ namespace {
 constexpr std::size_t kChunk = 16;
 /// How far threads may run ahead of a slow file; this bounds the memory for waiting reports.
 constexpr std::size_t kMostWaitingChunks = 64;
-
-unsigned usable_cores() {
-  cpu_set_t cores;
-  return ::sched_getaffinity(0, sizeof cores, &cores) == 0
-             ? static_cast<unsigned>(CPU_COUNT(&cores))
-             : 1;
-}
-
-/// A thread reserves its stack and an arena of the allocator. Where there is no room for these, the
-/// C library aborts and does not throw.
-unsigned affordable_threads(unsigned wanted) {
-  constexpr rlim_t kRoomPerThread = rlim_t{256} << 20U;
-  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
-    rlimit limit{};
-    if (::getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
-      wanted = static_cast<unsigned>(std::min<rlim_t>(wanted, limit.rlim_cur / kRoomPerThread));
-  }
-  return wanted;
-}
 
 class ProgressBar {
  public:
@@ -74,7 +52,7 @@ class Batch {
 
   void run() {
     serve();
-    for (std::thread& thread : threads_) thread.join();
+    threads_.clear();  // waits for them
     progress_.clear();
     if (failure_) std::rethrow_exception(failure_);
   }
@@ -82,11 +60,11 @@ class Batch {
  private:
   /// Threads start only once there is more than a chunk of work, so one file costs none.
   void start_threads() {
-    const unsigned count = affordable_threads(jobs_ == 0 ? usable_cores() : jobs_);
-    try {
-      while (threads_.size() + 1 < count) threads_.emplace_back([this] { serve(); });
-    } catch (const std::system_error&) {
-      return;  // fewer threads do the same work
+    const unsigned count = os::affordable_threads(jobs_ == 0 ? os::usable_cores() : jobs_);
+    while (threads_.size() + 1 < count) {
+      std::unique_ptr<os::Thread> thread = os::start_thread([this] { serve(); });
+      if (!thread) return;  // fewer threads do the same work
+      threads_.push_back(std::move(thread));
     }
   }
 
@@ -138,7 +116,7 @@ class Batch {
   const std::function<Delivery(const Found&)>& work_;
   ProgressBar& progress_;
   unsigned jobs_;
-  std::vector<std::thread> threads_;
+  std::vector<std::unique_ptr<os::Thread>> threads_;
 
   std::mutex walk_mutex_;
   std::size_t chunks_taken_ = 0;

@@ -1,17 +1,16 @@
 // `show`, `list` and `diff`.
 #include <algorithm>
 #include <array>
-#include <cstdlib>
 
 #include "catalog/fields.h"
 #include "cli/batch.h"
 #include "cli/commands.h"
-#include "cli/terminal_width.h"
 #include "engine/inspect.h"
 #include "report/comparison_report.h"
 #include "report/findings.h"
 #include "report/listing_report.h"
 #include "report/shown_run.h"
+#include "system/system.h"
 #include "value/utf8.h"
 
 namespace trainargs {
@@ -36,10 +35,9 @@ Output output_to(Stream& stream) {
 /// 0 if nothing limits it.
 std::size_t line_width() {
   constexpr std::size_t kMostDigits = 5;
-  const char* variable = std::getenv("COLUMNS");
-  const std::string columns = variable ? variable : "";
+  const std::string columns = os::variable("COLUMNS");
   const bool is_given = !columns.empty() && all_digits(columns) && columns.size() <= kMostDigits;
-  return is_given ? std::stoul(columns) : terminal_width();
+  return is_given ? std::stoul(columns) : os::terminal_width();
 }
 
 void print_findings(const Sources& sources, const Diagnostics& findings, const Arguments& arguments,

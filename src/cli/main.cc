@@ -1,10 +1,10 @@
-#include <csignal>
 #include <exception>
 #include <new>
 
 #include "cli/commands.h"
 #include "engine/disk.h"
 #include "engine/load.h"
+#include "system/system.h"
 #include "value/utf8.h"
 
 namespace trainargs {
@@ -39,13 +39,9 @@ void complain(Console& console, std::string_view cause) {
 // The one place where a failure becomes an exit code.
 int main(int argc, char** argv) {
   using namespace trainargs;
-  reserve_standard_streams();
-  // A closed pipe or a file size limit should fail one write, not end the batch.
-  std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
   Console console;
   try {
-    const ExitCode code = run({argv + 1, argv + argc}, console);
+    const ExitCode code = run(os::start_process(argc, argv), console);
     if (console.out.flush()) return code;
     complain(console, "cannot write to standard output");
   } catch (const UsageError& error) {

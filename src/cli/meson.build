@@ -9,5 +9,4 @@ sources = files(
   'schema_command.cc',
   'small_blocks.cc',
   'stream.cc',
-  'terminal_width.cc',
 )

@@ -1,20 +1,12 @@
 #include "cli/stream.h"
 
-#include <fcntl.h>
-#include <poll.h>
-#include <unistd.h>
-
-#include <array>
-#include <cerrno>
-
-#include "engine/disk.h"
+#include "system/system.h"
 
 namespace trainargs {
 
 Stream::Stream(int descriptor)
-    : writer_([descriptor](std::string_view bytes) {
-        return write_all(descriptor, bytes) || errno == EPIPE;
-      }),
+    : writer_(
+          [descriptor](std::string_view bytes) { return os::write_to_stream(descriptor, bytes); }),
       descriptor_(descriptor) {}
 
 Stream& Stream::print(const Screened& text) {
@@ -30,17 +22,6 @@ bool Stream::flush() {
   return !failed_;
 }
 
-bool Stream::is_terminal() const { return ::isatty(descriptor_) == 1; }
-
-void reserve_standard_streams() {
-  std::array<pollfd, 3> streams{
-      {{STDIN_FILENO, 0, 0}, {STDOUT_FILENO, 0, 0}, {STDERR_FILENO, 0, 0}}};
-  if (::poll(streams.data(), streams.size(), 0) <= 0) return;
-  for (const pollfd& stream : streams) {
-    // `open` gives the lowest free number.
-    if ((stream.revents & POLLNVAL) != 0)
-      ::open("/dev/null", stream.fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
-  }
-}
+bool Stream::is_terminal() const { return os::is_terminal(descriptor_); }
 
 }  // namespace trainargs

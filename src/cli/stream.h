@@ -42,8 +42,4 @@ struct Console {
   Stream err{2};
 };
 
-/// Takes the number of each standard stream that is closed, so that no file gets it and with it the
-/// report. Using such a stream still fails.
-void reserve_standard_streams();
-
 }  // namespace trainargs

@@ -1,4 +1,4 @@
-// The machine's own files.
+// The machine's own files. disk_posix*.cc and disk_windows*.cc each define this class.
 #pragma once
 
 #include "engine/file_system.h"
@@ -17,7 +17,5 @@ class Disk final : public FileSystem {
   void remove(const std::string& path) override;
   void clear_leftover(const std::string& path) override;
 };
-
-[[nodiscard]] bool write_all(int descriptor, std::string_view bytes);
 
 }  // namespace trainargs

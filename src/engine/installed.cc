@@ -1,19 +1,19 @@
 // Finds the packages of the active Python environment without running Python.
-#include <cstdlib>
 #include <vector>
 
 #include "engine/pins.h"
 #include "engine/usage.h"
 #include "read/failure.h"
+#include "system/paths.h"
+#include "system/system.h"
 #include "value/text.h"
 
 namespace trainargs {
 namespace {
 
-std::string_view variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value ? value : "";
-}
+constexpr bool kHasWindowsLayout = os::kPathStyle == os::PathStyle::windows;
+
+std::string path_variable(const char* name) { return os::own_spelling(os::variable(name)); }
 
 std::vector<FolderEntry> entries_of(FileSystem& files, const std::string& folder) {
   try {
@@ -31,13 +31,15 @@ std::string prefix_of(const std::string& program) {
 
 std::string active_prefix(FileSystem& files) {
   for (const char* name : {"VIRTUAL_ENV", "CONDA_PREFIX"}) {
-    if (!variable(name).empty()) return concat(variable(name), "/");
+    if (const std::string prefix = path_variable(name); !prefix.empty()) return prefix + "/";
   }
-  for (const std::string_view folder : split(variable("PATH"), ":")) {
-    const std::string program = concat(folder, "/python3");
+  const std::string search_path = path_variable("PATH");
+  for (const std::string_view folder : split(search_path, os::kPathListSeparator)) {
+    const std::string program = concat(folder, kHasWindowsLayout ? "/python.exe" : "/python3");
     if (!files.status(program).is_file()) continue;
     // A virtual environment's program is a link to that of another.
     const bool is_virtual = files.status(prefix_of(program) + "pyvenv.cfg").exists();
+    if (kHasWindowsLayout && !is_virtual) return folder_of(program);
     return prefix_of(is_virtual ? program : files.real_path(program));
   }
   return {};
@@ -67,11 +69,13 @@ std::string library_folder(FileSystem& files, const std::string& prefix) {
 std::vector<std::string> package_folders(FileSystem& files, const std::string& prefix) {
   constexpr std::size_t kMostBytes = 4096;
   std::vector<std::string> folders;
-  for (const std::string_view folder : split(variable("PYTHONPATH"), ":"))
+  const std::string python_path = path_variable("PYTHONPATH");
+  for (const std::string_view folder : split(python_path, os::kPathListSeparator))
     folders.push_back(concat(folder, "/"));
   if (prefix.empty()) return folders;
   const std::string python = library_folder(files, prefix);
   const auto add = [&](const std::string& root) {
+    if (kHasWindowsLayout) folders.push_back(root + "Lib/site-packages/");
     folders.insert(folders.end(), {concat(root, "local/lib/", python, "/dist-packages/"),
                                    concat(root, "lib/", python, "/site-packages/"),
                                    concat(root, "lib/python3/dist-packages/")});
@@ -79,8 +83,10 @@ std::vector<std::string> package_folders(FileSystem& files, const std::string& p
   const std::optional<std::string> config = files.read_start(prefix + "pyvenv.cfg", kMostBytes);
   if (config) add(prefix);
   if (config && lower(setting(*config, "include-system-site-packages")) != "true") return folders;
-  if (variable("PYTHONNOUSERSITE").empty()) add(concat(variable("HOME"), "/.local/"));
-  add(config ? prefix_of(concat(setting(*config, "home"), "/python3")) : prefix);
+  if (os::variable("PYTHONNOUSERSITE").empty()) add(path_variable(os::kHomeVariable) + "/.local/");
+  const std::string base =
+      config ? os::own_spelling(concat(setting(*config, "home"), "/")) : prefix;
+  add(config && !kHasWindowsLayout ? prefix_of(base + "python3") : base);
   return folders;
 }
 

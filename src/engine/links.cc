@@ -8,6 +8,7 @@
 #include "run/dialect.h"
 #include "run/named_model.h"
 #include "run/spelling.h"
+#include "system/paths.h"
 #include "value/json_text.h"
 #include "value/text.h"
 
@@ -127,10 +128,11 @@ std::optional<std::string> locate(FileSystem& files, std::string_view name, cons
   if (name.starts_with("./")) name.remove_prefix(2);
   const std::string folder = folder_of(from);
   std::vector<std::string> places{std::string(name)};
-  if (!name.starts_with('/')) {
+  if (!os::is_absolute(name)) {
     places.insert(places.begin(), concat(folder, name));
     std::string above = folder;
     for (int step = 0; step < kFoldersUp && !files.status(above + ".git").exists(); ++step) {
+      if (os::is_root(above)) break;
       const std::size_t slash =
           above.size() < 2 ? std::string::npos : above.rfind('/', above.size() - 2);
       above = above.empty() || above.ends_with("../") || above.ends_with("./")

@@ -6,8 +6,6 @@ sources = files(
   'checkpoint.cc',
   'compare_runs.cc',
   'convert.cc',
-  'disk.cc',
-  'disk_write.cc',
   'fixer.cc',
   'fsdp_flags.cc',
   'guarded_file.cc',
@@ -40,3 +38,9 @@ sources = files(
   'usage.cc',
   'walk.cc',
 )
+# Last, so that in a unity build the system's macros reach no other file.
+if host_machine.system() == 'windows'
+  sources += files('disk_windows.cc', 'disk_windows_write.cc')
+else
+  sources += files('disk_posix.cc', 'disk_posix_write.cc')
+endif

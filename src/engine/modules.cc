@@ -5,6 +5,7 @@
 #include "python/limits.h"
 #include "read/encoding.h"
 #include "read/failure.h"
+#include "system/paths.h"
 
 namespace trainargs {
 namespace {
@@ -31,7 +32,8 @@ std::unique_ptr<const python::Module> read_module(const std::string& path, std::
 std::string folder_above(const std::string& folder) {
   if (folder.empty() || folder == "./") return "../";
   if (folder.ends_with("../") || folder.ends_with("/./")) return folder + "../";
-  return folder == "/" ? folder : folder_of(std::string_view(folder).substr(0, folder.size() - 1));
+  return os::is_root(folder) ? folder
+                             : folder_of(std::string_view(folder).substr(0, folder.size() - 1));
 }
 
 const python::Module* ProjectModules::at(const std::string& path) {
@@ -60,7 +62,7 @@ const std::vector<std::string>& ProjectModules::roots_of(const std::string& fold
   for (int step = 0; is_new && step < kMostFoldersUp; ++step, above = folder_above(above)) {
     entry->second.push_back(above);
     if (files_.status(above + "src").is_folder()) entry->second.push_back(above + "src/");
-    if (above == "/" || files_.status(above + ".git").exists()) break;
+    if (os::is_root(above) || files_.status(above + ".git").exists()) break;
   }
   return entry->second;
 }

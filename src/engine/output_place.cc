@@ -1,5 +1,6 @@
 #include "engine/output_place.h"
 
+#include "system/paths.h"
 #include "value/text.h"
 
 namespace trainargs {
@@ -18,7 +19,9 @@ std::string_view without_dot(std::string_view path) {
 /// A path's folders as a place below --out-dir, which it must not lead out of.
 std::string mirrored(std::string_view folder) {
   std::string below;
-  for (const std::string_view part : split(folder, "/")) {
+  // The colon of a drive can be in no other name.
+  const std::string_view separators = os::kPathStyle == os::PathStyle::windows ? "/:" : "/";
+  for (const std::string_view part : split(folder, separators)) {
     if (part != ".") below += concat(part == ".." ? "__" : part, "/");
   }
   return below;

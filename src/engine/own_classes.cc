@@ -10,6 +10,7 @@
 #include "run/detect.h"
 #include "run/machine.h"
 #include "run/script_parser.h"
+#include "system/paths.h"
 
 namespace trainargs {
 namespace {
@@ -17,7 +18,7 @@ namespace {
 /// The nearest repository, or else the nearest package; empty if there is neither.
 std::string project_of(FileSystem& files, const std::string& start) {
   std::string package;
-  for (std::string folder = start; folder.size() > 1 && folder[0] == '/';
+  for (std::string folder = start; os::is_absolute(folder) && !os::is_root(folder);
        folder = folder_above(folder)) {
     if (files.status(folder + ".git").exists()) return folder;
     for (const char* mark : {"pyproject.toml", "setup.py", "requirements.txt", ".trainargs.yaml"}) {

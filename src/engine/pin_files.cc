@@ -7,35 +7,36 @@
 #include "read/dependencies.h"
 #include "read/encoding.h"
 #include "read/failure.h"
+#include "system/paths.h"
 #include "value/text.h"
 
 namespace trainargs {
 namespace {
 
 /// How surely a list of packages is what the training runs on.
-enum class Standing : std::uint8_t { locked, required, alternative, unrelated };
+enum class PinRank : std::uint8_t { locked, required, alternative, unrelated };
 
 /// By the words of an extra's name, or of a file's: `train`, `requirements_web_demo.txt`.
-Standing standing_of(std::string_view name) {
+PinRank standing_of(std::string_view name) {
   const std::string small = lower(name);
-  Standing standing = Standing::required;
+  PinRank standing = PinRank::required;
   for (const std::string_view word : split(small, "-_. ")) {
     if (among({"doc", "docs", "demo", "web", "webui", "gradio", "streamlit", "app", "lint", "test",
                "tests", "serve", "serving", "deploy", "infer", "inference", "eval", "benchmark"},
               word)) {
-      return Standing::unrelated;
+      return PinRank::unrelated;
     }
     if (!among({"requirements", "requirement", "requires", "txt", "base", "main", "core", "common",
                 "train", "training", "finetune", "finetuning", "lock", "constraints"},
                word)) {
-      standing = Standing::alternative;
+      standing = PinRank::alternative;
     }
   }
   return standing;
 }
 
 struct Claim {
-  Standing standing;
+  PinRank standing;
   bool is_conditional;
   Pin pin;
 };
@@ -58,7 +59,7 @@ std::optional<Pin> combined(const std::vector<Pin>& pins, bool all_hold) {
 }
 
 std::optional<Pin> decide(const std::vector<Claim>& claims) {
-  const auto of = [&](Standing standing, bool conditional) {
+  const auto of = [&](PinRank standing, bool conditional) {
     std::vector<Pin> pins;
     for (const Claim& claim : claims) {
       if (claim.standing == standing && claim.is_conditional == conditional)
@@ -66,15 +67,15 @@ std::optional<Pin> decide(const std::vector<Claim>& claims) {
     }
     return pins;
   };
-  std::optional<Pin> required = combined(of(Standing::required, false), true);
-  if (!required) required = combined(of(Standing::required, true), false);
-  if (std::optional<Pin> locked = combined(of(Standing::locked, true), false)) {
+  std::optional<Pin> required = combined(of(PinRank::required, false), true);
+  if (!required) required = combined(of(PinRank::required, true), false);
+  if (std::optional<Pin> locked = combined(of(PinRank::locked, true), false)) {
     // A lock that the requirements have left behind may or may not be what is installed.
     return required ? combined({*locked, *required}, true) : locked;
   }
   if (required) return required;
-  std::vector<Pin> alternatives = of(Standing::alternative, false);
-  for (Pin& pin : of(Standing::alternative, true)) alternatives.push_back(std::move(pin));
+  std::vector<Pin> alternatives = of(PinRank::alternative, false);
+  for (Pin& pin : of(PinRank::alternative, true)) alternatives.push_back(std::move(pin));
   return combined(alternatives, false);
 }
 
@@ -97,8 +98,8 @@ class FolderReader {
       } else if (const std::optional<DependencyFile> kind = dependency_file_kind(path)) {
         read_file(path, *kind,
                   kind == DependencyFile::requirements ? standing_of(entry.name)
-                  : kind == DependencyFile::lock       ? Standing::locked
-                                                       : Standing::required);
+                  : kind == DependencyFile::lock       ? PinRank::locked
+                                                       : PinRank::required);
       }
     }
   }
@@ -124,9 +125,9 @@ class FolderReader {
     return std::make_shared<const Source>(std::move(source));
   }
 
-  void read_file(const std::string& path, DependencyFile kind, Standing standing) {
+  void read_file(const std::string& path, DependencyFile kind, PinRank standing) {
     constexpr std::size_t kMostFiles = 200;
-    if (standing == Standing::unrelated || seen_.size() >= kMostFiles ||
+    if (standing == PinRank::unrelated || seen_.size() >= kMostFiles ||
         !seen_.emplace(path, standing).second) {
       return;
     }
@@ -136,17 +137,17 @@ class FolderReader {
     for (const Dependency& dependency : found.all)
       take(dependency, source, std::max(standing, standing_in(dependency, kind)));
     for (const std::string& name : found.includes) {
-      read_file(files_.real_path(name.starts_with('/') ? name : folder_of(path) + name),
+      read_file(files_.real_path(os::is_absolute(name) ? name : folder_of(path) + name),
                 DependencyFile::requirements, standing);
     }
   }
 
-  static Standing standing_in(const Dependency& dependency, DependencyFile kind) {
-    return kind == DependencyFile::lock ? Standing::locked : standing_of(dependency.group);
+  static PinRank standing_in(const Dependency& dependency, DependencyFile kind) {
+    return kind == DependencyFile::lock ? PinRank::locked : standing_of(dependency.group);
   }
 
   void take(const Dependency& dependency, const std::shared_ptr<const Source>& source,
-            Standing standing) {
+            PinRank standing) {
     const std::optional<Library> library = find_library(dependency.package);
     if (!library) return;
     Pin pin{{}, source, dependency.span, dependency.versions == VersionRange::any()};
@@ -157,7 +158,7 @@ class FolderReader {
 
   FileSystem& files_;
   const std::string& shown_from_;
-  std::set<std::pair<std::string, Standing>> seen_;
+  std::set<std::pair<std::string, PinRank>> seen_;
   std::map<Library, std::vector<Claim>> claims_;
 };
 

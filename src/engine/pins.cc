@@ -4,6 +4,8 @@
 #include <cstdlib>
 
 #include "catalog/clashes.h"
+#include "system/paths.h"
+#include "system/system.h"
 #include "value/text.h"
 
 namespace trainargs {
@@ -11,8 +13,8 @@ namespace {
 
 /// A stray requirements.txt in one of these is no project's.
 bool is_shared_folder(const std::string& folder) {
-  const char* home = std::getenv("HOME");
-  return among({"/", "/tmp/"}, folder) || (home && folder == concat(home, "/"));
+  const std::string home = os::own_spelling(os::variable(os::kHomeVariable));
+  return os::is_root(folder) || among({"/tmp/", "/private/tmp/"}, folder) || folder == home + "/";
 }
 
 /// An outer project's pin holds where the inner one has none, unless it cannot go with the rest.

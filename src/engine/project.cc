@@ -4,6 +4,7 @@
 
 #include "engine/usage.h"
 #include "engine/walk.h"
+#include "system/paths.h"
 #include "value/text.h"
 
 namespace trainargs {
@@ -85,7 +86,7 @@ std::shared_ptr<const Project> Projects::nearest(const std::string& real_folder)
   std::shared_ptr<const Project> project;
   if (const std::optional<std::string> bytes = files_.read_start(path, kMostBytes)) {
     project = std::make_shared<Project>(read_project(path, *bytes, warnings_));
-  } else if (real_folder.size() <= 1) {
+  } else if (real_folder.size() <= std::max<std::size_t>(os::root_length(real_folder), 1)) {
     project = std::make_shared<Project>();
   } else {
     project = nearest(folder_of(real_folder.substr(0, real_folder.size() - 1)));

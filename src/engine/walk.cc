@@ -1,11 +1,11 @@
 #include "engine/walk.h"
 
-#include <fnmatch.h>
-
 #include <algorithm>
 #include <unordered_set>
 
 #include "read/failure.h"
+#include "system/glob.h"
+#include "system/paths.h"
 #include "value/text.h"
 
 namespace trainargs {
@@ -42,7 +42,7 @@ bool is_excluded(std::string_view path, const std::vector<std::string>& globs) {
     // A pattern may match from any folder on, and a folder that matches takes all within it.
     const std::string glob = normalised(given.starts_with("**/") ? given.substr(3) : given);
     for (std::size_t at = 0;; ++at) {
-      if (::fnmatch(glob.c_str(), whole.c_str() + at, FNM_LEADING_DIR) == 0) return true;
+      if (glob_matches(glob, std::string_view(whole).substr(at))) return true;
       if ((at = whole.find('/', at)) == std::string::npos) return false;
     }
   });
@@ -74,7 +74,7 @@ Walk::Walk(FileSystem& files, const std::vector<std::string>& paths,
   for (const std::string& path : paths) {
     const std::string plain = normalised(path);
     bool inside =
-        !plain.empty() && !plain.starts_with('/') && !plain.starts_with("..") && given.contains("");
+        !plain.empty() && !os::is_absolute(plain) && !plain.starts_with("..") && given.contains("");
     for (std::size_t slash = plain.find('/', 1); !inside && slash != std::string::npos;
          slash = plain.find('/', slash + 1)) {
       inside = given.contains(plain.substr(0, slash)) && !contains(plain.substr(slash), "/..");

@@ -9,13 +9,13 @@
 namespace trainargs {
 namespace {
 
-using Number = std::optional<std::int64_t>;
+using Operand = std::optional<std::int64_t>;
 
 constexpr std::size_t kLongestExpression = 256;          // which also bounds the recursion
 constexpr std::int64_t kLargestOperand = 1'000'000'000;  // so that no product overflows
 
 /// The shell reads a leading zero as octal.
-Number decimal(std::string_view digits) {
+Operand decimal(std::string_view digits) {
   constexpr std::size_t kMostDigits = 9;
   if (digits.empty() || digits.size() > kMostDigits || !all_digits(digits) ||
       (digits.size() > 1 && digits[0] == '0')) {
@@ -24,7 +24,7 @@ Number decimal(std::string_view digits) {
   return std::stoll(std::string(digits));
 }
 
-Number combined(Number left, char sign, Number right) {
+Operand combined(Operand left, char sign, Operand right) {
   if (!left || !right || std::max(std::abs(*left), std::abs(*right)) > kLargestOperand)
     return std::nullopt;
   if (sign == '+') return *left + *right;
@@ -39,8 +39,8 @@ class Calculator {
   Calculator(std::string_view text, const ShellVariables& variables)
       : rest_(text), variables_(variables) {}
 
-  Number whole() {
-    const Number value = sum();
+  Operand whole() {
+    const Operand value = sum();
     return trim(rest_).empty() ? value : std::nullopt;
   }
 
@@ -54,21 +54,21 @@ class Calculator {
     return taken;
   }
 
-  Number sum() {
-    Number value = product();
+  Operand sum() {
+    Operand value = product();
     while (const char sign = take("+-")) value = combined(value, sign, product());
     return value;
   }
 
-  Number product() {
-    Number value = operand();
+  Operand product() {
+    Operand value = operand();
     while (const char sign = take("*/%")) value = combined(value, sign, operand());
     return value;
   }
 
-  Number operand() {
+  Operand operand() {
     if (take("(") != '\0') {
-      const Number value = sum();
+      const Operand value = sum();
       return take(")") != '\0' ? value : std::nullopt;
     }
     const bool is_expanded = take("$") != '\0';

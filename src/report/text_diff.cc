@@ -12,7 +12,7 @@ namespace {
 
 using Lines = std::vector<std::string_view>;
 
-struct Row {
+struct DiffLine {
   char mark;
   std::size_t before;  // the next line of each side
   std::size_t after;
@@ -29,9 +29,9 @@ Lines lines_of(std::string_view text) {
 }
 
 /// Fixes change a few lines in place, so the nearest pair of equal lines is a good way on.
-std::vector<Row> align(const Lines& before, const Lines& after) {
+std::vector<DiffLine> align(const Lines& before, const Lines& after) {
   constexpr std::size_t kLookAhead = 64;
-  std::vector<Row> rows;
+  std::vector<DiffLine> rows;
   std::size_t i = 0;
   std::size_t j = 0;
   const auto meet = [&](std::size_t a, std::size_t b) {
@@ -93,11 +93,11 @@ std::string range(std::size_t first, std::size_t count) {
   return concat(std::to_string(first + (count > 0 ? 1 : 0)), ",", std::to_string(count));
 }
 
-std::string hunk(std::span<const Row> rows, const Lines& old_lines, const Lines& new_lines) {
+std::string hunk(std::span<const DiffLine> rows, const Lines& old_lines, const Lines& new_lines) {
   std::string body;
   std::size_t old_count = 0;
   std::size_t new_count = 0;
-  for (const Row& row : rows) {
+  for (const DiffLine& row : rows) {
     body +=
         patch_line(row.mark, row.mark == '+' ? new_lines.at(row.after) : old_lines.at(row.before));
     old_count += row.mark != '+' ? 1 : 0;
@@ -112,7 +112,7 @@ std::string hunk(std::span<const Row> rows, const Lines& old_lines, const Lines&
 std::string unified_diff(std::string_view path, const DiffSide& before, const DiffSide& after) {
   constexpr std::size_t kContext = 3;
   const Lines real_lines = lines_of(before.text);
-  const std::vector<Row> rows = align(real_lines, lines_of(after.text));
+  const std::vector<DiffLine> rows = align(real_lines, lines_of(after.text));
   const Lines old_lines = lines_of(before.shown);
   const Lines new_lines = lines_of(after.shown);
   // A starred line would not match the file, so the context stops short of it.

@@ -13,6 +13,7 @@
 #include "run/block_limit.h"
 #include "run/command_line.h"
 #include "run/python_configs.h"
+#include "system/system.h"
 #include "value/secrets.h"
 
 namespace trainargs {
@@ -20,7 +21,7 @@ namespace {
 
 /// Several times faster than `find` where the first letter is a common one.
 bool holds(std::string_view text, std::string_view word) {
-  return !text.empty() && memmem(text.data(), text.size(), word.data(), word.size()) != nullptr;
+  return os::find_linearly(text, word) != std::string_view::npos;
 }
 
 /// For code that does not parse.

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "system/system.h"
 #include "value/not_found.h"
 #include "value/text.h"
 #include "value/utf8.h"
@@ -15,11 +16,10 @@ namespace {
 
 constexpr std::size_t kMostReported = 1000;
 
-/// Unlike string_view::find, memmem takes linear time.
 std::size_t search(std::string_view text, std::string_view part, std::size_t from = 0) {
   if (from + part.size() > text.size()) return kNone;
-  const void* hit = memmem(text.data() + from, text.size() - from, part.data(), part.size());
-  return hit ? static_cast<std::size_t>(static_cast<const char*>(hit) - text.data()) : kNone;
+  const std::size_t hit = os::find_linearly(text.substr(from), part);
+  return hit == kNone ? kNone : from + hit;
 }
 
 void track(Secrets& secrets, std::string_view value) {

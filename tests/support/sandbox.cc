@@ -13,6 +13,16 @@ namespace trainargs {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+/// tools/test-foreign.sh names a folder whose `trainargs` runs a build for another system.
+std::string program_folder() {
+  const char* other = std::getenv("TRAINARGS_TEST_FOLDER");
+  return other ? other : fs::path(TRAINARGS_PROGRAM).parent_path().string();
+}
+
+}  // namespace
+
 Value json(std::string_view text) { return read_inner_json(text); }
 
 std::string file_bytes(const std::string& path) {
@@ -55,9 +65,8 @@ Outcome Sandbox::run(std::string_view arguments) const {
 }
 
 Outcome Sandbox::shell(std::string_view script) const {
-  const std::string command =
-      concat("cd '", path(""), "' && PATH='", fs::path(TRAINARGS_PROGRAM).parent_path().string(),
-             "':$PATH && (\n", script, "\n) </dev/null >../out 2>../err");
+  const std::string command = concat("cd '", path(""), "' && PATH='", program_folder(),
+                                     "':$PATH && (\n", script, "\n) </dev/null >../out 2>../err");
   const int status = std::system(command.c_str());
   return {WEXITSTATUS(status), file_bytes(root_ + "/out"), file_bytes(root_ + "/err")};
 }

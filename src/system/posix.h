@@ -1,4 +1,4 @@
-// What reading and writing on the disk share.
+// What the code for Linux and macOS shares.
 #pragma once
 
 #include <fcntl.h>
@@ -6,13 +6,15 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <functional>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <system_error>
 
 namespace trainargs::posix {
 
-using Status = struct stat;
+using Stat = struct stat;
 
 class Descriptor {
  public:
@@ -32,9 +34,15 @@ class Descriptor {
 
 [[nodiscard]] inline std::string last_error() { return std::generic_category().message(errno); }
 
-[[nodiscard]] inline std::optional<Status> status_of(const std::string& path) {
-  Status status{};
+[[nodiscard]] inline std::optional<Stat> status_of(const std::string& path) {
+  Stat status{};
   return ::stat(path.c_str(), &status) == 0 ? std::optional(status) : std::nullopt;
 }
+
+[[nodiscard]] bool write_all(int descriptor, std::string_view bytes);
+
+/// Takes a name and its `d_type`.
+using EntryVisitor = std::function<void(const char*, unsigned char)>;
+[[nodiscard]] bool visit_entries(const Descriptor& folder, const EntryVisitor& visit);
 
 }  // namespace trainargs::posix

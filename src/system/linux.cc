@@ -1,0 +1,42 @@
+#include <sched.h>
+#include <sys/syscall.h>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "system/posix.h"
+#include "system/system.h"
+
+namespace trainargs {
+
+unsigned os::usable_cores() {
+  cpu_set_t cores;
+  return ::sched_getaffinity(0, sizeof cores, &cores) == 0
+             ? static_cast<unsigned>(CPU_COUNT(&cores))
+             : 1;
+}
+
+// getdents spares opendir's buffer and status call, which count in a store of small folders. Older
+// C libraries declare neither the call nor its record.
+bool posix::visit_entries(const Descriptor& folder, const EntryVisitor& visit) {
+  struct Record {
+    std::uint64_t inode;
+    std::int64_t offset;
+    std::uint16_t size;
+    unsigned char type;
+    char name;  // its first character
+  };
+  alignas(Record) std::array<char, 32768> buffer;
+  for (;;) {
+    const ssize_t size = ::syscall(SYS_getdents64, folder.get(), buffer.data(), buffer.size());
+    if (size <= 0) return size == 0;
+    for (const char* at = buffer.data(); at < buffer.data() + size;) {
+      const auto* record = reinterpret_cast<const Record*>(at);
+      visit(at + offsetof(Record, name), record->type);
+      at += record->size;
+    }
+  }
+}
+
+}  // namespace trainargs

@@ -1,0 +1,4 @@
+test_sources += files(
+  'glob_test.cc',
+  'paths_test.cc',
+)
