@@ -16,6 +16,10 @@ have_package() {
     rapidjson-dev) pkg-config --exists RapidJSON ;;
     libcxxopts-dev) pkg-config --exists cxxopts ;;
     libtomlplusplus-dev) pkg-config --exists tomlplusplus ;;
+    xz-utils) command -v xz ;;
+    python3-venv) python3 -c 'import ensurepip' ;;
+    qemu-user-static) command -v qemu-aarch64-static ;;
+    wine64) command -v wine && [[ -e /usr/lib/wine/wine64 || ! -d /usr/lib/wine ]] ;;
     doctest-dev) ${CXX:-c++} -E -x c++ -include doctest/doctest.h /dev/null ;;
     libclang-rt-dev) compgen -G "$(clang -print-runtime-dir)/libclang_rt.asan*" ;;
     *) command -v "$1" ;;

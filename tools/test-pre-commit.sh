@@ -7,19 +7,13 @@ source "$root/tools/packages.sh"
 require_packages "${build_packages[@]}" git pre-commit
 # shellcheck source=tools/expect.sh
 source "$root/tools/expect.sh"
+# shellcheck source=tools/copy-checkout.sh
+source "$root/tools/copy-checkout.sh"
 
-unset "${!GIT_@}"
-export PRE_COMMIT_HOME=$scratch/cache GIT_CONFIG_GLOBAL=$scratch/gitconfig GIT_CONFIG_NOSYSTEM=1
-git config --global user.name Test
-git config --global user.email test@example.org
-git config --global init.defaultBranch main
-
-# A copy, so that uncommitted changes are tested too.
-git init -q "$scratch/hooks"
-(cd "$root" && git ls-files -z --cached --others --exclude-standard |
-  tar -c --null --ignore-failed-read -T -) | tar -x -C "$scratch/hooks"
-git -C "$scratch/hooks" add -A
-git -C "$scratch/hooks" commit -qm Hooks
+wheel=$root/$("$root/packaging/release.sh" "linux-$(uname -m)" | tail -n 1)
+# The wheel's build has tried the optimiser, which takes most of a build's time.
+export PRE_COMMIT_HOME=$scratch/cache CXXFLAGS=-O0
+copy_checkout "$scratch/hooks"
 
 # new_project SUFFIX: enters a new repository that uses both hooks with that suffix.
 new_project() {
@@ -77,7 +71,7 @@ try_hooks() {
 
   printf 'version https://git-lfs.github.com/spec/v1\noid sha256:%064d\nsize 4728\n' 0 \
     >training_args.bin
-  SKIP=trainargs-migrate,trainargs-migrate-system \
+  SKIP=trainargs-migrate,trainargs-migrate-system,trainargs-migrate-wheel \
     expect "the checking hook lets an LFS pointer pass" 0 'trainargs check\.+Passed' commit
 }
 
@@ -88,6 +82,19 @@ fake() {
   chmod +x "$scratch/fake-$1/$1"
   echo "$scratch/fake-$1"
 }
+
+echo "Hooks that install the wheel"
+new_project -wheel
+export CXX=false PIP_NO_INDEX=1 # so that they can neither compile nor download
+expect "a missing wheel is named" 3 'No matching distribution found for trainargs==' \
+  pre-commit install-hooks
+PIP_FIND_LINKS=$(dirname "$wheel") try_hooks
+# shellcheck disable=SC2016 # the fake program expands it
+crashing=$(fake trainargs 'kill -KILL $$')
+cp "$crashing/trainargs" "$PRE_COMMIT_HOME"/repo*/py_env*/bin
+expect "a crash of the wheel's program fails" 1 'exit code: 247' \
+  pre-commit run --all-files trainargs-check-wheel
+unset CXX PIP_NO_INDEX
 
 echo "Hooks that build trainargs"
 new_project ''
@@ -101,8 +108,6 @@ echo "Hooks for an installed trainargs"
 new_project -system
 PATH=$(dirname "$built"):$PATH try_hooks
 
-# shellcheck disable=SC2016 # the fake program expands it
-crashing=$(fake trainargs 'kill -KILL $$')
 PATH=$crashing:$PATH expect "a crash of the installed program fails" 1 'exit code: 137' \
   pre-commit run --all-files trainargs-check-system
 cp "$crashing/trainargs" "$built"
