@@ -137,18 +137,19 @@ void unsynced_loading(const FsdpRun& run, Diagnostics& findings) {
 }
 
 void strategy_spelling(const FsdpRun& run, const Stack& stack, Diagnostics& findings) {
-  constexpr FsdpKey kKey = FsdpKey::sharding_strategy;
-  const Entry* entry = run.origin(kKey);
-  if (!entry || run.is_fsdp2() || find_fsdp_key(entry->key) != kKey || !entry->value.string() ||
-      parse_integer(entry->value.text()) || !fsdp_meaning(kKey, entry->value)) {
+  constexpr FsdpKey kStrategy = FsdpKey::sharding_strategy;
+  const Entry* entry = run.origin(kStrategy);
+  if (!entry || run.is_fsdp2() || find_fsdp_key(entry->key) != kStrategy ||
+      !entry->value.string() || parse_integer(entry->value.text()) ||
+      !fsdp_meaning(kStrategy, entry->value)) {
     return;
   }
   const ReleaseSet taking =
-      entry->value == run[kKey] ? kStrategyMayBeAName : kStrategyMayBeLowerCase;
+      entry->value == run[kStrategy] ? kStrategyMayBeAName : kStrategyMayBeLowerCase;
   const ReleaseSet refusing = expected_launchers(stack) - taking;
   if (refusing.empty()) return;
-  const auto number =
-      std::ranges::find(info(kKey).choices, run[kKey].text()) - info(kKey).choices.begin() + 1;
+  const auto number = std::ranges::find(info(kStrategy).choices, run[kStrategy].text()) -
+                      info(kStrategy).choices.begin() + 1;
   findings
       .add(severity_of_refusal(taking, stack), Rule::invalid_choice, dotted(kBlock, entry->key),
            entry->value.span(),
