@@ -1,0 +1,78 @@
+"""Holds the errors of `check` against a real stack's verdict on the same launch."""
+
+from __future__ import annotations
+
+import re
+
+from tools.differential.check_runner import FAULT
+from tools.differential.launch_case import Case, Json
+
+# A refusal that names no key, or too many, and what an error for the same reason must say.
+_REASONS = {
+    "When using `deepspeed_config_file`": "deepspeed_config_file",
+    "`--mixed_precision` arg cannot be set": "[bf][fp]16",
+    "specify the ZeRO optimization config": "zero_optimization",
+    "Check batch related parameters": "batch|accumulation",
+    "Either train_batch_size or|'NoneType' and 'int'": "batch",
+    "number of generations|divisible by num_generations": "generations",
+    "along with `load_best_model_at_end`": "load_best_model_at_end",
+    "SHARDED_STATE_DICT'": "save_only_model",
+    "activation_checkpointing.* set to True": "checkpointing",
+    "together with --deepspeed": "(?i)fsdp.*deepspeed|deepspeed.*fsdp",
+    "only works in distributed training": "(?i)fsdp",
+    "You can only use one of": "multi_gpu|use_fsdp|use_deepspeed",
+    "at least 2 processes": "multi_gpu|num_processes",
+    "Less than two GPU ids": "gpu_ids",
+    "Cannot specify num_nodes/gpus": "include|num_gpus",
+}
+_MISMATCH = re.compile(r"- ds ([\w.]+)=")
+
+# Why an error may stand though the set-up passes: its rule, and what its text holds.
+_EXCUSES: dict[str, tuple[str, str]] = {}
+
+
+def text_of(finding: Json) -> str:
+    return f"{finding['key']} {finding['message']} {finding.get('help')}"
+
+
+def kind_of(refusal: str) -> str:
+    """A refusal without its particulars, to group by."""
+    mismatch = _MISMATCH.search(refusal)
+    if mismatch:
+        return f"mismatch in {mismatch[1]}"
+    return re.sub(r"\b\d+\b", "N", refusal)[:110]
+
+
+def _gives_the_reason(case: Case, refusal: str, errors: list[Json]) -> bool:
+    said = " ".join(map(text_of, errors)).replace("-", "_")
+    mismatches = _MISMATCH.findall(refusal)
+    if mismatches:  # One is enough: a wrong micro batch makes the whole batch wrong too.
+        return any(key.removesuffix(".enabled").rpartition(".")[2] in said for key in mismatches)
+    for pattern, needed in _REASONS.items():
+        if re.search(pattern, refusal):
+            return re.search(needed, said) is not None
+    keys = set(re.findall(r"[a-z]+[0-9]*(?:_[a-z0-9]+)+", refusal))
+    if case.spoiled:
+        keys.add(case.spoiled.removesuffix(".enabled").rpartition(".")[2])
+    return any(key in said for key in keys)
+
+
+def _excuse(error: Json) -> str | None:
+    for kind, (rule, pattern) in _EXCUSES.items():
+        if error["rule"] == rule and re.search(pattern, text_of(error)):
+            return kind
+    return None
+
+
+def outcome_of(case: Case, verdict: Json, errors: list[Json]) -> str:
+    refusal = verdict.get("refusal")
+    if refusal and not errors:
+        return f"{FAULT}: only the libraries refuse: {kind_of(refusal)}"
+    if refusal and not _gives_the_reason(case, refusal, errors):
+        return f"{FAULT}: both refuse, for different reasons: {kind_of(refusal)}"
+    if refusal:
+        return "both refuse"
+    for error in errors:
+        if _excuse(error) is None:
+            return f"{FAULT}: only trainargs refuses: {error['rule']} {error['key']}"
+    return min((f"only trainargs refuses: {_excuse(e)}" for e in errors), default="both accept")
