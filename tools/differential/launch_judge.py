@@ -9,7 +9,7 @@ from tools.differential.launch_case import Case, Json
 
 # A refusal that names no key, or too many, and what an error for the same reason must say.
 _REASONS = {
-    "When using `deepspeed_config_file`": "deepspeed_config_file",
+    "When using `deepspeed_config_file`": "deepspeed_config_file|a DeepSpeed config is given",
     "`--mixed_precision` arg cannot be set": "[bf][fp]16",
     "specify the ZeRO optimization config": "zero_optimization",
     "Check batch related parameters": "batch|accumulation",
@@ -27,8 +27,8 @@ _REASONS = {
 }
 _MISMATCH = re.compile(r"- ds ([\w.]+)=")
 
-# Why an error may stand though the set-up passes: its rule, and what its text holds.
-_EXCUSES: dict[str, tuple[str, str]] = {}
+_JUNK_RULES = ("invalid-choice", "wrong-type", "out-of-range")
+_CLASH_RULES = ("fsdp-version", "unsynced-loading")
 
 
 def text_of(finding: Json) -> str:
@@ -57,10 +57,15 @@ def _gives_the_reason(case: Case, refusal: str, errors: list[Json]) -> bool:
     return any(key in said for key in keys)
 
 
-def _excuse(error: Json) -> str | None:
-    for kind, (rule, pattern) in _EXCUSES.items():
-        if error["rule"] == rule and re.search(pattern, text_of(error)):
-            return kind
+def _excuse(case: Case, error: Json) -> str | None:
+    """Why this may be an error though the set-up passes."""
+    key = (error["key"] or "").rpartition(".")[2]
+    is_planted = key == (case.spoiled or "").rpartition(".")[2] and error["file"] == "launch.yaml"
+    if is_planted and error["rule"] in _JUNK_RULES:
+        return "a junk value in the launch config that this launch overrides or does not read"
+    is_replaced = key in case.launcher_flags or "fsdp" in case.flags
+    if error["file"] == "launch.yaml" and error["rule"] in _CLASH_RULES and is_replaced:
+        return "a launch config that fails alone, where a flag replaces the clashing setting"
     return None
 
 
@@ -73,6 +78,8 @@ def outcome_of(case: Case, verdict: Json, errors: list[Json]) -> str:
     if refusal:
         return "both refuse"
     for error in errors:
-        if _excuse(error) is None:
+        if _excuse(case, error) is None:
             return f"{FAULT}: only trainargs refuses: {error['rule']} {error['key']}"
-    return min((f"only trainargs refuses: {_excuse(e)}" for e in errors), default="both accept")
+    return min(
+        (f"only trainargs refuses: {_excuse(case, e)}" for e in errors), default="both accept"
+    )

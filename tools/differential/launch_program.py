@@ -32,7 +32,8 @@ def _report(program: Path, words: list[str], folder: str) -> list[tuple[int, Jso
     return [(int(Path(f["input"]).parts[0]), f) for f in json.loads(printed.stdout)["files"]]
 
 
-def opinions(program: Path, stack: str, cases: list[Case], to_migrate: list[int]) -> list[Opinion]:
+def opinions(program: Path, stack: str, cases: list[Case], to_migrate: list[str]) -> list[Opinion]:
+    """`to_migrate` holds paths such as "7/run.sh", at most one for each case."""
     found = [Opinion() for _ in cases]
     with tempfile.TemporaryDirectory() as folder:
         for number, case in enumerate(cases):
@@ -43,7 +44,16 @@ def opinions(program: Path, stack: str, cases: list[Case], to_migrate: list[int]
         for number, file in _report(program, ["check", "--to", stack, *names], folder):
             name = Path(file["input"]).name
             found[number].findings += [{"file": name, **d} for d in file["diagnostics"]]
-        migrate = ["migrate", "--from", stack, "--to", stack, *(f"{n}/run.sh" for n in to_migrate)]
+        migrate = [
+            "migrate",
+            "--from",
+            stack,
+            "--to",
+            stack,
+            "--set",
+            "output_dir=out",
+            *to_migrate,
+        ]
         for number, file in _report(program, migrate, folder) if to_migrate else ():
             output = Path(folder, str(number), "training_args.json")
             found[number].migrated = json.loads(output.read_text()) if output.exists() else None
