@@ -74,8 +74,8 @@ def override_outcomes(case: Case, opinion: Opinion, plugin: Json) -> list[str]:
     warned = " ".join(f["message"] for f in opinion.findings if f["rule"] == "overridden-setting")
     ignored = " ".join(f["message"] for f in opinion.findings if f["rule"] == "ignored-key")
     in_config = (case.launch_config or {}).get("fsdp_config", {})
-    # A setting that only the launcher's version of FSDP lacks needs no word of its own.
-    is_other_version = "fsdp_version`" in warned
+    # One warning stands for all if the launcher's FSDP, or its version, is not used at all.
+    is_all_lost = "fsdp_version`" in warned or "switches off" in warned
     outcomes = []
     for key, value in plugin.items():
         name = f"fsdp_{key}"
@@ -89,7 +89,7 @@ def override_outcomes(case: Case, opinion: Opinion, plugin: Json) -> list[str]:
             outcomes.append(f"{FAULT}: a setting that holds is called overridden: {key}")
         elif _is(written[0], value) and not is_named:
             outcomes.append("FSDP: a launcher setting holds, and is not called overridden")
-        elif is_named or f"{name}`" in ignored or is_other_version:
+        elif is_named or f"{name}`" in ignored or is_all_lost:
             outcomes.append("FSDP: a launcher setting is lost, and check says so")
         elif not is_forced:
             outcomes.append(f"{FAULT}: a launcher setting is lost in silence: {key}")

@@ -23,6 +23,7 @@ _REASONS = {
     "You can only use one of": "multi_gpu|use_fsdp|use_deepspeed",
     "at least 2 processes": "multi_gpu|num_processes",
     "Less than two GPU ids": "gpu_ids",
+    "'100000000.0'": "without a size",
     "Cannot specify num_nodes/gpus": "include|num_gpus",
 }
 _MISMATCH = re.compile(r"- ds ([\w.]+)=")

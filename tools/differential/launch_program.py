@@ -42,8 +42,9 @@ def opinions(program: Path, stack: str, cases: list[Case], to_migrate: list[str]
                 Path(folder, str(number), name).write_text(text)
         names = [str(number) for number in range(len(cases))]
         for number, file in _report(program, ["check", "--to", stack, *names], folder):
-            name = Path(file["input"]).name
-            found[number].findings += [{"file": name, **d} for d in file["diagnostics"]]
+            for finding in file["diagnostics"]:
+                name = Path(finding.get("file", file["input"])).name
+                found[number].findings.append(finding | {"file": name})
         migrate = [
             "migrate",
             "--from",
