@@ -33,7 +33,7 @@ class Trial:
     again: Json | None = None
 
     def outcomes(self) -> list[str]:
-        found = [outcome_of(self.case, self.verdict, self.opinion.errors())]
+        found = [outcome_of(self.case, self.verdict, self.opinion, STACKS[self.release])]
         plugin = self.verdict.get("fsdp")
         if plugin and not self.opinion.errors():
             found.append(launch_fsdp.migration_outcome(self.case, self.opinion, plugin, self.again))

@@ -6,6 +6,7 @@ import re
 
 from tools.differential.check_runner import FAULT
 from tools.differential.launch_case import Case, Json
+from tools.differential.launch_program import Opinion
 
 # A refusal that names no key, or too many, and what an error for the same reason must say.
 _REASONS = {
@@ -28,8 +29,11 @@ _REASONS = {
 }
 _MISMATCH = re.compile(r"- ds ([\w.]+)=")
 
-_JUNK_RULES = ("invalid-choice", "wrong-type", "out-of-range")
+_JUNK_RULES = ("invalid-choice", "wrong-type", "out-of-range", "invalid-launch-config")
 _CLASH_RULES = ("fsdp-version", "unsynced-loading")
+_UNUSED_CLASH = (
+    "FSDP settings that clash in their file, which this launch overrides or does not read"
+)
 
 
 def text_of(finding: Json) -> str:
@@ -58,20 +62,36 @@ def _gives_the_reason(case: Case, refusal: str, errors: list[Json]) -> bool:
     return any(key in said for key in keys)
 
 
+def _leaves_fsdp(case: Case) -> bool:
+    return not case.launcher_flags.keys().isdisjoint(("multi_gpu", "use_deepspeed"))
+
+
 def _excuse(case: Case, error: Json) -> str | None:
     """Why this may be an error though the set-up passes."""
     key = (error["key"] or "").rpartition(".")[2]
     is_planted = key == (case.spoiled or "").rpartition(".")[2] and error["file"] == "launch.yaml"
     if is_planted and error["rule"] in _JUNK_RULES:
         return "a junk value in the launch config that this launch overrides or does not read"
-    is_replaced = key in case.launcher_flags or "fsdp" in case.flags
+    is_replaced = key in case.launcher_flags or "fsdp" in case.flags or _leaves_fsdp(case)
     if error["file"] == "launch.yaml" and error["rule"] in _CLASH_RULES and is_replaced:
-        return "a launch config that fails alone, where a flag replaces the clashing setting"
+        return _UNUSED_CLASH
+    is_unread = error["file"] == "fsdp_config.json" and "fsdp" not in case.flags
+    if error["rule"] == "conflicting-wrap" and is_unread:
+        return _UNUSED_CLASH
     return None
 
 
-def outcome_of(case: Case, verdict: Json, errors: list[Json]) -> str:
-    refusal = verdict.get("refusal")
+def _is_left_to_the_patch(refusal: str, opinion: Opinion, stack: str) -> bool:
+    """`--to` names minor releases, and DeepSpeed closed this block in the course of one."""
+    match = re.search(r"DeepSpeedFP16Config (\w+) Extra inputs", refusal)
+    warned = " ".join(text_of(f) for f in opinion.findings if f["rule"] == "ignored-key")
+    return "deepspeed=0.17" in stack and match is not None and match[1] in warned
+
+
+def outcome_of(case: Case, verdict: Json, opinion: Opinion, stack: str) -> str:
+    refusal, errors = verdict.get("refusal"), opinion.errors()
+    if refusal and not errors and _is_left_to_the_patch(refusal, opinion, stack):
+        return "only the libraries refuse: a key that earlier patches of this DeepSpeed ignore"
     if refusal and not errors:
         return f"{FAULT}: only the libraries refuse: {kind_of(refusal)}"
     if refusal and not _gives_the_reason(case, refusal, errors):
