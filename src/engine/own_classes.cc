@@ -98,17 +98,22 @@ void OwnClasses::follow_scripts(Input& input) {
   });
 }
 
-void OwnClasses::take_stock(const std::string& root, Survey& survey) {
-  constexpr std::size_t kMostFiles = 20'000;
-  OwnClass all;
-  Walk walk(files_, {root}, {}, Sought::python);
-  std::size_t count = 0;
-  for (auto found = walk.next(); found && ++count <= kMostFiles; found = walk.next()) {
-    const std::optional<std::string> text = files_.read_start(found->path, limits::kPythonBytes);
-    if (!text) continue;
+void OwnClasses::read_once(SurveyedFile& file) {
+  std::call_once(file.read, [&] {
+    const std::optional<std::string> text = files_.read_start(file.path, limits::kPythonBytes);
+    if (!text) return;
     if (contains(*text, "TrainingArguments") && python::may_have_command_function(*text))
-      all.declare(python::command_parameters(*text));
-    const python::Module* module = may_define_arguments(*text) ? modules_.at(found->path) : nullptr;
+      file.parameters = python::command_parameters(*text);
+    if (may_define_arguments(*text)) file.module = modules_.at(file.path);
+  });
+}
+
+void OwnClasses::take_stock(Survey& survey) {
+  OwnClass all;
+  for (SurveyedFile& file : survey.files) {
+    read_once(file);  // waits for the thread that has it
+    all.declare(file.parameters);
+    const python::Module* module = file.module;
     if (!module) continue;
     for (std::size_t i = 0; i < module->program.classes.size(); ++i) {
       if (!module->program.classes[i].is_dataclass) continue;
@@ -131,7 +136,15 @@ const OwnClasses::Survey& OwnClasses::survey_of(const Found& found) {
   std::unique_lock lock(mutex_);
   Survey& survey = surveys_[root];
   lock.unlock();
-  std::call_once(survey.done, [&] { take_stock(root, survey); });
+  std::call_once(survey.listed, [&] {
+    constexpr std::size_t kMostFiles = 20'000;
+    Walk walk(files_, {root}, {}, Sought::python);
+    for (auto file = walk.next(); file && survey.files.size() < kMostFiles; file = walk.next())
+      survey.files.emplace_back().path = std::move(file->path);
+  });
+  for (std::size_t at = survey.next_file++; at < survey.files.size(); at = survey.next_file++)
+    read_once(survey.files[at]);
+  std::call_once(survey.done, [&] { take_stock(survey); });
   return survey;
 }
 

@@ -1,6 +1,8 @@
 // Finds what the project's own Python declares, for configs that do not name their class.
 #pragma once
 
+#include <atomic>
+#include <deque>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -33,7 +35,18 @@ class OwnClasses {
   void find_class_of_snapshot(const Found& found, Config& snapshot);
 
  private:
+  struct SurveyedFile {
+    std::string path;
+    std::once_flag read;
+    NameSet parameters;                      // of its command functions
+    const python::Module* module = nullptr;  // if it may define arguments
+  };
+
+  /// Each thread that waits for a survey reads some of its files.
   struct Survey {
+    std::once_flag listed;
+    std::deque<SurveyedFile> files;
+    std::atomic<std::size_t> next_file{0};
     std::once_flag done;
     std::vector<python::Lineage> subclasses;
     std::shared_ptr<const OwnClass> all;  // with the classes that are parsed beside them
@@ -41,7 +54,8 @@ class OwnClasses {
 
   const python::Module* script_of(const CommandLine& command, const std::string& from);
   const Survey& survey_of(const Found& found);
-  void take_stock(const std::string& root, Survey& survey);
+  void read_once(SurveyedFile& file);
+  void take_stock(Survey& survey);
 
   FileSystem& files_;
   ProjectModules modules_;
