@@ -57,9 +57,8 @@ bool ShellLexer::advance() {
       ++at_;
     } else if (text[0] == '#') {
       at_ += std::min(text.find('\n'), text.size());
-    } else if (placeholder_length(text) > 0) {
-      return true;
-    } else if (text[0] == '<' || text[0] == '>' || (numbered && text.substr(1).starts_with('>'))) {
+    } else if ((text[0] == '<' && placeholder_length(text) == 0) || text[0] == '>' ||
+               (numbered && text.substr(1).starts_with('>'))) {
       at_ += numbered ? 1 : 0;
       skip_redirection();
     } else if (!take_continuation()) {

@@ -129,8 +129,7 @@ TEST_CASE("each launcher tells its number of processes") {
         "accelerate launch --multi_gpu --num_processes #", "%SBATCH --gres=gpu:a100:#\ndeepspeed",
         "%SBATCH --gpus-per-node #\ntorchrun --nproc_per_node gpu",
         "%SBATCH -N#\nsrun torchrun --nnodes $SLURM_NNODES",
-        "%SBATCH --nodes=#\n%SBATCH --ntasks-per-node=2\naccelerate launch --num_processes "
-        "$SLURM_NTASKS"}) {
+        "%SBATCH -N# --ntasks-per-node=2\naccelerate launch --num_processes $SLURM_NTASKS"}) {
     CAPTURE(launch);
     const auto with = [&](char count) {
       std::string text(launch);
