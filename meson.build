@@ -42,6 +42,11 @@ if host_machine.cpu_family() != 'x86_64'
   add_project_arguments('-ffp-contract=off', language: 'cpp')
 endif
 
+# With zig's headers for macOS, <cfloat> defines nothing once <cmath> has been included.
+if host_machine.system() == 'darwin'
+  add_project_arguments('-include', 'cfloat', language: 'cpp')
+endif
+
 # A static program starts in a third of the time, which is most of what one file costs.
 static = not get_option('static').disabled() and get_option('b_sanitize') == 'none'
 if static and get_option('static').auto() and not is_windows

@@ -29,7 +29,7 @@ require_packages "${build_packages[@]}" python3-venv git
 tools=${XDG_CACHE_HOME:-$HOME/.cache}/trainargs/release
 [[ -x $tools/bin/pip ]] || python3 -m venv "$tools"
 install_tools() { "$tools/bin/pip" install -q --disable-pip-version-check "$@"; }
-install_tools 'meson-python>=0.18' 'meson>=1.8' build 'wheel>=0.45'
+install_tools 'meson-python>=0.18' 'meson>=1.8' patchelf build 'wheel>=0.45'
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
