@@ -106,6 +106,24 @@ void precisions(const DeepSpeedSubject& s) {
     compare(s, "amp.enabled", {Field::fp16_backend}, false, "the use of Apex is ");
 }
 
+/// The Trainer turns the evaluation's precision on too, and Accelerate refuses two.
+void other_precision_in_evaluation(const DeepSpeedSubject& s) {
+  if (s.run.giver != Giver::arguments || !s.behaves(DeepSpeedBehaviour::goes_through_accelerate))
+    return;
+  for (const auto& [field, other, path] :
+       {std::tuple{Field::fp16, Field::bf16_full_eval, "bf16.enabled"},
+        {Field::bf16, Field::fp16_full_eval, "fp16.enabled"}}) {
+    const Value* enabled = s.run.find(path);
+    if (!s.arguments.is_on(field) || !s.arguments.is_on(other) || !enabled ||
+        !(is_auto(enabled) || *enabled == Value(true)))
+      continue;
+    s.report(severity_of(s, {field, other}), Rule::deepspeed_mismatch, path, enabled->span(), other,
+             concat("`", name_of(other), "` turns `", path, "` on, which cannot go with `",
+                    name_of(field), "`"))
+        .with_help("under DeepSpeed, evaluate in the precision of the training");
+  }
+}
+
 std::optional<double> warmup_steps(const DeepSpeedSubject& s) {
   const std::optional<double> steps = number_of(s, Field::warmup_steps);
   if (!steps || *steps >= 1) return steps;
@@ -168,7 +186,8 @@ void offer_auto(const DeepSpeedSubject& s, const Value& value, Diagnostic& findi
 }
 
 void check_deepspeed_matches(const DeepSpeedSubject& subject) {
-  for (const auto rule : {plain_values, precisions, step_counts}) rule(subject);
+  for (const auto rule : {plain_values, precisions, other_precision_in_evaluation, step_counts})
+    rule(subject);
 }
 
 }  // namespace trainargs

@@ -41,6 +41,10 @@ TEST_CASE("DeepSpeed's precision against the Trainer's") {
   CHECK(run_of(kOn, "--bf16 $HALF") == "");
   CHECK(run_of(kOn, "$MORE") == "");
   CHECK(run_of(kOn, "", "4.17") == "");
+  constexpr std::string_view kBoth = R"("bf16": {"enabled": "auto"}, "fp16": {"enabled": "auto"})";
+  CHECK(run_of(kBoth, "--fp16 --fp16_full_eval", "4.57") == "");
+  CHECK(run_of(kBoth, "--fp16 --bf16_full_eval", "4.57") ==
+        "error deepspeed-mismatch deepspeed.bf16.enabled");
   CHECK(run_of(R"("fp16": {"enabled": false})", "--fp16") ==
         "error deepspeed-mismatch deepspeed.fp16.enabled");
 }
