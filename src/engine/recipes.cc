@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "catalog/classes.h"
+#include "catalog/fields.h"
 #include "engine/links.h"
 #include "engine/load.h"
 #include "read/limits.h"
@@ -37,6 +39,15 @@ Value moved_to_source(Value value, std::uint8_t source) {
   return std::move(value).at(span);
 }
 
+/// A call with other keywords is for a namesake that no Trainer gets, as TRL's first PPOConfig.
+bool fits_its_class(const Config& config) {
+  if (!config.code || config.own_class) return true;
+  const ClassInfo* known = find_class(config.class_name);
+  return std::ranges::all_of(config.entries(), [&](const Entry& entry) {
+    return find_field(entry.key) || (known && !versions_declaring(*known, entry.key).empty());
+  });
+}
+
 /// Of several calls, we cannot tell which one runs.
 Config* only_arguments(Input& input) {
   std::erase_if(input.configs,
@@ -47,7 +58,7 @@ Config* only_arguments(Input& input) {
                         config.standing == Standing::certain && !config.is_composed &&
                         !config.is_snapshot &&
                         !(config.code && config.code->guard != python::Guard::none);
-  return is_plain ? &config : nullptr;
+  return is_plain && fits_its_class(config) ? &config : nullptr;
 }
 
 }  // namespace

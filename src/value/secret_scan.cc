@@ -46,7 +46,7 @@ class TellingWords {
       starts_ |= bit;
       for (const char letter : word) {
         places_.at(static_cast<std::size_t>(letter)) |= bit;
-        places_.at(static_cast<std::size_t>(letter - 'a' + 'A')) |= bit;
+        places_.at(static_cast<std::size_t>(letter) - ('a' - 'A')) |= bit;
         bit <<= 1U;
       }
       ends_ |= bit >> 1U;

@@ -204,6 +204,8 @@ TEST_CASE("the arguments of a launch may stand in its Python script") {
   CHECK(findings_for("6", kCall) == kMisfit);
   CHECK(contains(box.run("check run.sh").out, "fit.py:2:71: error[generation-groups]"));
   CHECK(findings_for("6", concat(kCall, kCall)).empty());
+  CHECK(
+      !contains(findings_for("6", "GRPOConfig('o', num_generations=5, log_with=None)\n"), kMisfit));
   CHECK(findings_for("6", "args = GRPOConfig('o', num_generations=5, **more)\n").empty());
 }
 
