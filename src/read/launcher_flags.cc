@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "value/quick_hash.h"
 #include "value/text.h"
 
 namespace trainargs {
@@ -18,7 +19,8 @@ const LauncherFlag* find_launcher_flag(Launcher launcher, std::string_view typed
   const LauncherFlag* completed = nullptr;
   std::size_t completions = 0;
   for (const LauncherFlag& flag : kLauncherFlags) {
-    if (!belongs_to(flag, launcher) || !flag.name.starts_with(name)) continue;
+    if (!belongs_to(flag, launcher) || !quick_equal(flag.name.substr(0, name.size()), name))
+      continue;
     if (flag.name == name) return &flag;
     completed = &flag;
     ++completions;
@@ -36,6 +38,7 @@ const LauncherFlag* find_short_flag(Launcher launcher, std::string_view letter) 
 const Flag* given_flag(const LauncherCall& call, std::string_view name) {
   const Flag* last = nullptr;
   for (const Flag& flag : call.flags) {
+    if (flag.name.size() > name.size() || !flag.name.starts_with(name[0])) continue;
     const LauncherFlag* known = find_launcher_flag(call.program, flag.name);
     if (known && known->name == name) last = &flag;
   }

@@ -5,6 +5,7 @@
 #include "catalog/stack.h"
 #include "read/numbers.h"
 #include "read/tree_builder.h"
+#include "value/quick_hash.h"
 #include "value/secrets.h"
 #include "value/text.h"
 
@@ -15,14 +16,14 @@ namespace {
 std::optional<Field> completed(std::string_view prefix) {
   constexpr std::size_t kMostMissing = 2;
   constexpr std::size_t kShortest = 8;
+  if (prefix.size() < kShortest) return std::nullopt;
   std::optional<Field> found;
   for (const Field field : kAllFields) {
-    if (!name_of(field).starts_with(prefix)) continue;
+    if (!quick_equal(name_of(field).substr(0, prefix.size()), prefix)) continue;
     if (found) return std::nullopt;
     found = field;
   }
-  const bool near =
-      found && prefix.size() >= kShortest && name_of(*found).size() <= prefix.size() + kMostMissing;
+  const bool near = found && name_of(*found).size() <= prefix.size() + kMostMissing;
   return near ? found : std::nullopt;
 }
 
