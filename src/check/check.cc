@@ -158,8 +158,10 @@ Diagnostics judge(const Config& config, const Sources& sources, const Judging& j
     check_values(subject, findings);
   }
   subject.construct();
-  for (const auto family : {check_schedule, check_resources, check_deepspeed, check_sharding,
-                            check_trainer_fsdp_keys, check_class_refusals}) {
+  for (const auto family :
+       {check_schedule, check_resources, check_deepspeed, check_sharding, check_launcher_flags,
+        check_process_count, check_precedence, check_generation_groups, check_wrapped_layers,
+        check_trainer_fsdp_keys, check_class_refusals}) {
     family(subject, findings);
   }
   if (config.code) check_call(subject, judging, findings);

@@ -116,7 +116,7 @@ Diagnostic& DeepSpeedSubject::report(Severity severity, Rule rule, std::string_v
 
 void check_deepspeed(const Subject& subject, Diagnostics& findings) {
   const Config& config = subject.config();
-  const std::optional<DeepSpeedLaunch> launch = DeepSpeedLaunch::of(config, subject.stack());
+  const std::optional<DeepSpeedLaunch> launch = DeepSpeedLaunch::of(subject.launch());
   if (launch &&
       versions_that(DeepSpeedBehaviour::goes_through_accelerate).contains(subject.release())) {
     const Entry* own =

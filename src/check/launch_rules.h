@@ -10,6 +10,7 @@ void check_launcher_flags(const Subject& subject, Diagnostics& findings);
 void check_process_count(const Subject& subject, Diagnostics& findings);
 void check_precedence(const Subject& subject, Diagnostics& findings);
 void check_generation_groups(const Subject& subject, Diagnostics& findings);
+void check_wrapped_layers(const Subject& subject, Diagnostics& findings);
 
 /// `run` is the FSDP that the config ends with.
 void check_layers_of_model(const Config& config, const FsdpRun& run, Diagnostics& findings);

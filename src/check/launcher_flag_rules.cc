@@ -7,7 +7,6 @@
 #include "check/launch_rules.h"
 #include "read/launcher_flags.h"
 #include "read/numbers.h"
-#include "run/final_fsdp.h"
 #include "run/spelling.h"
 #include "value/json_text.h"
 #include "value/text.h"
@@ -139,7 +138,7 @@ void values_from_flags(const Subject& s, const AccelerateLaunch& launch, Diagnos
 }
 
 void no_size_to_wrap_by(const Subject& s, const AccelerateLaunch& launch, Diagnostics& findings) {
-  const std::optional<FsdpRun> run = final_fsdp(s, s.launch());
+  const std::optional<FsdpRun>& run = s.fsdp();
   const ReleaseSet refusing = expected_launchers(s.stack()) - kDefaultWrapSizeWorks;
   if (!run || !launch.is_in_mode("FSDP") || launch.is_partial || refusing.empty() ||
       !run->uses(FsdpKey::min_num_params) || run->origin(FsdpKey::min_num_params)) {

@@ -98,4 +98,8 @@ void check_layers_of_model(const Config& config, const FsdpRun& run, Diagnostics
   }
 }
 
+void check_wrapped_layers(const Subject& subject, Diagnostics& findings) {
+  if (subject.fsdp()) check_layers_of_model(subject.config(), *subject.fsdp(), findings);
+}
+
 }  // namespace trainargs

@@ -176,7 +176,7 @@ void check_precedence(const Subject& subject, Diagnostics& findings) {
                           precision_of_trainer_wins, accumulation_needs_deepspeed})
     rule(subject, launch, findings);
   const std::optional<FsdpRun> launcher = launcher_fsdp(launch);
-  const std::optional<FsdpRun> ended = final_fsdp(subject, subject.launch());
+  const std::optional<FsdpRun>& ended = subject.fsdp();
   if (!launcher || !ended) return;
   fsdp_config_unread(subject, launch, findings);
   if (!subject.knows_fsdp_config()) return;

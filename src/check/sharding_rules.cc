@@ -1,10 +1,8 @@
 // FSDP and DeepSpeed against the other arguments, across the files that make up one run.
 #include <algorithm>
 
-#include "check/launch_rules.h"
 #include "check/rules.h"
 #include "run/deepspeed_run.h"
-#include "run/final_fsdp.h"
 #include "run/spelling.h"
 #include "value/text.h"
 
@@ -119,7 +117,7 @@ void double_checkpointing(const Subject& s, Diagnostics& findings) {
   if (!uses_fsdp(s) || !s.is_on(Field::activation_checkpointing)) return;
   const Span span = s.span(Field::activation_checkpointing);
   const std::string_view key = s.key(Field::activation_checkpointing);
-  const std::optional<FsdpRun> run = final_fsdp(s, s.launch());
+  const std::optional<FsdpRun>& run = s.fsdp();
   const Entry* entry = run && (*run)[FsdpKey::activation_checkpointing].truthy()
                            ? run->origin(FsdpKey::activation_checkpointing)
                            : nullptr;
@@ -148,7 +146,7 @@ void save_only_model(const Subject& s, Diagnostics& findings) {
                "under FSDP or DeepSpeed, `save_only_model` cannot go with `load_best_model_at_end`")
         .with_related(launcher_mode(s), "the launcher's choice");
   }
-  const std::optional<FsdpRun> run = final_fsdp(s, s.launch());
+  const std::optional<FsdpRun>& run = s.fsdp();
   if (!run || (*run)[FsdpKey::state_dict_type].text() != "SHARDED_STATE_DICT" ||
       !s.behaves(Behaviour::rejects_model_only_sharded_state)) {
     return;
@@ -174,8 +172,7 @@ void save_only_model(const Subject& s, Diagnostics& findings) {
 
 void batch_size_search(const Subject& s, Diagnostics& findings) {
   if (!s.is_on(Field::auto_find_batch_size)) return;
-  const std::optional<DeepSpeedRun> run =
-      deepspeed_run(s, DeepSpeedLaunch::of(s.config(), s.stack()));
+  const std::optional<DeepSpeedRun> run = deepspeed_run(s, DeepSpeedLaunch::of(s.launch()));
   const bool zero3 =
       run && zero_stage(run->root) == 3 && s.behaves(Behaviour::rejects_zero3_batch_search);
   if (!zero3 &&
@@ -226,11 +223,6 @@ void check_sharding(const Subject& subject, Diagnostics& findings) {
                           save_only_model, batch_size_search, conflicting_wrap, config_not_json}) {
     rule(subject, findings);
   }
-  for (const auto family :
-       {check_launcher_flags, check_process_count, check_precedence, check_generation_groups})
-    family(subject, findings);
-  if (const std::optional<FsdpRun> run = final_fsdp(subject, subject.launch()))
-    check_layers_of_model(subject.config(), *run, findings);
 }
 
 }  // namespace trainargs

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "catalog/stack.h"
+#include "run/final_fsdp.h"
 #include "run/launcher.h"
 #include "run/reading.h"
 #include "run/recognize.h"
@@ -31,12 +32,20 @@ class Subject : public Reading {
         launch_(accelerate_launch(config, judging.stack)),
         release_is_guess_(judging.release_is_guess) {}
 
+  /// As Reading's, and then settles the FSDP that the run ends with.
+  void construct() {
+    Reading::construct();
+    fsdp_ = final_fsdp(*this, launch_);
+  }
+
   [[nodiscard]] const Sources& sources() const { return sources_; }
   [[nodiscard]] const Stack& stack() const { return stack_; }
   /// The subclass that the config is for; null if none is known or likely.
   [[nodiscard]] const Recognized* recognized() const { return recognized_; }
   /// Nothing unless `accelerate launch` starts the run.
   [[nodiscard]] const std::optional<AccelerateLaunch>& launch() const { return launch_; }
+  /// Nothing until the subject is constructed.
+  [[nodiscard]] const std::optional<FsdpRun>& fsdp() const { return fsdp_; }
   [[nodiscard]] bool release_is_guess() const { return release_is_guess_; }
 
  private:
@@ -44,6 +53,7 @@ class Subject : public Reading {
   const Stack& stack_;
   const Recognized* recognized_;
   std::optional<AccelerateLaunch> launch_;
+  std::optional<FsdpRun> fsdp_;  // points into `launch_`
   bool release_is_guess_;
 };
 

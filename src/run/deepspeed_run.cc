@@ -24,12 +24,14 @@ void fill_from_launcher(const DeepSpeedLaunch& launch, DeepSpeedRun& run) {
 
 }  // namespace
 
-std::optional<DeepSpeedLaunch> DeepSpeedLaunch::of(const Config& config, const Stack& stack) {
-  std::optional<AccelerateLaunch> launch = config.dialect == Dialect::accelerate
-                                               ? AccelerateLaunch{config.root}
-                                               : accelerate_launch(config, stack);
+std::optional<DeepSpeedLaunch> DeepSpeedLaunch::of(const Config& config) {
+  return of(config.dialect == Dialect::accelerate ? AccelerateLaunch{config.root}
+                                                  : accelerate_launch(config));
+}
+
+std::optional<DeepSpeedLaunch> DeepSpeedLaunch::of(const std::optional<AccelerateLaunch>& launch) {
   if (!launch || !launch->is_in_mode("DEEPSPEED")) return std::nullopt;
-  return DeepSpeedLaunch(std::move(*launch));
+  return DeepSpeedLaunch(*launch);
 }
 
 const Value* DeepSpeedLaunch::setting(std::string_view name) const {

@@ -14,8 +14,10 @@ namespace trainargs {
 class DeepSpeedLaunch {
  public:
   /// For a command or a launch config. Nothing if that starts no DeepSpeed.
-  [[nodiscard]] static std::optional<DeepSpeedLaunch> of(const Config& config,
-                                                         const Stack& stack = {});
+  [[nodiscard]] static std::optional<DeepSpeedLaunch> of(const Config& config);
+  /// For a launch that has been read already.
+  [[nodiscard]] static std::optional<DeepSpeedLaunch> of(
+      const std::optional<AccelerateLaunch>& launch);
 
   /// `zero_stage`, `mixed_precision` or the like, from a flag or the launch config; else null.
   [[nodiscard]] const Value* setting(std::string_view name) const;
