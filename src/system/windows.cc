@@ -25,6 +25,7 @@ class WindowsThread final : public Thread {
  public:
   explicit WindowsThread(std::function<void()> work)
       : work_(std::move(work)),
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): the C library gives the handle as a number
         handle_(reinterpret_cast<HANDLE>(::_beginthreadex(
             nullptr, kStackBytes, run, this, STACK_SIZE_PARAM_IS_A_RESERVATION, nullptr))) {}
   WindowsThread(const WindowsThread&) = delete;
@@ -83,7 +84,7 @@ bool is_terminal(int stream) {
 std::size_t terminal_width() {
   CONSOLE_SCREEN_BUFFER_INFO screen{};
   if (!::GetConsoleScreenBufferInfo(handle_of(1), &screen)) return 0;
-  return static_cast<std::size_t>(screen.srWindow.Right - screen.srWindow.Left + 1);
+  return static_cast<std::size_t>(screen.srWindow.Right - screen.srWindow.Left) + 1;
 }
 
 // Knuth, Morris and Pratt's search, since the C library has no memmem.
