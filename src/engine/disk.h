@@ -12,6 +12,7 @@ class Disk final : public FileSystem {
   FileStatus status(const std::string& path) override;
   std::vector<FolderEntry> list(const std::string& folder) override;
   std::string real_path(const std::string& path) override;
+  bool is_own_name(const std::string& folder) override;
   std::unique_ptr<PendingFile> create(const std::string& path) override;
   void make_folders(const std::string& path) override;
   void remove(const std::string& path) override;

@@ -74,6 +74,13 @@ std::string Disk::real_path(const std::string& path) {
   return ::realpath(path.empty() ? "." : path.c_str(), resolved.data()) ? resolved.data() : path;
 }
 
+bool Disk::is_own_name(const std::string& folder) {
+  const std::string path = folder.substr(0, folder.size() - 1);
+  posix::Stat status{};
+  return !among({"", ".", ".."}, last_part(path, '/')) && ::lstat(path.c_str(), &status) == 0 &&
+         S_ISDIR(status.st_mode);
+}
+
 std::vector<FolderEntry> Disk::list(const std::string& folder) {
   const posix::Descriptor file(folder.empty() ? "." : folder, O_RDONLY | O_DIRECTORY);
   if (!file.is_open()) disk::fail_unreadable("folder", posix::last_error());

@@ -90,6 +90,9 @@ std::string Disk::real_path(const std::string& path) {
   return real;
 }
 
+// A name may be a short one, or differ in case.
+bool Disk::is_own_name(const std::string& /*folder*/) { return false; }
+
 std::vector<FolderEntry> Disk::list(const std::string& folder) {
   std::wstring pattern = win32::native_path(folder);
   pattern += pattern.ends_with(L'\\') ? L"*" : L"\\*";

@@ -64,6 +64,9 @@ class FileSystem {
   [[nodiscard]] virtual std::vector<FolderEntry> list(const std::string& folder) = 0;
   /// Absolute, with links resolved; `path` itself if that fails.
   [[nodiscard]] virtual std::string real_path(const std::string& path) = 0;
+  /// Whether the real path of "a/b/" is that of "a/" with "b/", which is quicker to tell. False if
+  /// that is not sure.
+  [[nodiscard]] virtual bool is_own_name(const std::string& folder) = 0;
 
   /// A file that it replaces keeps its mode and its owner.
   [[nodiscard]] virtual std::unique_ptr<PendingFile> create(const std::string& path) = 0;

@@ -21,6 +21,7 @@ class GuardedFile final : public FileSystem {
   FileStatus status(const std::string& path) override { return files_.status(path); }
   std::vector<FolderEntry> list(const std::string& folder) override { return files_.list(folder); }
   std::string real_path(const std::string& path) override { return files_.real_path(path); }
+  bool is_own_name(const std::string& folder) override { return files_.is_own_name(folder); }
   void make_folders(const std::string& path) override { files_.make_folders(path); }
   void remove(const std::string& path) override { files_.remove(path); }
   void clear_leftover(const std::string& path) override;

@@ -76,42 +76,49 @@ Project read_project(const std::string& path, std::string_view bytes,
   return project;
 }
 
+/// "a/" for "a/b/".
+std::string parent_of(std::string_view folder) {
+  return folder_of(folder.substr(0, folder.size() - 1));
+}
+
 }  // namespace
 
+// The disk is asked outside the lock, which the threads would else spend their time waiting for.
 std::shared_ptr<const Project> Projects::nearest(const std::string& real_folder) {
   constexpr std::size_t kMostBytes = 1U << 18U;
-  if (const auto known = by_real_folder_.find(real_folder); known != by_real_folder_.end())
-    return known->second;
+  if (const auto* project = known(by_real_folder_, real_folder)) return *project;
   const std::string path = real_folder + ".trainargs.yaml";
+  const std::optional<std::string> bytes = files_.read_start(path, kMostBytes);
+  const bool is_root = real_folder.size() <= std::max<std::size_t>(os::root_length(real_folder), 1);
   std::shared_ptr<const Project> project;
-  if (const std::optional<std::string> bytes = files_.read_start(path, kMostBytes)) {
-    project = std::make_shared<Project>(read_project(path, *bytes, warnings_));
-  } else if (real_folder.size() <= std::max<std::size_t>(os::root_length(real_folder), 1)) {
-    project = std::make_shared<Project>();
-  } else {
-    project = nearest(folder_of(real_folder.substr(0, real_folder.size() - 1)));
-  }
-  return by_real_folder_[real_folder] = project;
-}
-
-const Projects::Place& Projects::place_of(const std::string& path) {
+  if (!bytes) project = is_root ? std::make_shared<Project>() : nearest(parent_of(real_folder));
   const std::lock_guard lock(mutex_);
-  const std::string folder = folder_of(path);
-  if (const auto known = by_given_folder_.find(folder); known != by_given_folder_.end())
-    return known->second;
-  std::string real = files_.real_path(folder);
-  if (!real.ends_with('/')) real += '/';
-  return by_given_folder_[folder] = {nearest(real), real};
+  if (bytes && !by_real_folder_.contains(real_folder))
+    project = std::make_shared<Project>(read_project(path, *bytes, warnings_));
+  return by_real_folder_.try_emplace(real_folder, project).first->second;
 }
 
-const Project& Projects::of(const std::string& path) { return *place_of(path).project; }
+const std::string& Projects::real_folder_of(const std::string& folder) {
+  if (const std::string* real = known(real_folders_, folder)) return *real;
+  const std::string parent = parent_of(folder);
+  std::string real = files_.is_own_name(folder)
+                         ? real_folder_of(parent) + folder.substr(parent.size())
+                         : files_.real_path(folder);
+  if (!real.ends_with('/')) real += '/';
+  const std::lock_guard lock(mutex_);
+  return real_folders_.try_emplace(folder, std::move(real)).first->second;
+}
+
+const Project& Projects::of(const std::string& path) {
+  return *nearest(real_folder_of(folder_of(path)));
+}
 
 bool Projects::excludes(const std::string& path) {
-  const Place& place = place_of(path);
-  return !place.project->excludes.empty() &&
-         is_excluded(
-             concat(place.real_folder.substr(place.project->folder.size()), last_part(path, '/')),
-             place.project->excludes);
+  const std::string& folder = real_folder_of(folder_of(path));
+  const Project& project = *nearest(folder);
+  return !project.excludes.empty() &&
+         is_excluded(concat(folder.substr(project.folder.size()), last_part(path, '/')),
+                     project.excludes);
 }
 
 }  // namespace trainargs

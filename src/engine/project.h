@@ -1,10 +1,10 @@
 // .trainargs.yaml
 #pragma once
 
-#include <map>
 #include <memory>
 #include <mutex>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "check/check.h"
@@ -32,18 +32,21 @@ class Projects {
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
 
  private:
-  struct Place {
-    std::shared_ptr<const Project> project;
-    std::string real_folder;
-  };
+  /// Null if it is not there yet. An entry never changes or moves.
+  template <typename Known>
+  const Known* known(const std::unordered_map<std::string, Known>& table, const std::string& key) {
+    const std::lock_guard lock(mutex_);
+    const auto found = table.find(key);
+    return found == table.end() ? nullptr : &found->second;
+  }
 
-  const Place& place_of(const std::string& path);
+  const std::string& real_folder_of(const std::string& folder);
   std::shared_ptr<const Project> nearest(const std::string& real_folder);
 
   FileSystem& files_;
   std::mutex mutex_;
-  std::map<std::string, Place> by_given_folder_;
-  std::map<std::string, std::shared_ptr<const Project>> by_real_folder_;
+  std::unordered_map<std::string, std::string> real_folders_;
+  std::unordered_map<std::string, std::shared_ptr<const Project>> by_real_folder_;
   std::vector<std::string> warnings_;
 };
 

@@ -37,6 +37,20 @@ TEST_CASE("the project file") {
   CHECK(box.run("check --to 4.49 --strict .").exit_code == 1);
 }
 
+TEST_CASE("the project file is the one above where a folder really is") {
+  const Sandbox box;
+  box.write("project/.trainargs.yaml", "ignore: [yaml-boolean]\n");
+  box.write("project/recipes/a/training_args.yaml", "save_strategy: no\n");
+  box.write("outside/training_args.yaml", "save_strategy: no\n");
+  REQUIRE(box.shell("ln -s project/recipes in && ln -s ../outside project/out").exit_code == 0);
+  CHECK(findings_in(box, "in/a/training_args.yaml").empty());
+  CHECK(findings_in(box, "outside/../project/recipes/./a/training_args.yaml").empty());
+  for (const std::string_view outside : {"project/out", "project/../outside"}) {
+    CHECK(findings_in(box, concat(outside, "/training_args.yaml")) ==
+          "error yaml-boolean save_strategy");
+  }
+}
+
 TEST_CASE("a secret in a variable may be ignored where the variable is used") {
   constexpr std::string_view kScript =
       "K=madeUp4Test77\npython t.py --save_strategy no --hub_token $K";

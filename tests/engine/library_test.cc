@@ -29,6 +29,7 @@ class MemoryFiles final : public FileSystem {
   }
   std::vector<FolderEntry> list(const std::string& /*folder*/) override { return {}; }
   std::string real_path(const std::string& path) override { return path; }
+  bool is_own_name(const std::string& /*folder*/) override { return false; }
   std::unique_ptr<PendingFile> create(const std::string& path) override {
     return std::make_unique<File>(*this, path);
   }
