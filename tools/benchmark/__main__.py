@@ -14,7 +14,7 @@ import tempfile
 from pathlib import Path
 
 from . import checking, converting, python_package, stores
-from .bench import RELEASE, Bench
+from .bench import RELEASE, Bench, installed
 from .timing import output_of
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -67,7 +67,13 @@ def main() -> None:
     # Python would otherwise compile torch afresh at each start, which flatters us.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     with tempfile.TemporaryDirectory(prefix="trainargs-benchmark-", dir=options.folder) as name:
-        bench = Bench(program, Path(name), options.files, options.runs, options.checkouts)
+        bench = Bench(
+            installed(program, Path(name)),
+            Path(name),
+            options.files,
+            options.runs,
+            options.checkouts,
+        )
         print(hardware(Path(name)), end="\n\n")
         print("| job | trainargs | against | result | goal | met |")
         print("| --- | --- | --- | --- | --- | --- |")

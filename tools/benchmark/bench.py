@@ -21,6 +21,13 @@ RELEASE = "4.57"
 DISTINCT_FILES = 100
 
 
+def installed(program: Path, folder: Path) -> Path:
+    """A copy, as an installer makes one. Until it leaves the page cache, the linker's own file lies
+    there in small pieces, which take longer to map."""
+    (folder / "bin").mkdir(exist_ok=True)
+    return Path(shutil.copy(program, folder / "bin"))
+
+
 @dataclass
 class Bench:
     program: Path
@@ -72,7 +79,7 @@ class Bench:
         source, program = self.folder / "empty.cc", self.folder / "empty"
         source.write_text("int main() {}\n")
         output_of(["c++", "-O2", source, "-o", program, *linking])
-        return program
+        return installed(program, self.folder)
 
     def memory(self, job: str, command: Command, goal: int) -> Row:
         # Through GNU time, since a child of this process would inherit its peak.
