@@ -35,6 +35,9 @@ if get_option('developer')
   file_by_file = ['unity=off']
 elif cpp.get_id() == 'clang'
   add_project_arguments('-fsized-deallocation', language: 'cpp')  # the default only from clang 19
+elif cpp.get_id() == 'gcc'
+  # In a whole folder, GCC would use up its allowance before it has inlined the smallest helpers.
+  add_project_arguments('--param=inline-unit-growth=100', language: 'cpp')
 endif
 
 # On Arm, a fused multiply and add would round otherwise than Python does.

@@ -1,7 +1,7 @@
 cpp.has_header('doctest/doctest.h', required: true)
 
 test_sources = files('support/main.cc', 'support/sandbox.cc')
-foreach folder : ['system', 'read', 'python', 'catalog', 'check', 'migrate', 'engine', 'cli']
+foreach folder : ['system', 'value', 'read', 'python', 'catalog', 'check', 'migrate', 'engine', 'cli']
   subdir(folder)
 endforeach
 

@@ -26,6 +26,8 @@ const ClassInfo* find_class(Library library, std::string_view name) {
 
 const ClassInfo* find_class(std::string_view full_name) {
   const std::string_view module = full_name.substr(0, full_name.find('.'));
+  // Most classes are stock ones, which these tables do not hold.
+  if (full_name.empty() || module == "transformers") return nullptr;
   const std::string_view name = last_part(full_name, '.');
   for (const Library library : kAllLibraries) {
     const ClassInfo* found = find_class(library, name);

@@ -4,38 +4,10 @@
 
 #include "read/json.h"
 #include "read/numbers.h"
-#include "value/quick_hash.h"
 #include "value/text.h"
 
 namespace trainargs {
 namespace {
-
-/// A hash table of the field names. Each attribute of each file is looked up here.
-class FieldIndex {
- public:
-  FieldIndex() {
-    for (const Field field : kAllFields) {
-      names_[field] = name_of(field);
-      std::size_t slot = quick_hash(names_[field]) % kSlots;
-      while (slots_[slot]) slot = (slot + 1) % kSlots;
-      slots_[slot] = field;
-    }
-  }
-
-  [[nodiscard]] std::optional<Field> find(std::string_view name) const {
-    for (std::size_t slot = quick_hash(name) % kSlots;; slot = (slot + 1) % kSlots) {
-      const std::optional<Field>& found = slots_[slot];
-      if (!found || quick_equal(names_[*found], name)) return found;
-    }
-  }
-
- private:
-  static constexpr std::size_t kSlots = 2048;
-  static_assert(kFieldCount < kSlots / 2);
-
-  std::array<std::optional<Field>, kSlots> slots_{};
-  PerField<std::string_view> names_;
-};
 
 /// The fates that concern each field.
 struct FateIndex {
@@ -50,17 +22,15 @@ struct FateIndex {
   PerField<std::optional<Field>> alias;
 };
 
-// The tables are constants, so they are there before these are made.
-const FieldIndex kFieldIndex;
+// The tables are constants, so they are there before this is made.
 const FateIndex kFateIndex;
 
 }  // namespace
 
-std::optional<Field> find_field(std::string_view name) { return kFieldIndex.find(name); }
-
 const FieldEra& era_of(const FieldInfo& field, Release release) {
-  for (const FieldEra& era : field.eras) {
-    if (era.releases.contains(release)) return era;
+  const ReleaseSet sought = ReleaseSet::of(release);
+  for (std::size_t index = field.eras.size(); index-- > 0;) {  // most files are recent
+    if (!(field.eras[index].releases & sought).empty()) return field.eras[index];
   }
   const Release nearest = std::clamp(release, field.releases.first(), field.releases.last());
   return *std::ranges::find_if(field.eras,
@@ -72,6 +42,8 @@ Value parse_constant(std::string_view json) {
   if (json == "true" || json == "false") return json == "true";
   // Most of the rest, without starting a parser.
   const Span nowhere{.form = Form::block};
+  if (json == "[]") return Value(List()).at(nowhere);
+  if (json == "{}") return Value(Mapping()).at(nowhere);
   if (json.starts_with('"') && !contains(json, "\\"))
     return Value(json.substr(1, json.size() - 2)).at(nowhere);
   if (!json.empty() && (is_digit(json[0]) || json[0] == '-')) {
@@ -127,16 +99,6 @@ std::string describe(Types types) {
     if ((types & type) != 0) names.push_back(name);
   }
   return join(names, " or ");
-}
-
-Types type_of(const Value& value) {
-  if (value.is_null()) return kNullType;
-  if (value.boolean()) return kBooleanType;
-  if (value.real()) return kNumberType;
-  if (value.number()) return kIntegerType | kNumberType;
-  if (value.string()) return kStringType;
-  if (value.list()) return kArrayType;
-  return value.mapping() ? kObjectType : 0;
 }
 
 }  // namespace trainargs

@@ -32,11 +32,10 @@ inline constexpr std::array<Field, kFieldCount> kAllFields = [] {
 }();
 
 [[nodiscard]] inline const FieldInfo& info(Field field) { return kFields[index_of(field)]; }
-[[nodiscard]] inline std::string_view name_of(Field field) { return info(field).name; }
+[[nodiscard]] inline std::string_view name_of(Field field) { return kFieldNames[index_of(field)]; }
 [[nodiscard]] inline bool has(Release release, Field field) {
   return info(field).releases.contains(release);
 }
-[[nodiscard]] std::optional<Field> find_field(std::string_view name);
 
 /// The release's fields in the order of the output, those of Seq2SeqTrainingArguments last.
 [[nodiscard]] inline std::span<const Field> fields_of(Release release) {
@@ -73,6 +72,19 @@ inline constexpr std::array<Field, kFieldCount> kAllFields = [] {
 
 /// "a boolean or null".
 [[nodiscard]] std::string describe(Types types);
-[[nodiscard]] Types type_of(const Value& value);
+
+[[nodiscard]] inline Types type_of(const Value& value) {
+  switch (value.type()) {
+    case Value::Type::null: return kNullType;
+    case Value::Type::boolean: return kBooleanType;
+    case Value::Type::real: return kNumberType;
+    case Value::Type::integer:
+    case Value::Type::big_integer: return kIntegerType | kNumberType;
+    case Value::Type::string: return kStringType;
+    case Value::Type::list: return kArrayType;
+    case Value::Type::mapping: return kObjectType;
+    default: return 0;
+  }
+}
 
 }  // namespace trainargs

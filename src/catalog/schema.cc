@@ -109,10 +109,9 @@ Mapping training_args_schema(Release release) {
   for (const Field field : kAllFields) {
     // Other keys pass, as recipes and subclasses have their own; those of other releases do not.
     properties.push_back(
-        {std::string(name_of(field)),
-         has(release, field)
-             ? described(field_schema(field, release), info(field).about)
-             : described(nothing, concat("Only in ", describe(info(field).releases), "."))});
+        {field, has(release, field)
+                    ? described(field_schema(field, release), info(field).about)
+                    : described(nothing, concat("Only in ", describe(info(field).releases), "."))});
   }
   return {{"properties", std::move(properties)}};
 }

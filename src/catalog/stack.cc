@@ -130,6 +130,7 @@ Stack Stack::filled_from(const Stack& other) const {
 
 ReleaseSet Stack::possible(Library library) const {
   if (has(library)) return (*this)[library];
+  if (empty()) return all_versions(library);
   ReleaseSet fitting;
   for (const Release version : all_versions(library)) {
     if (std::ranges::all_of(kAllLibraries, [&](Library other) {

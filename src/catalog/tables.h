@@ -100,18 +100,19 @@ struct Choice {
   ReleaseSet releases;
 };
 
-struct FieldInfo {
-  std::string_view name;
-  std::string_view about;
+/// What is asked of every field of every file fills the first cache line.
+struct alignas(64) FieldInfo {
   ReleaseSet releases;
   std::span<const FieldEra> eras;
   std::span<const Choice> choices;
-  std::optional<double> minimum;
-  std::optional<double> maximum;
   bool seq2seq_only;
   bool affects_model;
   bool takes_words;  // several choices in one string
   bool choices_unenforced;
+  std::optional<double> minimum;
+  std::optional<double> maximum;
+  std::string_view name;
+  std::string_view about;
 };
 
 struct Spelling {

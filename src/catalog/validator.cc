@@ -22,7 +22,8 @@ bool emit(const Value& value, Handler& handler) {
   if (const Mapping* mapping = value.mapping()) {
     bool valid = handler.StartObject();
     for (const Entry& entry : *mapping) {
-      valid = valid && handler.Key(entry.key.c_str(), size_of(entry.key.size()), true) &&
+      const std::string key(entry.key);  // patterns are matched up to a zero byte
+      valid = valid && handler.Key(key.c_str(), size_of(key.size()), true) &&
               emit(entry.value, handler);
     }
     return valid && handler.EndObject(size_of(mapping->size()));

@@ -172,7 +172,7 @@ void check_class_keys(const Subject& subject, Diagnostics& findings) {
         !(versions_with(info(layer.library).recipe_keys, entry.key) & subclass.versions(layer))
              .empty() ||
         (&layer != &subclass.info() && !versions_declaring(subclass.info(), entry.key).empty());
-    if (having.empty() || find_field(entry.key) || subject.is_own_key(entry.key) ||
+    if (having.empty() || entry.key.field() || subject.is_own_key(entry.key) ||
         (is_elsewhere && !subject.config().code))
       continue;
     check_argument({subject, entry, layer, subclass.versions(layer), having, found->is_certain},

@@ -45,14 +45,14 @@ void stray_keywords(const Subject& subject, Diagnostics& findings) {
   const Config& config = subject.config();
   const Code& code = *config.code;
   for (const Entry& entry : config.entries()) {
-    if (subject.is_own_key(entry.key) && !find_field(entry.key)) continue;
+    if (subject.is_own_key(entry.key) && !entry.key.field()) continue;
     if (is_field_of(config.class_name, entry.key) ||
         (config.own_class && config.own_class->declared.contains(entry.key)))
       continue;
     const auto guess = std::ranges::find_if(findings.all(), [&](const Diagnostic& found) {
       return found.rule == Rule::unknown_key && found.key == entry.key;
     });
-    Diagnostic stray{Rule::unknown_key, Severity::error, entry.key, entry.key_span};
+    Diagnostic stray{Rule::unknown_key, Severity::error, std::string(entry.key), entry.key_span};
     if (guess != findings.all().end()) {
       if (!guess->fix.empty()) stray = *guess;
       findings.all().erase(guess);
@@ -60,7 +60,7 @@ void stray_keywords(const Subject& subject, Diagnostics& findings) {
     if ((code.may_take_more || code.is_patched) && stray.fix.empty()) continue;
     stray.severity = Severity::error;
     stray.message = concat("`", last_part(config.class_name, '.'), "` takes no `", entry.key, "`");
-    if (find_field(entry.key)) stray.help = "it is a field of `Seq2SeqTrainingArguments`";
+    if (entry.key.field()) stray.help = "it is a field of `Seq2SeqTrainingArguments`";
     findings.all().push_back(std::move(stray));
   }
   // The guesses for a file of unknown class do not hold for the fields of a known one.
@@ -199,7 +199,7 @@ void check_call(const Subject& subject, const Judging& judging, Diagnostics& fin
 void check_attributes(const Subject& subject, Diagnostics& findings) {
   const Code& code = *subject.config().code;
   for (const Entry& entry : subject.config().entries()) {
-    const Field field = *find_field(entry.key);
+    const Field field = *entry.key.field();
     if (subject.release() <= info(field).releases.last() || subject.is_own_key(entry.key)) continue;
     const Fate& fate = *fate_of(field);
     const auto read = std::ranges::find_if(code.reads, [&](const AttributeRead& one) {

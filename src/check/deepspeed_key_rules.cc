@@ -22,7 +22,8 @@ std::string advice_for(std::string_view name, std::string_view block, ReleaseSet
     return concat("did you mean `", meant, "`?");
   std::vector<std::string_view> homes;
   for (const DeepSpeedKey& key : kDeepSpeedKeys) {
-    if (last_part(key.path, '.') == name && !(key.versions & versions).empty())
+    if (key.path.ends_with(name) && last_part(key.path, '.') == name &&
+        !(key.versions & versions).empty())
       homes.push_back(key.path.substr(0, key.path.size() - name.size()));
   }
   if (homes.size() != 1) return {};

@@ -221,7 +221,7 @@ void check_axolotl_config(const Value& root, const Sources& sources, Diagnostics
   check_block(root, FsdpReader::axolotl, run, findings);
   refused_by_axolotl(run, findings);
   for (const Entry& entry : *root.mapping()) {
-    const std::optional<Field> field = find_field(entry.key);
+    const std::optional<Field> field = entry.key.field();
     if (field && entry.value == Value(false) && !releases_with_choice(*field, "no").empty()) {
       report_yaml_boolean(entry, sources, findings);
     }

@@ -55,7 +55,7 @@ bool may_predate_groups(const Subject& s, ReleaseSet possible) {
   ReleaseSet taking = possible;
   for (const Entry& entry : s.config().entries()) {
     const ReleaseSet declaring = versions_declaring(s.recognized()->subclass.info(), entry.key);
-    if (!declaring.empty() && !find_field(entry.key)) taking = taking & declaring;
+    if (!declaring.empty() && !entry.key.field()) taking = taking & declaring;
   }
   return !taking.contains(possible.last()) && !(taking - kGroupsAreChecked).empty();
 }

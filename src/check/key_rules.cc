@@ -45,7 +45,7 @@ void unknown_keys(const Subject& subject, Diagnostics& findings) {
   std::vector<const Entry*> others;
   for (const Entry& entry : subject.config().entries()) {
     if (slips.size() == kMostSlips) break;
-    if (find_field(entry.key)) continue;
+    if (entry.key.field()) continue;
     if (is_machine_state(entry.key, subject.config())) {
       findings
           .error(Rule::unknown_key, entry.key, entry.key_span,
@@ -128,7 +128,7 @@ void overruled_key(const Subject& subject, const Entry& entry, const Fate& fate,
 bool may_be_declared_by_script(const Subject& subject, const Fate& fate) {
   return has(kLatest, fate.field) &&
          std::ranges::any_of(subject.config().entries(),
-                             [](const Entry& entry) { return !find_field(entry.key); });
+                             [](const Entry& entry) { return !entry.key.field(); });
 }
 
 void old_key(const Subject& subject, const Entry& entry, const Fate& fate, Diagnostics& findings) {
@@ -204,7 +204,7 @@ void missing_output_dir(const Subject& subject, Diagnostics& findings) {
 void check_keys(const Subject& subject, Diagnostics& findings) {
   bool has_unknown = false;
   for (const Entry& entry : subject.config().entries()) {
-    const std::optional<Field> field = find_field(entry.key);
+    const std::optional<Field> field = entry.key.field();
     has_unknown = has_unknown || (!field && !subject.is_own_key(entry.key));
     if (!field || !subject.written(*field)) continue;
     if (subject.release().index < info(*field).releases.first().index) {

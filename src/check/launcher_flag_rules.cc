@@ -131,7 +131,8 @@ void values_from_flags(const Subject& s, const AccelerateLaunch& launch, Diagnos
   for (const Entry& entry : *block->mapping()) {
     const std::optional<FsdpKey> key = find_fsdp_key(entry.key);
     if (key && entry.key_span.source == 0 && key != FsdpKey::version)
-      check_fsdp_value({entry, entry.key, FsdpReader::accelerate, kLatest}, *key, found);
+      check_fsdp_value({entry, std::string(entry.key), FsdpReader::accelerate, kLatest}, *key,
+                       found);
   }
   for (Diagnostic& finding : found.all()) finding.fix.clear();
   findings.append(found);

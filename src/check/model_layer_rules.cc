@@ -32,11 +32,12 @@ ModelTypes types_by_name(std::string_view model) {
   const std::string name = lower(last_part(model.substr(0, model.find_last_not_of('/') + 1), '/'));
   ModelTypes types;
   for (const ModelName& hint : kModelNames) {
+    if (!starts_a_word(name, hint.part)) continue;
     const bool is_outdone = std::ranges::any_of(kModelNames, [&](const ModelName& other) {
       return other.part != hint.part && other.part.starts_with(hint.part) &&
              contains(name, other.part);
     });
-    if (!starts_a_word(name, hint.part) || is_outdone) continue;
+    if (is_outdone) continue;
     for (const ModelType& type : kModelTypes) {
       if (std::ranges::any_of(hint.type_prefixes, [&](std::string_view prefix) {
             return type.name.starts_with(prefix);

@@ -59,7 +59,7 @@ void advise(const Call& call, const Entry& entry, const TrainerKeyword* known,
                  finding.with_help(concat("it is now called `", known->successor, "`")));
   } else if (const std::string_view field = field_for(call, entry.key); !field.empty()) {
     finding.with_help(concat("pass it as `args=", call.newest_era().config, "(", field, "=...)`"));
-  } else if (find_field(entry.key)) {
+  } else if (entry.key.field()) {
     finding.with_help("it is a field of the training arguments");
   }
 }

@@ -20,9 +20,6 @@ struct Argument {
   Types types;
 };
 
-/// Each rule returns whether the value can still be used.
-using ValueRule = bool (*)(const Argument&, Diagnostics&);
-
 Diagnostic& wrong_type(const Argument& a, Severity severity, Diagnostics& findings) {
   return findings.add(
       severity, Rule::wrong_type, a.entry.key, a.value.span(),
@@ -280,9 +277,13 @@ bool accelerator_options_exist(const Argument& a, Diagnostics& findings) {
   return true;
 }
 
-constexpr std::array<ValueRule, 9> kValueRules{
-    off_is_read, null_is_read, clipping_is_a_number, path_is_no_switch,        type_fits,
-    in_range,    is_a_choice,  inline_json_is_read,  accelerator_options_exist};
+/// Each rule returns whether the value can still be used.
+bool passes_value_rules(const Argument& a, Diagnostics& findings) {
+  return off_is_read(a, findings) && null_is_read(a, findings) &&
+         clipping_is_a_number(a, findings) && path_is_no_switch(a, findings) &&
+         type_fits(a, findings) && in_range(a, findings) && is_a_choice(a, findings) &&
+         inline_json_is_read(a, findings) && accelerator_options_exist(a, findings);
+}
 
 }  // namespace
 
@@ -302,7 +303,7 @@ void report_yaml_boolean(const Entry& entry, const Sources& sources, Diagnostics
 
 void check_values(Subject& subject, Diagnostics& findings) {
   for (const Entry& entry : subject.config().entries()) {
-    const std::optional<Field> field = find_field(entry.key);
+    const std::optional<Field> field = entry.key.field();
     if (!field || !subject.written(*field) || !subject.knows(*field)) continue;
     const Argument argument{subject, *field, entry, entry.value,
                             era_of(*field, subject.release()).types};
@@ -310,11 +311,7 @@ void check_values(Subject& subject, Diagnostics& findings) {
     const bool is_judged =
         has(subject.release(), *field) ||
         (entry.value.boolean() && subject[*field].string() && !info(*field).takes_words);
-    for (const ValueRule rule : is_judged ? std::span(kValueRules) : std::span<const ValueRule>()) {
-      if (rule(argument, findings)) continue;
-      subject.forget(*field);
-      break;
-    }
+    if (is_judged && !passes_value_rules(argument, findings)) subject.forget(*field);
   }
 }
 

@@ -39,7 +39,7 @@ bool stays_text(std::string_view word, const Value& as_json, Types types) {
   return (types & type_of(as_json)) == 0;
 }
 
-Value assigned_value(const std::string& key, std::string_view word, Release release) {
+Value assigned_value(std::string_view key, std::string_view word, Release release) {
   const std::optional<Field> field = find_field(key);
   Types types = field ? era_of(*field, release).types : Types{};
   // A name may be a number in a file, but on a command line it is always text.

@@ -6,6 +6,7 @@
 #include <map>
 #include <mutex>
 
+#include "engine/load.h"
 #include "system/system.h"
 
 namespace trainargs {
@@ -46,9 +47,9 @@ class ProgressBar {
 
 class Batch {
  public:
-  Batch(Walk& walk, const std::function<Delivery(const Found&)>& work, ProgressBar& progress,
-        unsigned jobs)
-      : walk_(walk), work_(work), progress_(progress), jobs_(jobs) {}
+  Batch(FileSystem& files, Walk& walk, const std::function<Delivery(const Found&)>& work,
+        ProgressBar& progress, unsigned jobs)
+      : files_(files), walk_(walk), work_(work), progress_(progress), jobs_(jobs) {}
 
   void run() {
     serve();
@@ -100,6 +101,7 @@ class Batch {
       std::vector<Found> chunk;
       for (std::size_t number = take(chunk); !chunk.empty(); number = take(chunk)) {
         if (number == 0 && chunk.size() == kChunk) start_threads();
+        for (Found& found : chunk) read_ahead(files_, found);
         std::vector<Delivery> deliveries;
         deliveries.reserve(chunk.size());
         for (const Found& found : chunk) deliveries.push_back(work_(found));
@@ -112,6 +114,7 @@ class Batch {
     }
   }
 
+  FileSystem& files_;
   Walk& walk_;
   const std::function<Delivery(const Found&)>& work_;
   ProgressBar& progress_;
@@ -130,11 +133,11 @@ class Batch {
 
 }  // namespace
 
-void run_batch(Walk& walk, const Arguments& arguments, Console& console,
+void run_batch(FileSystem& files, Walk& walk, const Arguments& arguments, Console& console,
                const std::function<Delivery(const Found&)>& work) {
   ProgressBar progress(console,
                        !arguments.style.quiet && console.err.is_terminal() ? walk.count() : 0);
-  Batch(walk, work, progress, arguments.jobs).run();
+  Batch(files, walk, work, progress, arguments.jobs).run();
 }
 
 }  // namespace trainargs

@@ -69,7 +69,7 @@ ExitCode run_check(const Arguments& arguments, FileSystem& files, Console& conso
   if (arguments.training_words) {
     printer.conclude(checker.check_words(*arguments.training_words))();
   } else {
-    run_batch(walk, arguments, console,
+    run_batch(files, walk, arguments, console,
               [&](const Found& found) { return printer.conclude(checker.check_path(found)); });
   }
   for (CheckedFile& file : checker.fixed_links()) printer.conclude(std::move(file))();

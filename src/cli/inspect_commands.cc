@@ -25,7 +25,7 @@ CompareOptions compare_options(const Arguments& arguments) {
 
 Store store_of(const Arguments& arguments, FileSystem& files, Console& console) {
   return {files, arguments.paths, arguments.excludes,
-          [&](Walk& walk, const auto& work) { run_batch(walk, arguments, console, work); }};
+          [&](Walk& walk, const auto& work) { run_batch(files, walk, arguments, console, work); }};
 }
 
 Output output_to(Stream& stream) {

@@ -129,11 +129,12 @@ void check_usage(const Arguments& a, FileSystem& files, bool many) {
   }
 }
 
-ConvertRequest convert_request(const Arguments& arguments) {
+ConvertRequest convert_request(const Arguments& arguments, const std::vector<ReportSink>& sinks) {
   ConvertRequest request{arguments.migrate, arguments.fsdp_config, arguments.destination,
                          arguments.policy, !arguments.no_origin};
   const auto inputs = std::ranges::count_if(arguments.paths, std::not_fn(is_origin_path));
   request.destination.mirrors_whole_paths = inputs != 1 || !arguments.path_lists.empty();
+  request.options.in_detail = std::ranges::any_of(sinks, &ReportSink::shows_details);
   return request;
 }
 
@@ -182,13 +183,13 @@ ExitCode run_migrate(const Arguments& arguments, FileSystem& files, Console& con
   std::vector<ReportSink> sinks{ReportSink(terminal, terminal_style, many)};
   if (report) sinks.emplace_back(report->stream(), file_style(arguments), many);
 
-  const Converter converter(report ? report->other_files() : files, convert_request(arguments),
-                            arguments.paths);
+  FileSystem& inputs = report ? report->other_files() : files;
+  const Converter converter(inputs, convert_request(arguments, sinks), arguments.paths);
   MigrationPrinter printer(console, sinks, arguments.exit_on_write);
   if (arguments.training_words) {
     printer.conclude(converter.convert_words(*arguments.training_words))();
   } else {
-    run_batch(walk, arguments, console,
+    run_batch(inputs, walk, arguments, console,
               [&](const Found& found) { return printer.conclude(converter.convert_path(found)); });
   }
   for (ReportSink& sink : sinks) sink.finish(printer.counts());

@@ -9,6 +9,10 @@ ReportSink::ReportSink(Stream& stream, const Style& style, bool many)
   if (style.format == Format::json) stream_.say(json_report_head());
 }
 
+bool ReportSink::shows_details() const {
+  return style_.format != Format::text || style_.verbose || !many_;
+}
+
 Screened ReportSink::render(const FileReport& report) const {
   std::string text;
   if (style_.format == Format::json) {

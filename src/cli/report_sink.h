@@ -10,6 +10,8 @@ class ReportSink {
  public:
   ReportSink(Stream& stream, const Style& style, bool many);
 
+  /// False if a file gets only its line and its warnings.
+  [[nodiscard]] bool shows_details() const;
   /// Safe on any thread.
   [[nodiscard]] Screened render(const FileReport& report) const;
   /// In text, failures are held back until the end.

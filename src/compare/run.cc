@@ -21,7 +21,7 @@ bool is_time_stamped(std::string_view path) {
          });
 }
 
-void flatten(std::string&& key, Value&& value, Mapping& out) {
+void flatten(Key&& key, Value&& value, Mapping& out) {
   if (Mapping* members = value.mapping()) {
     for (Entry& entry : *members) flatten(dotted(key, entry.key), std::move(entry.value), out);
   } else if (value.truthy() || value.number() || value.boolean() || value.gap()) {
@@ -98,7 +98,7 @@ Run resolve_run(const Config& config, Release release, const CompareOptions& opt
   Run run{.settings = {}, .is_snapshot = config.is_snapshot};
   if (is_of_pair) {
     if (config.is_snapshot) {
-      for (const Entry& entry : config.entries()) run.stated.insert(entry.key);
+      for (const Entry& entry : config.entries()) run.stated.emplace(entry.key);
     } else {
       run.stated = std::move(carried.minimal_keys);
     }

@@ -24,10 +24,10 @@ bool Setting::varies(std::size_t runs) const {
          });
 }
 
-std::size_t SettingsTable::column_of(const std::string& key, std::size_t likely) {
+std::size_t SettingsTable::column_of(std::string_view key, std::size_t likely) {
   if (likely < columns_.size() && columns_[likely].setting.key == key) return likely;
-  const auto [found, is_new] = by_key_.try_emplace(key, columns_.size());
-  if (is_new) columns_.push_back({{key}});
+  const auto [found, is_new] = by_key_.try_emplace(std::string(key), columns_.size());
+  if (is_new) columns_.push_back({{found->first}});
   return found->second;
 }
 

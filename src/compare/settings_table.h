@@ -40,7 +40,7 @@ class SettingsTable {
     std::size_t next = 0;  // the column that came after this one in the last run
   };
 
-  [[nodiscard]] std::size_t column_of(const std::string& key, std::size_t likely);
+  [[nodiscard]] std::size_t column_of(std::string_view key, std::size_t likely);
   [[nodiscard]] static std::uint32_t index_of(Value value, Column& column);
 
   std::vector<Column> columns_;

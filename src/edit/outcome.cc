@@ -58,7 +58,8 @@ class Comparer {
     for (const Entry& entry : before) {
       if (use(entry.key_span, Edit::Kind::remove)) continue;
       const Edit* rename = use(entry.key_span, Edit::Kind::rename);
-      const auto found = unmatched.find(rename ? rename->replacement.text() : entry.key);
+      const std::string_view key = entry.key;
+      const auto found = unmatched.find(rename ? rename->replacement.text() : key);
       const bool is_stripped = use(entry.key_span, Edit::Kind::strip) != nullptr;
       if (found == unmatched.end() ||
           !(is_stripped ? *found->second == Value(true) : matches(entry.value, *found->second)))
@@ -97,7 +98,7 @@ void survey(const Value& value, const EditIndex& index, NameSet& referred, NameS
     if (index.at(entry.key_span, Edit::Kind::rename) ||
         index.at(entry.key_span, Edit::Kind::remove) ||
         index.at(entry.value.span(), Edit::Kind::replace)) {
-      edited.insert(entry.key);
+      edited.emplace(entry.key);
     }
     survey(entry.value, index, referred, edited);
   }

@@ -36,10 +36,10 @@ void add_class_fields(const Config& config, std::vector<std::string>& fields) {
   const ClassInfo* known = find_class(config.class_name);
   const bool is_judged = known && config.origin->target_libraries.has(known->library);
   for (const Entry& entry : config.entries()) {
-    const std::optional<Field> field = find_field(entry.key);
+    const std::optional<Field> field = entry.key.field();
     if (!field && is_judged && is_subclass_field(entry.key)) continue;
     if (!field || (info(*field).releases & config.origin->target).empty())
-      fields.push_back(entry.key);
+      fields.emplace_back(entry.key);
   }
   std::ranges::sort(fields);
 }

@@ -14,8 +14,8 @@ void add_shown_run(const Config& config, const Input& input, const CompareOption
   // What a script attached was set too, though the class would not take it back.
   if (config.is_snapshot && config.class_name.starts_with("transformers.")) {
     for (const Entry& entry : config.entries()) {
-      if (!find_field(entry.key) && !is_machine_state(entry.key, config))
-        options.keep.insert(entry.key);
+      if (!entry.key.field() && !is_machine_state(entry.key, config))
+        options.keep.emplace(entry.key);
     }
   }
   Migration migration = migrate(config, input.sources, options);

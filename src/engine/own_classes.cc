@@ -177,7 +177,7 @@ void OwnClasses::find_class_of_snapshot(const Found& found, Config& snapshot) {
       return snapshot.root.find(field.key) != nullptr;
     };
     const auto is_explained = [&](const Entry& entry) {
-      return find_field(entry.key) || is_machine_state(entry.key, snapshot) ||
+      return entry.key.field() || is_machine_state(entry.key, snapshot) ||
              own.declared.contains(entry.key);
     };
     if (!std::ranges::all_of(own.defaults, is_saved) ||

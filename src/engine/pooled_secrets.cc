@@ -33,7 +33,9 @@ void PooledSecrets::hide_in(Value& value) const {
     for (Value& item : *items) hide_in(item);
   } else if (Mapping* members = value.mapping()) {
     for (Entry& member : *members) {
-      hide_in(member.key);
+      std::string key(member.key);
+      hide_in(key);
+      member.key = key;
       hide_in(member.value);
     }
   } else if (const Gap* gap = value.gap()) {

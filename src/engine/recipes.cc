@@ -44,7 +44,7 @@ bool fits_its_class(const Config& config) {
   if (!config.code || config.own_class) return true;
   const ClassInfo* known = find_class(config.class_name);
   return std::ranges::all_of(config.entries(), [&](const Entry& entry) {
-    return find_field(entry.key) || (known && !versions_declaring(*known, entry.key).empty());
+    return entry.key.field() || (known && !versions_declaring(*known, entry.key).empty());
   });
 }
 

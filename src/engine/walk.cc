@@ -12,6 +12,9 @@ namespace trainargs {
 namespace {
 
 std::string normalised(std::string_view path) {
+  if (!contains(path, "./") && !contains(path, "//") && !path.ends_with('.') &&
+      !path.ends_with('/'))
+    return std::string(path);
   std::vector<std::string_view> parts = split(path, "/");
   std::erase(parts, ".");
   return concat(path.starts_with('/') ? "/" : "", join(parts, "/"));

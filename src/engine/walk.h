@@ -34,6 +34,7 @@ struct Found {
   Neighbours neighbours{};
   std::optional<Diagnostic> failure{};  // of a folder that could not be listed
   ProjectModules* modules = nullptr;    // if null, the files that it imports are read anew
+  std::optional<std::string> bytes{};   // if it was read ahead
 };
 
 [[nodiscard]] bool is_excluded(std::string_view path, const std::vector<std::string>& globs);

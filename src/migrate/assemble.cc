@@ -9,11 +9,11 @@ namespace {
 
 /// Becomes an entry where that is to stand, which spares moving its key and its value.
 struct EntryOf {
-  std::string_view key;
+  Field field;
   const Value& value;
   Span key_span;
 
-  operator Entry() const { return {std::string(key), value, key_span}; }
+  operator Entry() const { return {field, value, key_span}; }
 };
 
 const Value* output_value(const Draft& draft, Field field) {
@@ -69,16 +69,14 @@ void report_objects(Draft& draft) {
   }
 }
 
-}  // namespace
-
-void assemble(Draft& draft) {
+/// Records a change for each field of the input, and one for each that is added to the output.
+void record_changes(Draft& draft) {
   std::vector<Change>& changes = draft.result.changes;
+  changes.reserve(changes.size() + draft.config.entries().size());
   const Settings& defaults = default_settings(draft.target);
   PerField<bool> accounted;
-  std::size_t written = 0;
   for (const Field field : kAllFields) {
     const Slot& slot = draft.slots[field];
-    written += slot.written ? 1 : 0;
     if (!slot.input) continue;
     accounted[field] = true;
     if (!slot.written && !slot.moved_to && !slot.action && draft.wanted[field] == defaults[field]) {
@@ -91,14 +89,24 @@ void assemble(Draft& draft) {
     changes.push_back(change_of(draft, field));
     if (!changes.back().to.empty()) accounted[*find_field(changes.back().to)] = true;
   }
+  for (const Entry& entry : *draft.result.output.mapping()) {
+    const Field field = *entry.key.field();
+    if (!accounted[field])
+      changes.push_back({{}, name_of(field), Action::added, nullptr, output_value(draft, field)});
+  }
+}
+
+}  // namespace
+
+void assemble(Draft& draft) {
+  const auto written = static_cast<std::size_t>(std::ranges::count_if(
+      fields_of(draft.target), [&](Field field) { return draft.slots[field].written; }));
   Mapping& output = *draft.result.output.mapping();
   output.reserve(written + draft.own.size());
   const auto write = [&](Field field) {
     const Slot& slot = draft.slots[field];
     const Value* value = output_value(draft, field);
-    output.emplace_back(
-        EntryOf{name_of(field), *value, slot.input ? slot.input->key_span : value->span()});
-    if (!accounted[field]) changes.push_back({{}, name_of(field), Action::added, nullptr, value});
+    output.emplace_back(EntryOf{field, *value, slot.input ? slot.input->key_span : value->span()});
   };
   for (const Field field : fields_of(draft.target)) {
     if (draft.slots[field].written) write(field);
@@ -108,9 +116,9 @@ void assemble(Draft& draft) {
     const Slot& slot = draft.slots[field];
     if (slot.fixed && slot.stated && !has(draft.target, field)) write(field);
   }
+  if (draft.options.in_detail) record_changes(draft);
   for (Entry& entry : draft.own) {
-    if (find_field(entry.key))
-      erase_member(output, entry.key);  // a subclass's own, of the same name
+    if (entry.key.field()) erase_member(output, entry.key);  // a subclass's own, of the same name
     output.push_back(std::move(entry));
   }
   report_objects(draft);

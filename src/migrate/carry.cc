@@ -7,7 +7,8 @@
 namespace trainargs {
 
 CarriedRun carry(const Config& config, const Stack& to, const Stack& from, CarryExtras extras) {
-  const MigrateOptions options{.from = from, .to = to};
+  const MigrateOptions options{
+      .from = from, .to = to, .in_detail = extras.keys || extras.machine_state};
   Migration migration;
   Draft draft(config, options, migration);
   draft_output(draft);
@@ -18,8 +19,7 @@ CarriedRun carry(const Config& config, const Stack& to, const Stack& from, Carry
     settings.reserve(fields_of(draft.target).size() + draft.besides_fields.size());
     const Settings constructed = draft.constructed(draft.target, draft.wanted);
     for (const Field field : fields_of(draft.target)) {
-      if (!is_alias(field, draft.target))
-        settings.push_back({std::string(name_of(field)), *constructed[field]});
+      if (!is_alias(field, draft.target)) settings.push_back({field, *constructed[field]});
     }
   }
   // A snapshot's attributes have no order that its JSON would keep.
@@ -31,7 +31,7 @@ CarriedRun carry(const Config& config, const Stack& to, const Stack& from, Carry
     settings.push_back({std::string(key), *value});
   merge_duplicates(settings);
   if (extras.keys) {
-    for (const Entry& entry : *migration.output.mapping()) run.minimal_keys.insert(entry.key);
+    for (const Entry& entry : *migration.output.mapping()) run.minimal_keys.emplace(entry.key);
   }
   for (const Change& change : migration.changes) {
     if (extras.keys && change.parent.empty() && !change.after) run.omitted_keys.emplace(change.key);

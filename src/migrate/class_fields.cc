@@ -102,7 +102,7 @@ bool ClassCarrier::says_nothing(const ClassKey& key, const ClassFate* end) const
 void ClassCarrier::retire(ClassKey& key) {
   const bool was_removed = target_.has_had(key.name) || &source_.info() != &target_.info();
   const ClassFate* end = was_removed ? fate(key.name) : nullptr;
-  const std::string_view written = key.input ? key.input->key : key.name;
+  const std::string_view written = key.input ? std::string_view(key.input->key) : key.name;
   const std::optional<Value> fallback = meant_default(source_, written, lookup_);
   const bool is_default =
       fallback && means_the_same(*fallback, meant(source_, written, *key.value, lookup_));

@@ -28,7 +28,7 @@ ClassKey* ClassCarrier::find(std::string_view name) const {
 void ClassCarrier::add_source_defaults() {
   if (!draft_.class_defaults_bind || (draft_.is_snapshot() && !draft_.carries_class)) return;
   for (const Entry& entry : source_.defaults()) {
-    const std::optional<Field> field = find_field(entry.key);
+    const std::optional<Field> field = entry.key.field();
     if (!field) {
       if (draft_.is_snapshot() || !draft_.carries_class || find(entry.key) ||
           draft_.drops(entry.key))

@@ -54,7 +54,7 @@ std::optional<Sharing> target_sharing(const Draft& draft) {
   Mapping arguments = draft.own;
   for (const Field field : {Field::tp_size, Field::parallelism_config, Field::deepspeed,
                             Field::accelerator_config, Field::split_batches}) {
-    arguments.push_back({std::string(name_of(field)), draft[field]});
+    arguments.push_back({field, draft[field]});
   }
   return sharing_of(std::move(arguments), draft.config);
 }

@@ -19,14 +19,19 @@ Span Draft::span(Field field) const {
 
 std::string Draft::target_name() const { return concat("Transformers ", name_of(target)); }
 
-Settings Draft::constructed(Release release, Settings settings) const {
-  derive(settings, release, !is_moving() && result.machine.devices == 1);
+Settings Draft::constructed(Release release, const Settings& given) const {
+  Settings settings = given;
+  construct(release, settings);
   return settings;
 }
 
+void Draft::construct(Release release, Settings& settings) const {
+  derive(settings, release, !is_moving() && result.machine.devices == 1);
+}
+
 void Draft::take(Field field, const Value& value, Release release, bool stored) {
-  const Value* spelled = result.pool.keep_or(repaired(field, value, release, stored), &value);
-  wanted[field] = result.pool.keep_or(canonical(field, *spelled, release), spelled);
+  const auto [spelled, meant] = spellings_of(field, value, release, stored, result.pool);
+  wanted[field] = meant;
   // A list of words is taken by some releases only.
   if (!is_snapshot() && !(info(field).takes_words && !spelled->string()))
     slots[field].spelled = spelled;

@@ -83,7 +83,8 @@ struct Draft {
   [[nodiscard]] std::string target_name() const;
 
   /// What the release's constructor makes of these settings.
-  [[nodiscard]] Settings constructed(Release release, Settings settings) const;
+  [[nodiscard]] Settings constructed(Release release, const Settings& given) const;
+  void construct(Release release, Settings& settings) const;
 
   /// Takes in a value as the release reads it. A `stored` one has been used by a run.
   void take(Field field, const Value& value, Release release, bool stored);
@@ -95,8 +96,8 @@ struct Draft {
   void move(Field from, Field to, Value value, Action action);
 
   void record(Change change) { result.changes.push_back(change); }
-  [[nodiscard]] std::string_view keep_text(std::string text) {
-    return result.pool.keep(std::move(text))->text();
+  [[nodiscard]] std::string_view keep_text(std::string_view text) {
+    return result.pool.keep(text)->text();
   }
 
   /// An error that says how to choose.

@@ -163,10 +163,9 @@ void fit_type(Draft& draft, Field field) {
   } else if (field == Field::accelerator_config && value.mapping()) {
     fit_accelerator_options(draft);
   } else {
-    const Value* typed =
-        draft.result.pool.keep_or(repaired(field, value, draft.target, false), &value);
+    const auto [typed, meant] = spellings_of(field, value, draft.target, false, draft.result.pool);
     if (typed != &value) draft.slots[field].spelled = nullptr;
-    draft.wanted[field] = draft.result.pool.keep_or(canonical(field, *typed, draft.target), typed);
+    draft.wanted[field] = meant;
   }
 }
 
@@ -223,8 +222,8 @@ void fit_to_target(Draft& draft) {
   const Settings& defaults = default_settings(draft.target);
   for (const Field field : kAllFields) {
     const Slot& slot = draft.slots[field];
-    if (slot.fixed || field == Field::fsdp || field == Field::fsdp_config) continue;
     if (draft.wanted[field] == defaults[field] && !slot.stated) continue;
+    if (slot.fixed || field == Field::fsdp || field == Field::fsdp_config) continue;
     // A first default that names something, such as a Space, was not how the source behaved.
     if (!has(draft.source, field) && !info(field).affects_model && draft[field].string() &&
         draft.wanted[field] == default_settings(draft.source)[field] && !slot.stated) {

@@ -107,7 +107,7 @@ void FsdpWriter::add_if_different(FsdpKey key) {
 void FsdpWriter::prune() {
   const FsdpRun whole = trainer_fsdp(draft_[Field::fsdp], config_, {speller_});
   for (std::size_t index = config_.size(); index-- > 0;) {
-    const std::string name = config_[index].key;
+    const std::string name(config_[index].key);
     const std::string key = dotted(kFsdpBlock, name);
     Mapping rest = config_;
     erase_member(rest, name);
@@ -139,7 +139,7 @@ void FsdpWriter::take_back(const std::string& name, Action action) {
 
 void FsdpWriter::move_keys_to_arguments() {
   for (const Entry& entry : config_) {
-    const std::optional<Field> field = find_field(entry.key);
+    const std::optional<Field> field = entry.key.field();
     const List* classes = entry.value.list();
     if (!field || !has(target_, *field)) continue;
     if (classes && classes->size() > 1) {

@@ -34,14 +34,14 @@ bool is_frameworks_own(const Draft& draft, const Entry& entry) {
          is_taken_over(*draft.target_class, entry, draft.target);
 }
 
+/// As most attributes of a snapshot are.
+bool is_stored_default(const Draft& draft, Field field, const Entry& entry) {
+  return draft.is_snapshot() && entry.value == draft[field] &&
+         entry.value.span().form != Form::enum_name && field != Field::local_rank;
+}
+
 void take_field(Draft& draft, Field field, const Entry& entry) {
   Slot& slot = draft.slots[field];
-  // Most attributes of a snapshot are plain defaults.
-  if (draft.is_snapshot() && entry.value == draft[field] &&
-      entry.value.span().form != Form::enum_name && field != Field::local_rank) {
-    slot.input = &entry;
-    return;
-  }
   const Value* value = expressible(draft, entry);
   if (!value) return;
   slot.input = &entry;
@@ -72,12 +72,14 @@ void take_arguments(Draft& draft) {
   const ReleaseSet fitting = both ? draft.result.source_releases | detect_releases(draft.config)
                                   : draft.result.source_releases;
   for (const Entry& entry : draft.config.entries()) {
-    const std::optional<Field> field = find_field(entry.key);
-    if (field && is_field_here(draft, *field, fitting) && !is_frameworks_own(draft, entry) &&
-        !is_projects_own(draft, *field)) {
-      take_field(draft, *field, entry);
-    } else {
+    const std::optional<Field> field = entry.key.field();
+    if (!field || !is_field_here(draft, *field, fitting) || is_frameworks_own(draft, entry) ||
+        is_projects_own(draft, *field)) {
       take_own_key(draft, entry);
+    } else if (is_stored_default(draft, *field, entry)) {
+      draft.slots[*field].input = &entry;
+    } else {
+      take_field(draft, *field, entry);
     }
   }
 }

@@ -42,7 +42,9 @@ void describe_devices(const Draft& draft) {
   const Config& config = draft.config;
   Migration& result = draft.result;
   if (!config.is_snapshot) result.machine.devices = devices_of(config);
-  const std::optional<BatchSize> batch = batch_size_of(config, result.machine.devices);
+  const bool needs_batch = draft.options.in_detail || !config.is_snapshot;
+  const std::optional<BatchSize> batch =
+      needs_batch ? batch_size_of(config, result.machine.devices) : std::nullopt;
   result.machine.effective_batch_size = batch ? std::optional(batch->effective()) : std::nullopt;
   // The count must not give the output a wrong batch size: a launcher's parallelism is not in it.
   const bool output_tells_all =
@@ -74,8 +76,8 @@ std::string_view name_of(Action action) {
 }
 
 void draft_output(Draft& draft) {
-  constexpr std::size_t kRoomForNested = 16;
-  draft.result.changes.reserve(draft.config.entries().size() + kRoomForNested);
+  constexpr std::size_t kUsualBesidesFields = 16;
+  draft.result.changes.reserve(kUsualBesidesFields);
   if (!draft.has_release()) return write_whole(draft);
   if (draft.config.is_snapshot) draft.result.machine = machine_of(draft.config);
   for (const auto stage :

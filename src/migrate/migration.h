@@ -33,6 +33,8 @@ struct MigrateOptions {
   Extent extent = Extent::by_input;
   bool best_effort = false;
   std::optional<std::int64_t> devices{};  // on which the effective batch size is to be kept
+  /// If false, the changes, the notes and the batch size may be incomplete, as nobody reads them.
+  bool in_detail = true;
 };
 
 enum class Action : std::uint8_t {

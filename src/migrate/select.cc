@@ -113,19 +113,28 @@ bool is_needed(const Draft& draft, Field field) {
   return draft.unknown_class || !is_default_of_subclass(draft, field, inherited);
 }
 
+using DerivedValues = std::array<const Value*, kDerivedFields.size()>;
+
+DerivedValues derived_in(const Settings& settings) {
+  DerivedValues values{};
+  std::ranges::transform(kDerivedFields, values.begin(),
+                         [&](Field field) { return settings[field]; });
+  return values;
+}
+
 /// Whether the written keys, less `without`, still give the wanted settings in every target.
 bool suffices_without(const Draft& draft, Field without) {
   for (const Release release : draft.targets) {
-    Settings given = draft.wanted;
+    // The constructor changes only the derived fields, so one copy serves both of its runs.
+    Settings settings = draft.constructed(release, draft.wanted);
+    const DerivedValues goal = derived_in(settings);
     const Settings& defaults = default_settings(release);
     for (const Field field : kDerivedFields) {
-      if (field == without || !draft.slots[field].written) given[field] = defaults[field];
+      const bool is_given = field != without && draft.slots[field].written;
+      settings[field] = is_given ? draft.wanted[field] : defaults[field];
     }
-    const Settings result = draft.constructed(release, given);
-    const Settings goal = draft.constructed(release, draft.wanted);
-    if (!std::ranges::all_of(kDerivedFields,
-                             [&](Field field) { return same(result[field], goal[field]); }))
-      return false;
+    draft.construct(release, settings);
+    if (!std::ranges::equal(derived_in(settings), goal, same)) return false;
   }
   return true;
 }
@@ -140,7 +149,7 @@ void report_overwritten(Draft& draft) {
       continue;
     if (!draft.is_snapshot() && draft[field].is_null()) continue;
     if (draft.is_snapshot() && !draft.is_moving())
-      draft.result.origin.left_out.push_back({std::string(name_of(field)), draft[field]});
+      draft.result.origin.left_out.push_back({field, draft[field]});
     draft.findings.add(
         draft[field].truthy() ? Severity::warning : Severity::note, Rule::derived_value,
         name_of(field), draft.span(field),
@@ -177,9 +186,9 @@ void select_keys(Draft& draft) {
       continue;  // as for most fields
     }
     if (slot.dropped || (is_alias(field, draft.target) && !slot.stated)) continue;
-    const bool is_required = era_of(field, draft.target).default_kind == DefaultKind::required;
     slot.written = must_be_written(draft, field) || is_needed(draft, field) ||
-                   (everything && (draft.seq2seq || !info(field).seq2seq_only) && !is_required);
+                   (everything && (draft.seq2seq || !info(field).seq2seq_only) &&
+                    era_of(field, draft.target).default_kind != DefaultKind::required);
   }
   report_overwritten(draft);
   if (everything) return;

@@ -38,7 +38,7 @@ Stack assumed_stack(const Draft& draft, const ClassInfo& known) {
   ReleaseSet versions = known.versions;
   for (const Entry& entry : draft.config.entries()) {
     const ReleaseSet taking = versions & versions_declaring(known, entry.key);
-    if (!find_field(entry.key) && !taking.empty()) versions = taking;
+    if (!entry.key.field() && !taking.empty()) versions = taking;
   }
   const std::optional<Release> target = draft.options.to.newest_of(known.library);
   if (target) versions = ReleaseSet::of(closest(versions, *target));
@@ -155,7 +155,7 @@ void report_unknown_class(Draft& draft) {
   // A dump names no class, and is of a subclass if it has keys of its own.
   draft.unknown_class =
       !config.class_name.empty() || std::ranges::any_of(config.entries(), [&](const Entry& entry) {
-        return !find_field(entry.key) && !is_machine_state(entry.key, config);
+        return !entry.key.field() && !is_machine_state(entry.key, config);
       });
   if (!draft.unknown_class) return;
   const bool stays_behind = draft.subclass && draft.options.to.has(draft.subclass->info().library);

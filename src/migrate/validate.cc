@@ -36,7 +36,7 @@ void leave_out(Draft& draft, std::string_view key) {
 
 void check_schema(const Draft& draft, const std::vector<std::string>& own, Diagnostics& findings) {
   for (const Entry& entry : *draft.result.output.mapping()) {
-    const std::optional<Field> field = find_field(entry.key);
+    const std::optional<Field> field = entry.key.field();
     if (!field || !has(draft.target, *field) || is_unknown(entry.value) ||
         std::ranges::binary_search(own, entry.key))
       continue;
@@ -57,7 +57,7 @@ void check_schema(const Draft& draft, const std::vector<std::string>& own, Diagn
 void note_rejection_by_latest(Draft& draft, const std::vector<std::string>& own) {
   std::vector<std::string_view> keys;
   for (const Entry& entry : *draft.result.output.mapping()) {
-    const std::optional<Field> field = find_field(entry.key);
+    const std::optional<Field> field = entry.key.field();
     if (!field || std::ranges::binary_search(own, entry.key)) continue;
     const ReleaseSet with_choice = releases_with_choice(*field, entry.value.text());
     const bool is_fsdp1_only =
@@ -79,7 +79,7 @@ void validate(Draft& draft, const Sources& sources) {
   std::vector<std::string> own;
   std::size_t own_count = 0;
   for (const Entry& entry : *draft.result.output.mapping()) {
-    const std::optional<Field> field = find_field(entry.key);
+    const std::optional<Field> field = entry.key.field();
     if (field && (draft.slots[*field].written || draft.slots[*field].fixed)) continue;
     ++own_count;
     // In a written config, a key of its own may be a slip.
@@ -88,7 +88,7 @@ void validate(Draft& draft, const Sources& sources) {
     const bool was_carried = std::ranges::any_of(
         draft.class_keys, [&](const ClassKey& key) { return key.name == entry.key && !key.fixed; });
     if (field || draft.keeps(entry.key) || (draft.is_snapshot() && !only_set && !was_carried))
-      own.push_back(entry.key);
+      own.emplace_back(entry.key);
   }
   std::ranges::sort(own);
   Config output{.dialect = Dialect::arguments,
@@ -114,7 +114,8 @@ void validate(Draft& draft, const Sources& sources) {
     }
     draft.findings.all().push_back(std::move(finding));
   }
-  if (!draft.options.to.release() && draft.target != kLatest) note_rejection_by_latest(draft, own);
+  if (draft.options.in_detail && !draft.options.to.release() && draft.target != kLatest)
+    note_rejection_by_latest(draft, own);
   if (own_count > 0 && !draft.is_snapshot() && !draft.subclass) {
     draft.findings
         .note(Rule::extra_keys, {}, {},

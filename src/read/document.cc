@@ -1,5 +1,8 @@
 #include "read/document.h"
 
+#include <array>
+#include <utility>
+
 #include "read/encoding.h"
 #include "read/failure.h"
 #include "read/json.h"
@@ -123,13 +126,28 @@ void explain_pasted_text(Diagnostic& finding, std::string_view text) {
 }  // namespace
 
 std::optional<Syntax> syntax_by_name(std::string_view path) {
-  const std::string extension = lower(last_part(last_part(path, '/'), '.'));
-  if (among({"bin", "pkl", "pickle", "pt", "pth"}, extension)) return Syntax::pickle;
-  if (extension == "json") return Syntax::json;
-  if (among({"yaml", "yml"}, extension)) return Syntax::yaml;
-  if (among({"sh", "sbatch", "slurm", "bash"}, extension)) return Syntax::shell;
-  if (among({"md", "mdx", "markdown"}, extension)) return Syntax::markdown;
-  if (among({"py", "ipynb"}, extension)) return Syntax::python;
+  static constexpr std::array<std::pair<std::string_view, Syntax>, 17> kExtensions{
+      {{"json", Syntax::json},
+       {"bin", Syntax::pickle},
+       {"py", Syntax::python},
+       {"ipynb", Syntax::python},
+       {"yaml", Syntax::yaml},
+       {"yml", Syntax::yaml},
+       {"sh", Syntax::shell},
+       {"sbatch", Syntax::shell},
+       {"slurm", Syntax::shell},
+       {"bash", Syntax::shell},
+       {"md", Syntax::markdown},
+       {"mdx", Syntax::markdown},
+       {"markdown", Syntax::markdown},
+       {"pkl", Syntax::pickle},
+       {"pickle", Syntax::pickle},
+       {"pt", Syntax::pickle},
+       {"pth", Syntax::pickle}}};
+  const std::string extension = lower(last_part(last_part(path, '.'), '/'));
+  for (const auto& [known, syntax] : kExtensions) {
+    if (known == extension) return syntax;
+  }
   return std::nullopt;
 }
 

@@ -42,6 +42,12 @@ void fail_limit(std::string_view what, std::size_t limit, const Span& span) {
                     "real training arguments are far below it", span);
 }
 
+void ExpansionBudget::fail(const Span& span) const {
+  if (values_ > limits::kExpandedValues)
+    fail_limit("the expanded number of values", limits::kExpandedValues, span);
+  fail_limit("the expanded size of the text", limits::kExpandedTextBytes, span);
+}
+
 void require_depth(std::size_t depth, const Span& span) {
   if (depth > limits::kDepth) fail_limit("the depth of nesting", limits::kDepth, span);
 }

@@ -32,18 +32,19 @@ class ReadFailure : public std::exception {
 /// Counts what an input expands to, and throws past the limits.
 class ExpansionBudget {
  public:
-  void spend(std::size_t values, std::size_t text_bytes, const Span& span = {}) {
+  void spend(std::size_t values, std::size_t text_bytes, const Span& span = kNowhere) {
     values_ += values;
     text_bytes_ += text_bytes;
-    if (values_ > limits::kExpandedValues)
-      fail_limit("the expanded number of values", limits::kExpandedValues, span);
-    if (text_bytes_ > limits::kExpandedTextBytes)
-      fail_limit("the expanded size of the text", limits::kExpandedTextBytes, span);
+    if (values_ > limits::kExpandedValues || text_bytes_ > limits::kExpandedTextBytes) fail(span);
   }
   [[nodiscard]] std::size_t values() const { return values_; }
   [[nodiscard]] std::size_t text_bytes() const { return text_bytes_; }
 
  private:
+  static constexpr Span kNowhere{};
+
+  [[noreturn]] void fail(const Span& span) const;
+
   std::size_t values_ = 0;
   std::size_t text_bytes_ = 0;
 };

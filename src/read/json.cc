@@ -3,6 +3,7 @@
 #include <rapidjson/error/en.h>
 #include <rapidjson/reader.h>
 
+#include <algorithm>
 #include <charconv>
 #include <optional>
 
@@ -21,26 +22,14 @@ namespace {
 class Stream {
  public:
   using Ch = char;
-  explicit Stream(std::string_view text) : text_(text) {}
-  [[nodiscard]] char Peek() const {
-    if (!unescaped_.empty()) return unescaped_[0];
-    return at_ < text_.size() ? text_[at_] : '\0';
-  }
+  explicit Stream(std::string_view text)
+      : text_(text), next_(next_in_text()), has_escapes_(contains(text, "\\")) {}
+  [[nodiscard]] char Peek() const { return next_; }
   char Take() {
-    const char c = Peek();
-    if (!unescaped_.empty()) {
-      unescaped_.erase(0, 1);
-    } else if (at_ < text_.size()) {
-      ++at_;
-    }
-    if (c == '"' && !escaped_) in_string_ = !in_string_;
-    escaped_ = c == '\\' && !escaped_;
-    if (in_string_ && !escaped_ && Peek() == '\\') unescape_lone_surrogate();
-    // RapidJSON refuses 1e400 and overflows on a long exponent. It need only check a number's
-    // shape, so it sees one significant digit of each run.
-    if (!in_string_ && is_digit(c) && c != '0') {
-      while (is_digit(Peek())) ++at_;
-    }
+    const char c = next_;
+    if (has_escapes_ || c == '"' || c == '\0' || is_digit(c)) return take_with_care();
+    ++at_;
+    next_ = next_in_text();
     return c;
   }
   [[nodiscard]] std::size_t Tell() const { return at_; }
@@ -50,6 +39,28 @@ class Stream {
   std::size_t PutEnd(char* /*unused*/) { return 0; }
 
  private:
+  [[nodiscard]] char next_in_text() const { return at_ < text_.size() ? text_[at_] : '\0'; }
+
+  [[gnu::noinline]] char take_with_care() {
+    const char c = next_;
+    if (!unescaped_.empty()) {
+      unescaped_.erase(0, 1);
+    } else if (at_ < text_.size()) {
+      ++at_;
+    }
+    if (c == '"' && !escaped_) in_string_ = !in_string_;
+    escaped_ = c == '\\' && !escaped_;
+    if (in_string_ && !escaped_ && unescaped_.empty() && next_in_text() == '\\')
+      unescape_lone_surrogate();
+    // RapidJSON refuses 1e400 and overflows on a long exponent. It need only check a number's
+    // shape, so it sees one significant digit of each run.
+    if (!in_string_ && is_digit(c) && c != '0') {
+      while (is_digit(next_in_text())) ++at_;
+    }
+    next_ = unescaped_.empty() ? next_in_text() : unescaped_[0];
+    return c;
+  }
+
   /// Python writes a stray byte of a path as a lone low surrogate, which newer RapidJSON refuses.
   void unescape_lone_surrogate() {
     constexpr std::size_t kEscapeSize = 6;
@@ -67,6 +78,8 @@ class Stream {
   std::string unescaped_;  // stands before the rest of the text
   std::size_t at_ = 0;
   std::size_t second_half_ = 0;
+  char next_;
+  bool has_escapes_;
   bool in_string_ = false;
   bool escaped_ = false;
 };
@@ -84,8 +97,8 @@ class JsonHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonH
   }
   bool RawNumber(const char* /*text*/, rapidjson::SizeType /*size*/, bool /*copy*/) {
     // From the source, since RapidJSON passes on only part of "NaN" and takes "NaN.5" too.
-    const std::string_view token = text_.substr(token_begin(), stream_.Tell() - token_begin());
-    const bool is_word = token.find_first_of("NI") != std::string_view::npos;
+    const std::string_view token = text_.substr(0, stream_.Tell()).substr(token_begin());
+    const bool is_word = std::ranges::any_of(token, [](char c) { return c == 'N' || c == 'I'; });
     std::optional<Value> number = parse_number(token);
     if (!number || (is_word && !among({"NaN", "Infinity", "-Infinity"}, token))) {
       throw ReadFailure(Rule::syntax_error, "this is not a JSON number", {}, token_span());
@@ -95,7 +108,7 @@ class JsonHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonH
   bool Key(const char* text, rapidjson::SizeType size, bool /*copy*/) {
     Span span = token_span();
     if (!everywhere_) span = span_of(span.begin + 1, span.end - 1, source_, Form::quoted);
-    tree_.key(std::string(text, size), span);
+    tree_.key({text, size}, span);
     return true;
   }
   bool StartObject() { return open(Mapping()); }
@@ -121,7 +134,11 @@ class JsonHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonH
 
  private:
   [[nodiscard]] std::size_t token_begin() const {
-    return text_.find_first_not_of(" \t\r\n,:", token_end_);
+    for (std::size_t at = token_end_; at < text_.size(); ++at) {
+      const char c = text_[at];
+      if (c != ' ' && c != '\n' && c != ',' && c != ':' && c != '\t' && c != '\r') return at;
+    }
+    return std::string_view::npos;
   }
 
   Span token_span(Form form = Form::none) {

@@ -6,6 +6,7 @@ launcher_flags = custom_target('launcher-flags',
 
 sources = files(
   'batch_job.cc',
+  'checksum.cc',
   'dependencies.cc',
   'document.cc',
   'encoding.cc',

@@ -12,6 +12,7 @@ namespace {
 /// The text as from_chars wants it: without a plus sign, or underscores between digits.
 std::string bare(std::string_view text) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  if (text.find('_') == std::string_view::npos) return std::string(text);
   std::string out;
   for (std::size_t i = 0; i < text.size(); ++i) {
     const bool between =

@@ -1,6 +1,7 @@
 #include "read/pickle_graph.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "read/failure.h"
 #include "read/limits.h"
@@ -12,13 +13,15 @@ namespace trainargs::pickle {
 namespace {
 
 constexpr NodeId kTypicalNodes = 512;
+constexpr std::size_t kTypicalGlobals = 16;
+constexpr std::size_t kLongestName = 200;
 
 }  // namespace
 
 Graph::Graph() {
   add({});  // kAbsent
-  links_.reserve(kTypicalNodes);
-  links_.push_back({});
+  items_.reserve(kTypicalNodes);
+  globals_.reserve(kTypicalGlobals);
 }
 
 void Graph::grow() {
@@ -36,55 +39,50 @@ std::string_view Graph::keep(std::string text) { return kept_.emplace_front(std:
 
 void Graph::append(NodeId container, std::span<const NodeId> items) {
   if (items.empty()) return;
-  auto link = static_cast<std::uint32_t>(links_.size());
-  if (link + items.size() - 1 > limits::kPickleObjects) {
+  item_total_ += items.size();
+  if (item_total_ > limits::kPickleObjects) {
     fail_limit("the number of items in the pickle", limits::kPickleObjects);
   }
-  links_.resize(link + items.size());
   Node& node = nodes_[container];
-  (node.last_item == 0 ? node.first_item : links_[node.last_item].next) = link;
-  for (const NodeId item : items) {
-    links_[link] = {item, link + 1};
-    ++link;
+  const auto end = static_cast<std::uint32_t>(items_.size());
+  const std::uint32_t had = node.item_count;
+  node.item_count += static_cast<std::uint32_t>(items.size());
+  if (had == 0) {  // nearly always, all items come at once
+    node.first_item = end;
+    items_.insert(items_.end(), items.begin(), items.end());
+    return;
   }
-  node.last_item = link - 1;
-  links_.back().next = 0;
+  // Each move doubles the room, so that adding one by one stays linear.
+  if (!node.has_room || node.item_count > std::bit_ceil(had)) {
+    items_.resize(end + std::bit_ceil(node.item_count));
+    std::copy_n(items_.begin() + node.first_item, had, items_.begin() + end);
+    node.first_item = end;
+    node.has_room = true;
+  }
+  std::ranges::copy(items, items_.begin() + node.first_item + had);
 }
 
-std::vector<NodeId> Graph::items(NodeId container) const {
-  const Node& node = nodes_[container];
-  if (node.first_item == 0) return {};
-  // Items are nearly always linked in one go, and then this is their number.
-  constexpr std::uint32_t kMostReserved = 1024;
-  std::vector<NodeId> all(std::min(node.last_item - node.first_item + 1, kMostReserved));
-  std::size_t count = 0;
-  for (std::uint32_t link = node.first_item; link != 0; link = links_[link].next) {
-    if (count == all.size()) all.resize(2 * count);
-    all[count++] = links_[link].item;
-  }
-  all.resize(count);
-  return all;
-}
-
-bool Graph::append_items(NodeId container, std::vector<NodeId>& out, std::size_t most) const {
-  for (std::uint32_t link = nodes_[container].first_item; link != 0; link = links_[link].next) {
-    if (out.size() >= most) return false;
-    out.push_back(links_[link].item);
-  }
-  return true;
+bool Graph::is_library_class(NodeId global) const {
+  const Node& node = nodes_[global];
+  if (node.kind != Kind::global) return false;
+  const std::string_view module = nodes_[node.head].text;
+  const std::string_view name = nodes_[node.arguments].text;
+  return (module.starts_with("transformers.") || module.starts_with("accelerate.")) &&
+         module.size() + name.size() <= kLongestName && !name.empty() && is_upper(name[0]) &&
+         name.find('.') == std::string_view::npos;
 }
 
 std::string Graph::name(NodeId global) const {
-  constexpr std::size_t kLongest = 200;
   const Node& node = nodes_[global];
   if (node.kind != Kind::global) return {};
   std::string_view module = nodes_[node.head].text;
   if (module == "__builtin__") module = "builtins";
   if (module == "copy_reg") module = "copyreg";
   const std::string_view name = nodes_[node.arguments].text;
-  std::string whole = module.size() + name.size() <= kLongest
-                          ? concat(module, ".", name)
-                          : concat(shortened(module, kLongest), ".", shortened(name, kLongest));
+  std::string whole =
+      module.size() + name.size() <= kLongestName
+          ? concat(module, ".", name)
+          : concat(shortened(module, kLongestName), ".", shortened(name, kLongestName));
   if (find_invalid_utf8(whole) != std::string_view::npos) {
     fail_corrupt("its pickle has a name that is not UTF-8");
   }

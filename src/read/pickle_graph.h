@@ -37,12 +37,13 @@ enum class Kind : std::uint8_t {
 
 struct Node {
   Kind kind = Kind::none;
-  bool keyed = false;  // the items alternate between key and value
+  bool keyed = false;     // the items alternate between key and value
+  bool has_room = false;  // after its items, up to the next power of two
   NodeId head = kAbsent;
   NodeId arguments = kAbsent;
   NodeId state = kAbsent;
   std::uint32_t first_item = 0;
-  std::uint32_t last_item = 0;
+  std::uint32_t item_count = 0;
   std::int64_t bits = 0;
   std::string_view text{};
 };
@@ -54,28 +55,30 @@ class Graph {
   Graph();
 
   NodeId add(const Node& node);
+  /// For many nodes at once: construct them from the start of `room`, and then say how many.
+  [[nodiscard]] std::span<Node> room() { return {nodes_.get() + size_, room_ - size_}; }
+  void count_as_added(NodeId count) { size_ += count; }
   void append(NodeId container, std::span<const NodeId> items);
   [[nodiscard]] std::string_view keep(std::string text);
 
   [[nodiscard]] Node& operator[](NodeId id) { return nodes_[id]; }
   [[nodiscard]] const Node& operator[](NodeId id) const { return nodes_[id]; }
-  [[nodiscard]] std::vector<NodeId> items(NodeId container) const;
-  /// Adds the container's items to `out`; false if that would then have over `most`.
-  bool append_items(NodeId container, std::vector<NodeId>& out, std::size_t most) const;
-  [[nodiscard]] NodeId first(NodeId container) const {
-    return links_[nodes_[container].first_item].item;
+  /// Valid until the next `append`.
+  [[nodiscard]] std::span<const NodeId> items(NodeId container) const {
+    return std::span(items_).subspan(nodes_[container].first_item, nodes_[container].item_count);
   }
+  [[nodiscard]] NodeId first(NodeId container) const {
+    return items(container).empty() ? kAbsent : items(container).front();
+  }
+  [[nodiscard]] std::span<const NodeId> globals() const { return globals_; }
   [[nodiscard]] NodeId size() const { return size_; }
 
+  /// Whether it is a global that names a class of Transformers or Accelerate, as most do.
+  [[nodiscard]] bool is_library_class(NodeId global) const;
   /// "module.name" for a global, with Python 2's module names made current; else empty.
   [[nodiscard]] std::string name(NodeId global) const;
 
  private:
-  struct Link {
-    NodeId item;
-    std::uint32_t next;
-  };
-
   struct Free {
     void operator()(Node* nodes) const { ::operator delete(nodes); }
   };
@@ -86,12 +89,13 @@ class Graph {
   std::unique_ptr<Node[], Free> nodes_;
   NodeId size_ = 0;
   NodeId room_ = 0;
-  std::vector<Link> links_;
+  std::vector<NodeId> items_;  // those of each container side by side
+  std::size_t item_total_ = 0;
+  std::vector<NodeId> globals_;
   std::forward_list<std::string> kept_;
 };
 
-// Inline, as they run for nearly every opcode.
-/// Of at most 8 bytes.
+/// Of at most 8 bytes. Inline, as it runs for nearly every opcode.
 [[nodiscard]] inline std::uint64_t little_endian(std::string_view bytes) {
   std::uint64_t value = 0;
 #pragma GCC unroll 8
@@ -103,6 +107,7 @@ class Graph {
 
 [[gnu::always_inline]] inline NodeId Graph::add(const Node& node) {
   if (size_ == room_) grow();
+  if (node.kind == Kind::global) globals_.push_back(size_);
   std::construct_at(nodes_.get() + size_, node);
   return size_++;
 }

@@ -20,8 +20,6 @@ bool is_tensor_builder(std::string_view name) {
 bool is_expected_import(std::string_view name) {
   const std::string_view package = name.substr(0, name.find('.'));
   const std::string_view leaf = last_part(name, '.');
-  // A shortcut for the enums that every file has.
-  if (package == "transformers" && !leaf.empty() && is_upper(leaf[0])) return true;
   if (package == "builtins") {
     return among(
         {"set", "frozenset", "getattr", "object", "dict", "list", "tuple", "str", "unicode", "int",

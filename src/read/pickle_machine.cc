@@ -1,7 +1,9 @@
 #include "read/pickle_machine.h"
 
 #include <bit>
+#include <numeric>
 #include <span>
+#include <utility>
 
 #include "read/failure.h"
 #include "read/limits.h"
@@ -89,45 +91,70 @@ constexpr std::uint64_t kHighestProtocol = 5;
 class Machine {
  public:
   Machine(std::string_view bytes, Graph& graph) : bytes_(bytes), graph_(graph) {
-    constexpr std::size_t kTypical = 320;
+    constexpr std::size_t kTypical = 320;  // so the memo has every index of one byte
     stack_.reserve(kTypical);
     memo_.resize(kTypical, kAbsent);
   }
 
-  [[gnu::flatten]] NodeId run() {
+  NodeId run() {
     for (;;) {
+      push_plain_values();
       opcode_at_ = at_;
       const auto op = static_cast<Op>(take(1)[0]);
       if (op == Op::stop) return pop();
-      if (!attribute(op)) other(op);
+      if (!object(op) && !memo(op) && !container(op) && !scalar(op) && !housekeeping(op))
+        fail("an unknown opcode");
     }
   }
 
   [[nodiscard]] std::size_t consumed() const { return at_; }
 
  private:
-  /// The opcodes of plain attributes are most of a file, and are compiled into the loop.
-  bool attribute(Op op) {
-    switch (op) {
-      case Op::binunicode: return text(Kind::string, take(number(4)));
-      case Op::binput: return remember(number(1));
-      case Op::newfalse: return bits(Kind::boolean, 0);
-      case Op::none: return bits(Kind::none, 0);
-      case Op::newtrue: return bits(Kind::boolean, 1);
-      case Op::binint1: return bits(Kind::integer, number(1));
-      case Op::binget: return recall(number(1));
-      default: return false;
+  /// A short way through the names and plain values of attributes, which are most of a file. It
+  /// stops before anything else, and before anything that could be a fault.
+  void push_plain_values() {
+    constexpr std::size_t kTextHead = 5;
+    constexpr std::size_t kAroundText = kTextHead + 2;
+    const char* at = bytes_.data() + at_;
+    const char* const end = bytes_.data() + bytes_.size();
+    const NodeId first = graph_.size();
+    NodeId id = first;
+    for (Node& node : graph_.room()) {
+      const auto left = static_cast<std::size_t>(end - at);
+      if (left < kAroundText) break;
+      if (const auto op = static_cast<Op>(*at); op == Op::binunicode) {
+        const std::size_t size = little_endian({at + 1, kTextHead - 1});
+        if (size > left - kAroundText) break;
+        new (&node) Node{.kind = Kind::string, .text = {at + kTextHead, size}};
+        at += kTextHead + size;
+        if (static_cast<Op>(*at) == Op::binput) {
+          note(static_cast<unsigned char>(at[1]), id);
+          at += 2;
+        }
+      } else if (op == Op::newfalse || op == Op::newtrue || op == Op::none) {
+        new (&node) Node{.kind = op == Op::none ? Kind::none : Kind::boolean,
+                         .bits = op == Op::newtrue ? 1 : 0};
+        at += 1;
+      } else if (op == Op::binint1) {
+        new (&node) Node{.kind = Kind::integer, .bits = static_cast<unsigned char>(at[1])};
+        at += 2;
+      } else {
+        break;
+      }
+      ++id;
     }
-  }
-
-  [[gnu::noinline]] void other(Op op) {
-    if (!memo(op) && !scalar(op) && !container(op) && !object(op) && !housekeeping(op)) {
-      fail("an unknown opcode");
-    }
+    if (id == first) return;
+    at_ = static_cast<std::size_t>(at - bytes_.data());
+    graph_.count_as_added(id - first);
+    if (stack_.size() + (id - first) > limits::kPickleObjects) fail_stack();
+    stack_.resize(stack_.size() + (id - first));
+    std::iota(stack_.end() - (id - first), stack_.end(), first);
   }
 
   bool memo(Op op) {
     switch (op) {
+      case Op::binput: return remember(number(1));
+      case Op::binget: return recall(number(1));
       case Op::long_binput: return remember(number(4));
       case Op::put: return remember(decimal_index());
       case Op::memoize: return remember(memo_count_);
@@ -139,6 +166,10 @@ class Machine {
 
   bool scalar(Op op) {
     switch (op) {
+      case Op::none: return bits(Kind::none, 0);
+      case Op::newfalse: return bits(Kind::boolean, 0);
+      case Op::newtrue: return bits(Kind::boolean, 1);
+      case Op::binunicode: return text(Kind::string, take(number(4)));
       case Op::short_binunicode: return text(Kind::string, take(number(1)));
       case Op::binunicode8: return text(Kind::string, take(number(8)));
       case Op::binstring: return text(Kind::string, take(number(4)));
@@ -149,6 +180,7 @@ class Machine {
       case Op::short_binbytes: return text(Kind::bytes, take(number(1)));
       case Op::binbytes8:
       case Op::bytearray8: return text(Kind::bytes, take(number(8)));
+      case Op::binint1: return bits(Kind::integer, number(1));
       case Op::binint2: return bits(Kind::integer, number(2));
       case Op::binint: return signed_integer(take(4));
       case Op::long1: return signed_integer(take(number(1)));
@@ -351,7 +383,7 @@ class Machine {
   void move_items(NodeId target, Kind kind, std::size_t from) {
     const bool keyed = kind == Kind::dict;
     if (keyed && (stack_.size() - from) % 2 != 0) fail("a key without a value");
-    if (graph_[target].first_item != 0 && graph_[target].keyed != keyed) fail("mixed items");
+    if (graph_[target].item_count != 0 && graph_[target].keyed != keyed) fail("mixed items");
     graph_[target].keyed = keyed;
     graph_.append(target, std::span(stack_).subspan(from));
     stack_.resize(from);
@@ -381,9 +413,12 @@ class Machine {
     if (index >= limits::kPickleObjects)
       fail_limit("a memo index of the pickle", limits::kPickleObjects);
     if (index >= memo_.size()) grow_memo(index);
-    if (memo_[index] == kAbsent) ++memo_count_;
-    memo_[index] = top();
+    note(index, top());
     return true;
+  }
+
+  void note(std::size_t index, NodeId node) {
+    if (std::exchange(memo_[index], node) == kAbsent) ++memo_count_;
   }
 
   bool recall(std::uint64_t index) {

@@ -70,11 +70,10 @@ std::string path_text(const Graph& graph, std::span<const NodeId> parts, char se
 
 }  // namespace
 
-std::string_view checked_text(const Node& node) {
+void require_utf8(const Node& node) {
   if (find_invalid_utf8(node.text) != std::string_view::npos) {
     fail_corrupt("its pickle has a string that is not UTF-8");
   }
-  return node.text;
 }
 
 Value big_integer_value(std::string_view bytes) {
@@ -126,8 +125,8 @@ std::optional<Value> scalar_object(const Graph& graph, std::string_view name,
     return number ? std::optional(std::move(*number).as(Form::foreign)) : std::nullopt;
   }
   if (arguments.size() == 2 && name == "builtins.getattr" && last.kind == Kind::string) {
-    constexpr std::size_t kLongestName = 200;
-    if (last.text.size() > kLongestName) return std::nullopt;
+    constexpr std::size_t kLongestMember = 200;
+    if (last.text.size() > kLongestMember) return std::nullopt;
     const std::string_view member = checked_text(last);
     const bool is_member = first.kind == Kind::global && upper(member) == member &&
                            is_expected_import(graph.name(arguments[0]));

@@ -18,6 +18,10 @@ namespace trainargs::pickle {
                                                  std::span<const NodeId> arguments);
 
 /// Throws ReadFailure unless the node's text is UTF-8.
-[[nodiscard]] std::string_view checked_text(const Node& node);
+void require_utf8(const Node& node);
+[[nodiscard]] inline std::string_view checked_text(const Node& node) {
+  require_utf8(node);
+  return node.text;
+}
 
 }  // namespace trainargs::pickle

@@ -54,7 +54,7 @@ class Converter {
     std::string_view key;
     NodeId value;
 
-    operator Entry() const { return {std::string(key), converter.member(value)}; }
+    operator Entry() const { return {key, converter.member(value)}; }
   };
 
   static Value plain_value(const Node& node) {
@@ -74,8 +74,18 @@ class Converter {
       case Kind::bytes: return left_out("builtins.bytes");
       case Kind::external: return left_out("external data");
       case Kind::global: return global(graph_.name(id));
-      default: return nested(id);
+      default: break;
     }
+    const NodeId word = word_of_library_enum(node);
+    return word == kAbsent ? nested(id) : value_of(word);
+  }
+
+  /// A short way for the enum members that every file has: their class, called with a string.
+  [[nodiscard]] NodeId word_of_library_enum(const Node& node) const {
+    if (node.kind != Kind::call || node.state != kAbsent || node.item_count != 0) return kAbsent;
+    const std::span<const NodeId> arguments = graph_.items(node.arguments);
+    const bool is_word = arguments.size() == 1 && graph_[arguments[0]].kind == Kind::string;
+    return is_word && graph_.is_library_class(node.head) ? arguments[0] : kAbsent;
   }
 
   Value nested(NodeId id) {
@@ -94,7 +104,7 @@ class Converter {
   }
 
   Value items(NodeId id) {
-    const std::vector<NodeId> all = graph_.items(id);
+    const std::span<const NodeId> all = graph_.items(id);
     if (graph_[id].keyed) return mapping(all);
     List list;
     for (const NodeId item : all) list.push_back(convert(item));
@@ -136,28 +146,28 @@ class Converter {
     }
   }
 
-  Value mapping(const std::vector<NodeId>& pairs) {
+  Value mapping(std::span<const NodeId> pairs) {
     constexpr std::size_t kLargestReserved = 1024;
     Mapping mapping;
     mapping.reserve(std::min(pairs.size() / 2, kLargestReserved));
     Form form = Form::none;
     for (std::size_t i = 0; i < pairs.size(); i += 2) {
       const Node& key = graph_[pairs[i]];
-      std::string spelled;
-      std::string_view name;
       if (key.kind == Kind::string) {
         budget_.spend(0, key.text.size());
-        name = checked_text(key);
-      } else {  // as json.dumps would
-        const Value other = convert(pairs[i]);
-        if (other.list() || other.mapping() || other.gap()) {
-          budget_.spend((pairs.size() - i) / 2, 0);  // listing them was work too
-          return left_out("builtins.dict");
-        }
-        name = spelled = other.string() ? *other.string() : json_line(other);
-        form = Form::foreign;
+        const Entry& entry = mapping.emplace_back(Member{*this, key.text, pairs[i + 1]});
+        if (!entry.key.field()) require_utf8(key);
+        continue;
       }
-      mapping.emplace_back(Member{*this, name, pairs[i + 1]});
+      const Value other = convert(pairs[i]);
+      if (other.list() || other.mapping() || other.gap()) {
+        budget_.spend((pairs.size() - i) / 2, 0);
+        return left_out("builtins.dict");
+      }
+      // As json.dumps would.
+      mapping.push_back(
+          {other.string() ? *other.string() : json_line(other), member(pairs[i + 1])});
+      form = Form::foreign;
     }
     merge_duplicates(mapping);
     return Value(std::move(mapping)).as(form);
@@ -166,7 +176,7 @@ class Converter {
   /// The dict of an object's attributes. With __slots__ the state is a pair of dicts.
   [[nodiscard]] NodeId attributes_of(const Node& object) {
     if (graph_[object.state].kind != Kind::tuple) return object.state;
-    const std::vector<NodeId> pair = graph_.items(object.state);
+    const std::span<const NodeId> pair = graph_.items(object.state);
     budget_.spend(pair.size(), 0);
     return pair.size() == 2 && graph_[pair[0]].kind == Kind::none ? pair[1] : kAbsent;
   }
@@ -174,9 +184,9 @@ class Converter {
   Value object(NodeId id) {
     const Node& node = graph_[id];
     std::string name = class_of(graph_, id);
-    const std::vector<NodeId> arguments = graph_.items(node.arguments);
+    const std::span<const NodeId> arguments = graph_.items(node.arguments);
     budget_.spend(arguments.size(), 0);
-    if (node.state == kAbsent && node.first_item == 0) {
+    if (node.state == kAbsent && node.item_count == 0) {
       if (std::optional<Value> scalar = scalar_object(graph_, name, arguments)) {
         budget_.spend(0, scalar->text().size());
         return std::move(*scalar);
@@ -186,7 +196,7 @@ class Converter {
       }
       if (among({"collections.OrderedDict", "collections.defaultdict"}, name)) return Mapping();
     }
-    if (node.first_item != 0) return items(id);  // a subclass of dict or list
+    if (node.item_count != 0) return items(id);  // a subclass of dict or list
     const NodeId attributes = attributes_of(node);
     const bool wanted =
         open_.size() == 1 || is_config_class(name) || is_small_record(name, attributes);
@@ -197,7 +207,7 @@ class Converter {
     if (Mapping* members = value.mapping(); members && name.ends_with(".BitsAndBytesConfig")) {
       // It keeps two constructor arguments behind properties, and would not take them back so.
       for (Entry& entry : *members) {
-        if (entry.key.starts_with("_load_in_")) entry.key.erase(0, 1);
+        if (entry.key.starts_with("_load_in_")) entry.key = entry.key.substr(1);
       }
     }
     return std::move(value).as(Form::object);
@@ -214,7 +224,9 @@ class Converter {
       const Node& node = graph_[pending[seen]];
       if (node.kind == Kind::external || node.kind == Kind::bytes || node.state != kAbsent)
         return false;
-      if (!graph_.append_items(pending[seen], pending, kMostValues)) return false;
+      const std::span<const NodeId> items = graph_.items(pending[seen]);
+      if (pending.size() + items.size() > kMostValues) return false;
+      pending.insert(pending.end(), items.begin(), items.end());
     }
     return true;
   }

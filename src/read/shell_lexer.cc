@@ -32,7 +32,7 @@ std::size_t placeholder_length(std::string_view text) {
 }  // namespace
 
 bool ShellLexer::take(std::string_view literal) {
-  if (!rest().starts_with(literal)) return false;
+  if (!rest().starts_with(literal[0]) || !rest().starts_with(literal)) return false;
   at_ += literal.size();
   return true;
 }

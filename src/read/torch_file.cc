@@ -42,10 +42,9 @@ std::vector<std::string> imports_of(const Graph& graph, Diagnostics& findings) {
   constexpr std::size_t kUsual = 12;
   expected.reserve(kUsual);
   std::vector<std::string> unexpected;
-  for (NodeId id = 0; id < graph.size(); ++id) {
-    if (graph[id].kind != Kind::global) continue;
+  for (const NodeId id : graph.globals()) {
     std::string name = graph.name(id);
-    if (pickle::is_expected_import(name)) {
+    if (graph.is_library_class(id) || pickle::is_expected_import(name)) {
       if (expected.size() < kMostExpected) expected.push_back(std::move(name));
     } else if (unexpected.size() < kMostReported && std::ranges::count(unexpected, name) == 0) {
       findings

@@ -17,7 +17,7 @@ class TreeBuilder {
   void open(Value container);
   /// The finished container, with duplicate keys reported and merged. Pass it on to add.
   [[nodiscard]] Value close(std::uint32_t end);
-  void key(std::string name, const Span& span);
+  void key(std::string_view name, const Span& span);
   /// Takes back the key that waits for its value.
   void drop_key();
   /// `add` does not charge the budget: containers were charged as they were filled.

@@ -67,7 +67,7 @@ bool has_own_word_for(const Config& config, Field field) {
   const std::string_view word =
       field == Field::gradient_accumulation_steps ? "accum" : "batch_size";
   return std::ranges::any_of(config.entries(), [&](const Entry& entry) {
-    return contains(entry.key, word) && !find_field(entry.key) && !contains(entry.key, "eval") &&
+    return contains(entry.key, word) && !entry.key.field() && !contains(entry.key, "eval") &&
            entry.key != "generation_batch_size";
   });
 }

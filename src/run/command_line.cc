@@ -5,7 +5,6 @@
 #include "catalog/stack.h"
 #include "read/numbers.h"
 #include "read/tree_builder.h"
-#include "value/quick_hash.h"
 #include "value/secrets.h"
 #include "value/text.h"
 
@@ -19,7 +18,8 @@ std::optional<Field> completed(std::string_view prefix) {
   if (prefix.size() < kShortest) return std::nullopt;
   std::optional<Field> found;
   for (const Field field : kAllFields) {
-    if (!quick_equal(name_of(field).substr(0, prefix.size()), prefix)) continue;
+    const std::string_view name = name_of(field);
+    if (name[0] != prefix[0] || !name.starts_with(prefix)) continue;
     if (found) return std::nullopt;
     found = field;
   }

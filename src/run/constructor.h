@@ -2,7 +2,7 @@
 #pragma once
 
 #include <array>
-#include <deque>
+#include <forward_list>
 
 #include "catalog/fields.h"
 #include "value/value.h"
@@ -16,14 +16,14 @@ using Settings = PerField<const Value*>;
 /// Keeps alive the values that were made for a Settings.
 class ValuePool {
  public:
-  const Value* keep(Value value) { return &values_.emplace_back(std::move(value)); }
+  const Value* keep(Value value) { return &values_.emplace_front(std::move(value)); }
   /// The replacement, kept, if there is one; else `original`.
-  const Value* keep_or(std::optional<Value> replacement, const Value* original) {
+  const Value* keep_or(std::optional<Value>&& replacement, const Value* original) {
     return replacement ? keep(std::move(*replacement)) : original;
   }
 
  private:
-  std::deque<Value> values_;
+  std::forward_list<Value> values_;
 };
 
 /// For a field that the release lacks, the value that describes how it behaves without.

@@ -43,7 +43,7 @@ const std::vector<Shape>& shapes() {
 FieldSet base_fields_in(const Mapping& attributes) {
   FieldSet present;
   for (const Entry& entry : attributes) {
-    const std::optional<Field> field = find_field(entry.key);
+    const std::optional<Field> field = entry.key.field();
     if (field && !info(*field).seq2seq_only) present.set(index_of(*field));
   }
   return present;
@@ -174,7 +174,7 @@ ReleaseSet source_releases(const Config& snapshot) {
 ReleaseSet releases_with_fields(const Config& config) {
   ReleaseSet releases = all_releases();
   for (const Entry& entry : config.entries()) {
-    const std::optional<Field> field = find_field(entry.key);
+    const std::optional<Field> field = entry.key.field();
     if (field && !is_borrowed_name(config, entry.key)) releases = releases & info(*field).releases;
   }
   return releases;
@@ -189,7 +189,7 @@ Release assume_source(const Mapping& arguments, const Value* fsdp_config, Releas
     for (const Release release : all - free) cost.at(release.index) += weight;
   };
   for (const Entry& entry : arguments) {
-    const std::optional<Field> field = find_field(entry.key);
+    const std::optional<Field> field = entry.key.field();
     if (!field) continue;
     charge(info(*field).releases, kWeightOfUnknown);
     if (!entry.value.is_null()) charge(current_in(*field, entry.value), 1);

@@ -19,7 +19,7 @@ bool is_telling_fsdp_key(std::string_view name) {
 bool is_meant_as_argument(std::string_view key, const Mapping& entries) {
   return key == name_of(Field::activation_checkpointing) &&
          std::ranges::any_of(entries, [](const Entry& entry) {
-           return find_field(entry.key) && !find_fsdp_key(entry.key);
+           return entry.key.field() && !find_fsdp_key(entry.key);
          });
 }
 
@@ -115,7 +115,7 @@ bool is_arguments(const Value& root, Reach reach) {
 }  // namespace
 
 bool is_field_with_value(const Entry& entry) {
-  const std::optional<Field> field = find_field(entry.key);
+  const std::optional<Field> field = entry.key.field();
   return field && (!entry.value.mapping() || (era_of(*field, kLatest).types & kObjectType) != 0);
 }
 

@@ -36,6 +36,16 @@ const Value* member(const Value& document, std::string_view key, Test is_right) 
   return value;
 }
 
+ReleaseSet versions_named(Library library, std::string_view version) {
+  if (library == Library::transformers) {  // as we write it, and sooner than by parsing
+    for (std::size_t index = kReleaseCount; index-- > 0;) {
+      const Release release{static_cast<std::uint8_t>(index)};
+      if (name_of(release) == version) return ReleaseSet::of(release);
+    }
+  }
+  return parse_stack(concat(info(library).package, "=", version)).stack[library];
+}
+
 /// Returns the releases of Transformers. A library that we do not know is passed over.
 ReleaseSet read_stack(const Value& document, std::string_view key, Stack& libraries) {
   const Value* stack = document.find(key);
@@ -48,7 +58,7 @@ ReleaseSet read_stack(const Value& document, std::string_view key, Stack& librar
     const std::optional<Library> known = find_library(library.key);
     if (!known) continue;
     for (const Value& version : *library.value.list()) {
-      const ReleaseSet named = parse_stack(concat(library.key, "=", version.text())).stack[*known];
+      const ReleaseSet named = versions_named(*known, version.text());
       if (named.empty())
         refuse(version, concat(brief(version), " is no release of ", info(*known).title));
       if (known == Library::transformers) {

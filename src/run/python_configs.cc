@@ -25,7 +25,7 @@ bool has_history(std::string_view name) {
 bool may_be_arguments(const Object& object) {
   return !library_class(object.class_name).empty() ||
          std::ranges::any_of(object.keywords,
-                             [](const Entry& entry) { return find_field(entry.key).has_value(); });
+                             [](const Entry& entry) { return entry.key.field().has_value(); });
 }
 
 /// A trainer's `args` are some kind of training arguments.
@@ -52,7 +52,7 @@ class Finder {
   std::vector<Config> run() {
     for (const Object& object : program_.objects) {
       for (const python::Assignment& assignment : object.assignments)
-        assigned_.insert(assignment.entry.key);
+        assigned_.emplace(assignment.entry.key);
     }
     for (const Object& object : program_.objects) {
       const bool is_call = object.origin == Object::Origin::call && may_be_arguments(object);
@@ -135,7 +135,7 @@ class Finder {
         continue;
       }
       put_over(*config.root.mapping(), entry);
-      code.assigned.insert(entry.key);
+      code.assigned.emplace(entry.key);
     }
     if (!code.assigned.empty())
       code.constructed = std::make_shared<const Config>(std::move(constructed));
@@ -145,7 +145,7 @@ class Finder {
   /// has.
   [[nodiscard]] static Mapping old_attributes(const Object& object) {
     Mapping used;
-    const auto note = [&](const std::string& name, const Span& span, Guard guard) {
+    const auto note = [&](const Key& name, const Span& span, Guard guard) {
       const bool is_given = object.origin == Object::Origin::call &&
                             (find_entry(object.keywords, name) ||
                              std::ranges::any_of(object.assignments, [&](const auto& one) {
@@ -182,7 +182,7 @@ class Finder {
         object.origin == Object::Origin::call || object.origin == Object::Origin::parsed;
     code.may_take_more = code.may_take_more || !is_exact;
     for (const Entry& entry : used) {
-      if (assigned_.contains(entry.key)) code.assigned.insert(entry.key);
+      if (assigned_.contains(entry.key)) code.assigned.emplace(entry.key);
     }
     code.reads = object.reads;
     config.root = std::move(used);

@@ -15,12 +15,15 @@ const Value* unknown() {
   return &kUnknown;
 }
 
+bool has_keys_besides_fields(const Config& config) {
+  return std::ranges::any_of(config.entries(),
+                             [](const Entry& entry) { return !entry.key.field(); });
+}
+
 }  // namespace
 
 bool is_borrowed_name(const Config& config, std::string_view key) {
-  return among(kSharedNames, key) && std::ranges::any_of(config.entries(), [](const Entry& entry) {
-           return !find_field(entry.key);
-         });
+  return among(kSharedNames, key) && has_keys_besides_fields(config);
 }
 
 Reading::Reading(const Config& config, Release release, std::span<const std::string> extra_fields,
@@ -35,12 +38,13 @@ Reading::Reading(const Config& config, Release release, std::span<const std::str
   }
   if (subclass) defer_to(*subclass);
   if (config.own_class) defer_to(*config.own_class);
+  const bool may_own_a_field = config.own_class || !extra_fields.empty() || !taken_over_.empty() ||
+                               has_keys_besides_fields(config);
   for (const Entry& entry : config.entries()) {
-    const std::optional<Field> field = find_field(entry.key);
-    if (!field || is_own_key(entry.key)) continue;
+    const std::optional<Field> field = entry.key.field();
+    if (!field || (may_own_a_field && is_own_key(entry.key))) continue;
     written_[*field] = &entry;
-    const Value* value = pool_.keep_or(repaired(*field, entry.value, release, false), &entry.value);
-    settings_[*field] = pool_.keep_or(canonical(*field, *value, release), value);
+    settings_[*field] = spellings_of(*field, entry.value, release, false, pool_).canonical;
   }
 }
 
@@ -73,8 +77,6 @@ bool Reading::is_own_key(std::string_view key) const {
   const Field field = *find_field(key);
   return !alias_of(field) || !has(release_, field);
 }
-
-bool Reading::knows(Field field) const { return !is_unknown((*this)[field]); }
 
 std::string_view Reading::key(Field field) const {
   return written_[field] ? std::string_view(written_[field]->key) : name_of(field);

@@ -8,6 +8,7 @@
 #include "run/config.h"
 #include "run/constructor.h"
 #include "run/fsdp_run.h"
+#include "run/spelling.h"
 #include "run/subclass.h"
 
 namespace trainargs {
@@ -44,7 +45,7 @@ class Reading {
   [[nodiscard]] const Entry* written(Field field) const { return written_[field]; }
   /// What the constructor ends with; a gap if that is not known.
   [[nodiscard]] const Value& operator[](Field field) const { return *settings_[field]; }
-  [[nodiscard]] bool knows(Field field) const;
+  [[nodiscard]] bool knows(Field field) const { return !is_unknown((*this)[field]); }
   [[nodiscard]] bool is_on(Field field) const { return knows(field) && (*this)[field].truthy(); }
   /// The field's name as written, and the place of its value.
   [[nodiscard]] std::string_view key(Field field) const;

@@ -14,7 +14,7 @@ using Keys = std::vector<std::string_view>;
 Keys own_keys(const Config& config) {
   Keys keys;
   for (const Entry& entry : config.entries()) {
-    if (!find_field(entry.key)) keys.push_back(entry.key);
+    if (!entry.key.field()) keys.push_back(entry.key);
   }
   return keys;
 }
@@ -130,7 +130,7 @@ const ClassInfo* class_of_dump(const Config& dump) {
 }
 
 bool is_taken_over(const Subclass& subclass, const Entry& entry, Release release) {
-  const std::optional<Field> field = find_field(entry.key);
+  const std::optional<Field> field = entry.key.field();
   if (!field) return false;
   const ClassInfo& known = subclass.info();
   if (!has(release, *field) && info(known.library).is_framework &&

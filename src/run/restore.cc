@@ -15,7 +15,7 @@ namespace {
 bool still_fits(const Config& config, const Origin& origin) {
   const bool is_subclass = !origin.class_name.empty() && !is_stock_class(origin.class_name);
   return is_subclass || std::ranges::all_of(config.entries(), [&](const Entry& entry) {
-           const std::optional<Field> field = find_field(entry.key);
+           const std::optional<Field> field = entry.key.field();
            return !field || among(kSharedNames, entry.key) ||
                   !(info(*field).releases & origin.target).empty();
          });
@@ -24,7 +24,7 @@ bool still_fits(const Config& config, const Origin& origin) {
 bool has_seq2seq_fields(const Config& config) {
   return config.class_name.ends_with("Seq2SeqTrainingArguments") ||
          std::ranges::any_of(config.entries(), [](const Entry& entry) {
-           const std::optional<Field> field = find_field(entry.key);
+           const std::optional<Field> field = entry.key.field();
            return field && info(*field).seq2seq_only;
          });
 }
@@ -71,7 +71,7 @@ void restore_snapshot(Config& config) {
   PerField<const Entry*> written;
   Mapping own;
   for (const Entry& entry : given) {
-    const std::optional<Field> field = find_field(entry.key);
+    const std::optional<Field> field = entry.key.field();
     if (field && has(release, *field)) {
       written[*field] = &entry;
       settings[*field] = pool.keep_or(canonical(*field, entry.value, release), &entry.value);
@@ -83,15 +83,15 @@ void restore_snapshot(Config& config) {
   derive(settings, release, config.origin->devices == 1);
   // A script or a subclass may have set these after the constructor had run.
   for (const Entry& entry : config.origin->left_out) {
-    const std::optional<Field> field = find_field(entry.key);
+    const std::optional<Field> field = entry.key.field();
     if (field && written[*field]) settings[*field] = &written[*field]->value;
   }
 
   Mapping attributes;
   for (const Field field : fields_of(release)) {
     if (info(field).seq2seq_only && !seq2seq) continue;
-    attributes.push_back({std::string(name_of(field)), *settings[field],
-                          written[field] ? written[field]->key_span : Span()});
+    attributes.push_back(
+        {field, *settings[field], written[field] ? written[field]->key_span : Span()});
   }
   attributes.insert(attributes.end(), own.begin(), own.end());
   config.root = Value(std::move(attributes)).at(config.root.span());

@@ -25,7 +25,7 @@ bool has_own_argparse(const python::Program& program, const Config& command) {
   std::size_t fields = 0;
   std::size_t own = 0;
   for (const Entry& entry : command.entries()) {
-    if (!find_field(entry.key)) continue;
+    if (!entry.key.field()) continue;
     ++fields;
     if (declared.contains(entry.key)) ++own;
   }

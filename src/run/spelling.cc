@@ -126,6 +126,11 @@ Value without_default_options(const Mapping& options, Release release) {
   return changed.empty() ? Value() : Value(std::move(changed));
 }
 
+bool has_several_spellings(Field field) {
+  return info(field).takes_words || field == Field::report_to ||
+         field == Field::accelerator_config || field == Field::include_num_input_tokens_seen;
+}
+
 Changed placed(Changed changed, const Value& original) {
   if (!changed) return std::nullopt;
   Span span = original.span();
@@ -135,10 +140,9 @@ Changed placed(Changed changed, const Value& original) {
 
 }  // namespace
 
-bool is_unknown(const Value& value) {
-  if (!value.string()) return value.gap() != nullptr;
-  const std::string_view text = value.text();
-  return contains(text, "${") || text == "???" || (text.starts_with("{{") && text.ends_with("}}"));
+bool is_unknown_text(std::string_view text) {
+  if (text.find('{') == std::string_view::npos) return text == "???";
+  return contains(text, "${") || (text.starts_with("{{") && text.ends_with("}}"));
 }
 
 std::optional<Value> repaired(Field field, const Value& value, Release release, bool stored) {
@@ -156,6 +160,7 @@ std::optional<Value> repaired(Field field, const Value& value, Release release, 
 }
 
 std::optional<Value> canonical(Field field, const Value& value, Release release) {
+  if (!has_several_spellings(field)) return std::nullopt;
   if (info(field).takes_words) {
     return is_unknown(value) ? std::nullopt : placed(canonical_words(field, value, release), value);
   }
@@ -168,6 +173,16 @@ std::optional<Value> canonical(Field field, const Value& value, Release release)
     return placed(*value.boolean() ? "all" : "no", value);
   }
   return std::nullopt;
+}
+
+Spellings spellings_of(Field field, const Value& value, Release release, bool stored,
+                       ValuePool& pool) {
+  const bool is_fitting_scalar = value.is_plain() && value.span().form != Form::enum_name &&
+                                 (era_of(field, release).types & type_of(value)) != 0;
+  const Value* typed =
+      is_fitting_scalar ? &value : pool.keep_or(repaired(field, value, release, stored), &value);
+  if (!has_several_spellings(field)) return {typed, typed};
+  return {typed, pool.keep_or(canonical(field, *typed, release), typed)};
 }
 
 std::vector<std::string_view> words_of(const Value& value) {

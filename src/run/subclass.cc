@@ -54,7 +54,7 @@ Subclass::Subclass(const ClassInfo& known, const Stack& stack) : Subclass(known)
 Subclass::Subclass(const ClassInfo& known, const Mapping& attributes) : Subclass(known) {
   std::vector<std::string_view> own;
   for (const Entry& entry : attributes) {
-    if (!find_field(entry.key)) own.push_back(entry.key);
+    if (!entry.key.field()) own.push_back(entry.key);
   }
   std::ranges::sort(own);
   for (const ClassInfo* layer : layers_) stack_.set(layer->library, fitting_versions(*layer, own));

@@ -37,7 +37,7 @@ void note_arguments(const Object& call, const TrainerInfo& trainer, const python
   own.add(lineage);
   code.given_own_fields = std::move(own.declared);
   for (const python::Assignment& assignment : given.assignments)
-    code.given_own_fields.insert(assignment.entry.key);
+    code.given_own_fields.emplace(assignment.entry.key);
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 
 #include "system/posix.h"
 #include "system/system.h"
@@ -34,6 +35,8 @@ bool posix::visit_entries(const Descriptor& folder, const EntryVisitor& visit) {
     for (const char* at = buffer.data(); at < buffer.data() + size;) {
       const auto* record = reinterpret_cast<const Record*>(at);
       visit(at + offsetof(Record, name), record->type);
+      // So ext4 marks the last entry, which spares the call that would find no more.
+      if (record->offset == std::numeric_limits<std::int64_t>::max()) return true;
       at += record->size;
     }
   }

@@ -98,7 +98,7 @@ class Writer {
     } else if (value.big_integer()) {
       out_ += value.big_integer()->digits;
     } else if (value.boolean()) {
-      out_ += *value.boolean() ? "true" : "false";
+      out_ += *value.boolean() ? std::string_view("true") : std::string_view("false");
     } else {
       out_ += "null";
     }
@@ -106,8 +106,12 @@ class Writer {
 
  private:
   void write(const Entry& entry) {
-    append_json_string(out_, entry.key);
-    out_ += ": ";
+    if (entry.key.field()) {  // it needs no escapes
+      ((out_ += '"') += entry.key) += std::string_view("\": ");
+    } else {
+      append_json_string(out_, entry.key);
+      out_ += ": ";
+    }
     write(entry.value);
   }
 

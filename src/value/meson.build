@@ -2,6 +2,7 @@ sources = files(
   'diagnostic.cc',
   'edit.cc',
   'json_text.cc',
+  'key.cc',
   'screened.cc',
   'secret_look.cc',
   'secret_scan.cc',

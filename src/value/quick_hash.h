@@ -8,13 +8,18 @@
 namespace trainargs {
 
 /// Goes by a name's length and its ends, so a table that an input can make large needs another.
-[[nodiscard]] inline std::uint32_t quick_hash(std::string_view name) {
+[[nodiscard, gnu::always_inline]] constexpr std::uint32_t quick_hash(std::string_view name) {
   constexpr std::uint64_t kGolden = 0x9E3779B97F4A7C15;
+  // Compilers make one load of this, and unlike memcpy it can fill a table at compile time.
+  const auto four_bytes = [](const char* at) {
+    const auto byte = [at](unsigned i) { return std::uint32_t{static_cast<unsigned char>(at[i])}; };
+    return byte(0) | byte(1) << 8U | byte(2) << 16U | byte(3) << 24U;
+  };
   std::uint32_t first = 0;
   std::uint32_t last = 0;
   if (name.size() >= sizeof first) {
-    std::memcpy(&first, name.data(), sizeof first);
-    std::memcpy(&last, name.data() + name.size() - sizeof last, sizeof last);
+    first = four_bytes(name.data());
+    last = four_bytes(name.data() + name.size() - sizeof last);
   } else {
     for (const char c : name) first = (first << 8U) | static_cast<unsigned char>(c);
   }
@@ -23,19 +28,25 @@ namespace trainargs {
 }
 
 /// As `==`, but without the call of memcmp, which costs more than comparing a name.
-[[nodiscard]] inline bool quick_equal(std::string_view left, std::string_view right) {
+[[nodiscard, gnu::always_inline]] inline bool quick_equal(std::string_view left,
+                                                          std::string_view right) {
   constexpr std::size_t kWord = sizeof(std::uint64_t);
-  if (left.size() != right.size()) return false;
-  const auto same_at = [&](std::size_t at, std::size_t size) {
-    return std::memcmp(left.data() + at, right.data() + at, size) == 0;
+  const std::size_t size = left.size();
+  if (size != right.size()) return false;
+  const auto difference_at = [&]<typename Word>(std::size_t at, Word ours) {
+    Word theirs = 0;
+    std::memcpy(&ours, left.data() + at, sizeof ours);
+    std::memcpy(&theirs, right.data() + at, sizeof theirs);
+    return ours ^ theirs;
   };
-  if (left.size() < kWord / 2) return left == right;
-  if (left.size() < kWord)
-    return same_at(0, kWord / 2) && same_at(left.size() - kWord / 2, kWord / 2);
-  for (std::size_t at = 0; at + kWord < left.size(); at += kWord) {
-    if (!same_at(at, kWord)) return false;
-  }
-  return same_at(left.size() - kWord, kWord);
+  if (size < kWord / 2 || size > 4 * kWord) return left == right;
+  if (size < kWord) return (difference_at(0, 0U) | difference_at(size - kWord / 2, 0U)) == 0;
+  // Four words that may overlap cover any of these sizes, with no branch to mispredict.
+  const std::size_t last = size - kWord;
+  const std::size_t step = last < kWord ? last : kWord;
+  constexpr std::uint64_t kZero = 0;
+  return (difference_at(0, kZero) | difference_at(step, kZero) | difference_at(last - step, kZero) |
+          difference_at(last, kZero)) == 0;
 }
 
 }  // namespace trainargs

@@ -94,12 +94,12 @@ bool is_secret_key(std::string_view key) {
       "hf_read_token", "swanlab_token", "wandb_key",    "api_key",           "apikey",
       "secret",        "secret_key",    "access_key",   "password",          "account_key"};
   // Most keys are told from all of these by their last letters.
+  if (key.size() < 3) return false;
+  const auto small = [&](std::size_t from_end) { return key[key.size() - from_end] | ' '; };
   const auto ends_in = [&](std::string_view letters) {
-    return std::ranges::equal(key.substr(key.size() - 3), letters,
-                              [](char given, char small) { return (given | ' ') == small; });
+    return small(1) == letters[2] && small(2) == letters[1] && small(3) == letters[0];
   };
-  if (key.size() < 3 || !(ends_in("ken") || ends_in("key") || ends_in("ret") || ends_in("ord")))
-    return false;
+  if (!(ends_in("ken") || ends_in("key") || ends_in("ret") || ends_in("ord"))) return false;
   const std::string name = with_underscores(lower(key));
   return name == "token" || std::ranges::any_of(kEndings, [&](std::string_view ending) {
            return name.ends_with(ending);

@@ -48,9 +48,9 @@ bool is_short_word(std::string_view text) {
 }
 
 /// Spares the search for most keys: a token is longer, and a URL's password ends in an `@`.
-bool may_have_secret_look(std::string_view key) {
+bool may_have_secret_look(const Key& key) {
   constexpr std::size_t kShortestToken = 27;
-  return key.size() >= kShortestToken || key.find('@') != kNone;
+  return !key.field() && (key.size() >= kShortestToken || key.find('@') != kNone);
 }
 
 struct Withheld {
@@ -87,7 +87,7 @@ class Withholder {
     if (Mapping* mapping = value.mapping()) {
       mask_keys(*mapping);
       for (Entry& entry : *mapping) {
-        if (entry.value.is_null() || entry.value.boolean() || entry.value.number()) continue;
+        if (entry.value.is_plain()) continue;
         path_.push_back(entry.key);
         // A tracker's log has `hub_token: {value: ...}`.
         visit(entry.value, is_secret_key(entry.key) || (under_secret_key && entry.key == "value"),

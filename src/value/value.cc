@@ -1,10 +1,12 @@
 #include "value/value.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <cstdlib>
 #include <functional>
+#include <memory>
 #include <unordered_map>
 #include <utility>
 
@@ -16,24 +18,49 @@ Span span_of(std::size_t begin, std::size_t end, std::uint8_t source, Form form)
   return {static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(end), source, true, form};
 }
 
-// Out of line: the variant's special members are large, and nearly every file would compile them.
-Value::Value() = default;
-Value::Value(bool value) : data_(value) {}
-Value::Value(int value) : data_(std::int64_t{value}) {}
-Value::Value(std::int64_t value) : data_(value) {}
-Value::Value(double value) : data_(value) {}
-Value::Value(const char* value) : data_(std::in_place_type<std::string>, value) {}
-Value::Value(std::string_view value) : data_(std::in_place_type<std::string>, value) {}
-Value::Value(std::string value) : data_(std::move(value)) {}
-Value::Value(BigInteger value) : data_(std::move(value)) {}
-Value::Value(List value) : data_(std::move(value)) {}
-Value::Value(Mapping value) : data_(std::move(value)) {}
-Value::Value(Gap value) : data_(std::move(value)) {}
-Value::Value(const Value& other) = default;
-Value::Value(Value&& other) noexcept = default;
-Value& Value::operator=(const Value& other) = default;
-Value& Value::operator=(Value&& other) noexcept = default;
-Value::~Value() = default;
+Value::Value(const char* value) : string_(value), type_(Type::string) {}
+Value::Value(std::string_view value) : string_(value), type_(Type::string) {}
+Value::Value(std::string value) : string_(std::move(value)), type_(Type::string) {}
+Value::Value(BigInteger value) : big_(std::move(value)), type_(Type::big_integer) {}
+Value::Value(List value) : list_(std::move(value)), type_(Type::list) {}
+Value::Value(Mapping value) : mapping_(std::move(value)), type_(Type::mapping) {}
+Value::Value(Gap value) : gap_(std::move(value)), type_(Type::gap) {}
+
+template <typename Action>
+[[gnu::always_inline]] inline void Value::with_member(const Action& action) {
+  if (is_plain()) return action(&Value::plain_);
+  if (type_ == Type::string) return action(&Value::string_);
+  if (type_ == Type::mapping) return action(&Value::mapping_);
+  if (type_ == Type::list) return action(&Value::list_);
+  return type_ == Type::gap ? action(&Value::gap_) : action(&Value::big_);
+}
+
+void Value::copy_contents(const Value& other) {
+  with_member([&](auto member) { std::construct_at(&(this->*member), other.*member); });
+}
+
+void Value::move_contents(Value& other) noexcept {
+  with_member([&](auto member) { std::construct_at(&(this->*member), std::move(other.*member)); });
+}
+
+void Value::destroy_contents() noexcept {
+  with_member([&](auto member) { std::destroy_at(&(this->*member)); });
+}
+
+Value::Value(Value&& other) noexcept : span_(other.span_), type_(other.type_) {
+  move_contents(other);
+}
+
+Value& Value::operator=(const Value& other) { return *this = Value(other); }
+
+Value& Value::operator=(Value&& other) noexcept {
+  Value taken(std::move(other));  // it may be a part of this one
+  destroy_contents();
+  span_ = taken.span_;
+  type_ = taken.type_;
+  move_contents(taken);
+  return *this;
+}
 
 double BigInteger::approximation() const { return std::strtod(digits.c_str(), nullptr); }
 
@@ -83,8 +110,21 @@ bool same_members(const Mapping& left, const Mapping& right) {
   });
 }
 
-/// Of values that are neither null nor booleans. Not inlined, so that those cost little.
-[[gnu::noinline]] bool same_contents(const Value& left, const Value& right) {
+/// False only if no key stands twice, as is usual, and much sooner than a table would tell.
+bool may_have_duplicates(const Mapping& mapping) {
+  constexpr std::size_t kHashes = 768;
+  std::array<bool, kFieldCount + kHashes> seen{};
+  return std::ranges::any_of(mapping, [&](const Entry& entry) {
+    const std::optional<Field> field = entry.key.field();
+    const std::size_t slot =
+        field ? static_cast<std::size_t>(*field) : kFieldCount + quick_hash(entry.key) % kHashes;
+    return std::exchange(seen[slot], true);
+  });
+}
+
+}  // namespace
+
+bool have_same_contents(const Value& left, const Value& right) {
   if (left.string()) return right.string() && *left.string() == *right.string();
   if (left.list()) return right.list() && *left.list() == *right.list();
   if (left.mapping()) return right.mapping() && same_members(*left.mapping(), *right.mapping());
@@ -98,19 +138,12 @@ bool same_members(const Mapping& left, const Mapping& right) {
   return a && b && (*a == *b || (std::isnan(*a) && std::isnan(*b)));
 }
 
-}  // namespace
-
-bool operator==(const Value& left, const Value& right) {
-  if (left.is_null() || right.is_null()) return left.is_null() && right.is_null();
-  if (left.boolean()) return right.boolean() && *left.boolean() == *right.boolean();
-  return same_contents(left, right);
-}
-
 const Entry* find_entry(const Mapping& mapping, std::string_view key) {
-  for (const Entry& entry : mapping) {
-    if (entry.key == key) return &entry;
-  }
-  return nullptr;
+  const std::optional<Field> field = find_field(key);
+  const auto found = std::find_if(mapping.begin(), mapping.end(), [&](const Entry& entry) {
+    return field ? entry.key.is(*field) : !entry.key.field() && entry.key == key;
+  });
+  return found == mapping.end() ? nullptr : &*found;
 }
 
 void set_member(Mapping& mapping, std::string_view key, Value value) {
@@ -120,7 +153,7 @@ void set_member(Mapping& mapping, std::string_view key, Value value) {
       return;
     }
   }
-  mapping.push_back({std::string(key), std::move(value)});
+  mapping.push_back({key, std::move(value)});
 }
 
 void erase_member(Mapping& mapping, std::string_view key) {
@@ -153,8 +186,8 @@ void erase_path(Value& root, std::string_view dotted) {
 
 Mapping merge_duplicates(Mapping& mapping) {
   Mapping losers;
-  if (mapping.size() < 2) return losers;
-  // Open addressing: this runs for every mapping of every file, so it allocates only once.
+  if (mapping.size() < 2 || !may_have_duplicates(mapping)) return losers;
+  // Open addressing, which allocates only once.
   std::vector<std::uint32_t> slots(std::bit_ceil(mapping.size() * 2));
   constexpr std::size_t kMostForQuickHash = 512;
   const bool is_small = mapping.size() <= kMostForQuickHash;

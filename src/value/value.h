@@ -5,8 +5,10 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <variant>
+#include <utility>
 #include <vector>
+
+#include "value/key.h"
 
 namespace trainargs {
 
@@ -55,14 +57,28 @@ struct Entry;
 using List = std::vector<Value>;
 using Mapping = std::vector<Entry>;
 
+/// A union by hand: most values are plain, and std::variant has no short way to copy or drop those.
 class Value {
  public:
+  /// The plain types come first.
+  enum class Type : std::uint8_t {
+    null,
+    boolean,
+    integer,
+    real,
+    string,
+    big_integer,
+    list,
+    mapping,
+    gap
+  };
+
   // Implicit, so that literals read as values.
-  Value();
-  Value(bool value);
-  Value(int value);
-  Value(std::int64_t value);
-  Value(double value);
+  Value() : plain_{} {}
+  Value(bool value) : plain_{.boolean = value}, type_(Type::boolean) {}
+  Value(int value) : Value(std::int64_t{value}) {}
+  Value(std::int64_t value) : plain_{.integer = value}, type_(Type::integer) {}
+  Value(double value) : plain_{.real = value}, type_(Type::real) {}
   Value(const char* value);
   Value(std::string_view value);
   Value(std::string value);
@@ -70,26 +86,37 @@ class Value {
   Value(List value);
   Value(Mapping value);
   Value(Gap value);
-  Value(const Value& other);
+  Value(const Value& other) : plain_{}, span_(other.span_), type_(other.type_) {
+    if (is_plain()) {
+      plain_ = other.plain_;
+    } else {
+      copy_contents(other);
+    }
+  }
   Value(Value&& other) noexcept;
   Value& operator=(const Value& other);
   Value& operator=(Value&& other) noexcept;
-  ~Value();
+  ~Value() {
+    if (!is_plain()) destroy_contents();
+  }
 
-  [[nodiscard]] bool is_null() const { return std::holds_alternative<std::monostate>(data_); }
-  [[nodiscard]] const bool* boolean() const { return std::get_if<bool>(&data_); }
-  [[nodiscard]] const std::int64_t* integer() const { return std::get_if<std::int64_t>(&data_); }
-  [[nodiscard]] const double* real() const { return std::get_if<double>(&data_); }
-  [[nodiscard]] const BigInteger* big_integer() const { return std::get_if<BigInteger>(&data_); }
-  [[nodiscard]] const std::string* string() const { return std::get_if<std::string>(&data_); }
-  [[nodiscard]] const List* list() const { return std::get_if<List>(&data_); }
-  [[nodiscard]] List* list() { return std::get_if<List>(&data_); }
-  [[nodiscard]] const Mapping* mapping() const { return std::get_if<Mapping>(&data_); }
-  [[nodiscard]] Mapping* mapping() { return std::get_if<Mapping>(&data_); }
-  [[nodiscard]] const Gap* gap() const { return std::get_if<Gap>(&data_); }
+  [[nodiscard]] Type type() const { return type_; }
+  /// Null, a boolean, or a number of 64 bits.
+  [[nodiscard]] bool is_plain() const { return type_ <= Type::real; }
+  [[nodiscard]] bool is_null() const { return type_ == Type::null; }
+  [[nodiscard]] const bool* boolean() const { return only(Type::boolean, &plain_.boolean); }
+  [[nodiscard]] const std::int64_t* integer() const { return only(Type::integer, &plain_.integer); }
+  [[nodiscard]] const double* real() const { return only(Type::real, &plain_.real); }
+  [[nodiscard]] const BigInteger* big_integer() const { return only(Type::big_integer, &big_); }
+  [[nodiscard]] const std::string* string() const { return only(Type::string, &string_); }
+  [[nodiscard]] const List* list() const { return only(Type::list, &list_); }
+  [[nodiscard]] List* list() { return only(Type::list, &list_); }
+  [[nodiscard]] const Mapping* mapping() const { return only(Type::mapping, &mapping_); }
+  [[nodiscard]] Mapping* mapping() { return only(Type::mapping, &mapping_); }
+  [[nodiscard]] const Gap* gap() const { return only(Type::gap, &gap_); }
 
   /// Any integer or float, but no boolean.
-  [[nodiscard]] std::optional<double> number() const {
+  [[nodiscard, gnu::always_inline]] std::optional<double> number() const {
     if (integer()) return static_cast<double>(*integer());
     if (real()) return *real();
     if (big_integer()) return big_integer()->approximation();
@@ -109,10 +136,34 @@ class Value {
   [[nodiscard]] Value as(Form form) &&;
 
  private:
-  std::variant<std::monostate, bool, std::int64_t, double, std::string, BigInteger, List, Mapping,
-               Gap>
-      data_;
+  union Plain {
+    std::int64_t integer;
+    bool boolean;
+    double real;
+  };
+
+  template <typename Member>
+  [[nodiscard]] Member* only(Type type, Member* member) const {
+    return type_ == type ? member : nullptr;
+  }
+
+  /// Calls `action` with a pointer to the member of the union that `type_` names.
+  template <typename Action>
+  void with_member(const Action& action);
+  void copy_contents(const Value& other);
+  void move_contents(Value& other) noexcept;
+  void destroy_contents() noexcept;
+
+  union {
+    Plain plain_;
+    std::string string_;
+    BigInteger big_;
+    List list_;
+    Mapping mapping_;
+    Gap gap_;
+  };
   Span span_;
+  Type type_ = Type::null;
 };
 
 /// Where a key and its value are written.
@@ -122,14 +173,21 @@ struct Place {
 };
 
 struct Entry {
-  std::string key;
+  Key key;
   Value value;
   Span key_span{};                // without quotes or dashes
   std::vector<Place> shadowed{};  // where the key also stands, and loses to this entry
 };
 
+/// What `==` does for values that are neither null nor booleans.
+[[nodiscard]] bool have_same_contents(const Value& left, const Value& right);
+
 /// Equal in meaning: 3 equals 3.0, NaN equals NaN, and the order of keys does not count.
-[[nodiscard]] bool operator==(const Value& left, const Value& right);
+[[nodiscard]] inline bool operator==(const Value& left, const Value& right) {
+  if (left.is_null() || right.is_null()) return left.is_null() && right.is_null();
+  if (left.boolean()) return right.boolean() && *left.boolean() == *right.boolean();
+  return have_same_contents(left, right);
+}
 
 [[nodiscard]] const Entry* find_entry(const Mapping& mapping, std::string_view key);
 /// Replaces the key's value, or appends the key.

@@ -95,6 +95,35 @@ TEST_CASE("the search takes only training_args.bin, and follows no link to a fol
   CHECK(run.out.ends_with("3 files: 3 written\nweights\n"));
 }
 
+TEST_CASE("a batch's short report has the lines and the files that its long one has") {
+  const Sandbox box;
+  const std::string store = project_path("testdata/checkpoints");
+  for (const std::string_view target : {"", " --to latest", " --to 4.36"}) {
+    const std::string command = concat("migrate '", store, "' --force --out-dir out", target);
+    const Outcome brief = box.shell(concat("rm -rf out; trainargs ", command, "; cp -r out short"));
+    const Outcome verbose = box.shell(concat("rm -rf out; trainargs ", command, " -v"));
+    CHECK(contains(brief.out, "written"));
+    for (const std::string_view line : split(brief.out, "\n")) CHECK(contains(verbose.out, line));
+    CHECK(box.shell("diff -r out short && rm -r short").exit_code == 0);
+  }
+}
+
+TEST_CASE("a search reads a pickle of any size whole, in a folder of any size") {
+  const Sandbox box;
+  for (const std::size_t size : {32'700U, 32'768U, 70'000U}) {
+    const std::string pickle =
+        file_bytes(project_path("testdata/checkpoints/bert-4.36/training_args.bin"));
+    // An archive may have anything before its end.
+    const std::size_t end = pickle.rfind("PK\x05\x06");
+    box.write(
+        concat("store/", std::to_string(size), "/training_args.bin"),
+        concat(pickle.substr(0, end), std::string(size - pickle.size(), ' '), pickle.substr(end)));
+  }
+  for (int filler = 0; filler < 1500; ++filler)
+    box.write(concat("store/a-name-that-fills-a-listing-", std::to_string(filler)), "");
+  CHECK(box.run("migrate store").out.ends_with("3 files: 3 written\n"));
+}
+
 TEST_CASE("a path given twice, or inside another, counts once") {
   const Sandbox box;
   fill_store(box, 3);

@@ -32,7 +32,7 @@ std::string first_loss(const Value& then, const Value& now) {
   if (!then.mapping() || !now.mapping()) return then == now ? "" : json_line(then);
   for (const Entry& old : *then.mapping()) {
     const Value* member = now.find(old.key);
-    if (!member) return old.key;
+    if (!member) return std::string(old.key);
     const bool is_prose = among({"message", "help", "text"}, old.key) && old.value.string();
     const bool is_program_version = old.key == "version" && then.find("rules");
     if ((is_prose || is_program_version) && !member->text().empty()) continue;

@@ -16,7 +16,7 @@ std::string saved(std::string_view class_name, std::string_view stack, std::stri
       set_member(attributes, row.name, "computed");
   }
   std::erase_if(attributes, [](const Entry& entry) {
-    const std::optional<Field> field = find_field(entry.key);
+    const std::optional<Field> field = entry.key.field();
     return field && !has(parse_stack("4.36").stack.release().value_or(kLatest), *field);
   });
   if (find_entry(attributes, "bf16")) set_member(attributes, "bf16", false);
@@ -172,7 +172,7 @@ TEST_SUITE("subclass") {
         const Migrated run = carried(name, number, "{}");
         REQUIRE_MESSAGE(run.exit_code == 0, run.printed);
         for (const Entry& entry : *run.output.mapping())
-          CHECK_MESSAGE((find_field(entry.key) || last.declares(entry.key)), number, entry.key);
+          CHECK_MESSAGE((entry.key.field() || last.declares(entry.key)), number, entry.key);
       }
     }
   }

@@ -8,4 +8,5 @@ test_sources += files(
   'reading.cc',
   'secrets_test.cc',
   'yaml_test.cc',
+  'zip_test.cc',
 )

@@ -155,18 +155,31 @@ TEST_CASE("each malformed pickle gets its cause") {
   refused("V\\u12\n.", "malformed escape");
   refused("Sa\n.", "without quotes");
   refused(concat(pickled("\xFF"), "."), "not UTF-8");
+  refused(concat("}", pickled("\xFF"), "Ns."), "not UTF-8");
 }
 
-TEST_CASE("an archive that was saved with checksums off is read") {
-  std::string archive = zip_of("a/data.pkl", pickled_member("K\x07"));
-  const auto set_checksum = [&](std::size_t checksum) {
-    archive.replace(14, 4, little_endian(checksum, 4));
-    archive.replace(archive.rfind("PK\x01\x02") + 16, 4, little_endian(checksum, 4));
-  };
-  set_checksum(0);
-  CHECK(ReadResult("a.bin", archive).line() == R"({"x": 7})");
-  set_checksum(1);
-  ReadResult("a.bin", archive).check_refused(Rule::corrupt_file, "checksum");
+TEST_CASE("lists that grow by turns keep their items in order") {
+  // Two lists, remembered as 1 and 2, and then fetched again for each item.
+  std::string opcodes = "]q\x01]q\x02\x86";
+  List rising;
+  List falling;
+  for (char item = 1; item <= 70; ++item) {
+    opcodes += {'h', 1, 'K', item, 'a', '0', 'h', 2, 'K', static_cast<char>(100 - item), 'a', '0'};
+    rising.emplace_back(int{item});
+    falling.emplace_back(100 - item);
+  }
+  CHECK(member(opcodes).at("x") == Value(List{rising, falling}));
+}
+
+TEST_CASE("a long run of plain values is read whole") {
+  std::string opcodes = "(";
+  List expected;
+  for (int item = 0; item < 700; ++item) {
+    opcodes += concat(pickled(std::to_string(item)), "q\x05", "N\x88\x89K\x09h\x05");
+    expected.insert(expected.end(),
+                    {std::to_string(item), {}, true, false, 9, std::to_string(item)});
+  }
+  CHECK(member(opcodes + "l").at("x") == Value(expected));
 }
 
 }  // namespace

@@ -44,8 +44,9 @@ def enum(name: str, members: Sequence[str]) -> str:
 
 
 def header(body: str) -> str:
-    includes = "#pragma once\n#include <cstddef>\n#include <cstdint>\n"
-    return f"{HEADER}{includes}namespace trainargs {{\n{body}}}\n"
+    names = ("array", "cstddef", "cstdint", "string_view")
+    includes = "".join(f"#include <{name}>\n" for name in names)
+    return f"{HEADER}#pragma once\n{includes}namespace trainargs {{\n{body}}}\n"
 
 
 def definitions(generator: str, declared_in: str, lines: Iterable[str]) -> str:
@@ -122,14 +123,14 @@ class Tables:
             for v, spans in note.get("also_choices", {}).items()
         ]
         return braces(
-            text(name),
-            text(note.get("about", "")),
             self.set_of(having),
             self.array("FieldEra", (braces(self.set_of(rs), era) for era, rs in by_era.items())),
             self.array("Choice", choice_rows),
-            *(f"{float(note[b])}" if b in note else "std::nullopt" for b in ("minimum", "maximum")),
             self.catalog.data[table][name]["class"].startswith("Seq2Seq"),
             *(note.get(flag, False) for flag in ("affects_model", "words", "choices_unenforced")),
+            *(f"{float(note[b])}" if b in note else "std::nullopt" for b in ("minimum", "maximum")),
+            text(name),
+            text(note.get("about", "")),
         )
 
     def release(self, name: str) -> str:
@@ -207,7 +208,10 @@ def main(folder: Path) -> None:
     catalog, rules = Catalog(), read_rules()
     if faults := catalog.faults():
         sys.exit("\n".join(f"schemas/{fault}" for fault in faults))
-    ids = enum("Field", list(catalog.data["fields"])) + enum("Behaviour", list(catalog.behaviours))
+    fields = list(catalog.data["fields"])
+    ids = enum("Field", fields) + enum("Behaviour", list(catalog.behaviours))
+    ids += "inline constexpr std::array<std::string_view, kFieldCount> kFieldNames"
+    ids += f"{braces(*map(text, fields))};\n"
     ids += enum("FsdpKey", list(catalog.fsdp_keys))
     ids += f"inline constexpr std::size_t kReleaseCount = {len(catalog.releases)};\n"
     outputs = {

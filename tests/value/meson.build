@@ -1,0 +1,3 @@
+test_sources += files(
+  'value_test.cc',
+)
