@@ -10,12 +10,30 @@
 #include "system/system.h"
 
 namespace trainargs {
+namespace {
+
+std::optional<cpu_set_t> cores_of_process() {
+  cpu_set_t cores;
+  return ::sched_getaffinity(::getpid(), sizeof cores, &cores) == 0 ? std::optional(cores)
+                                                                    : std::nullopt;
+}
+
+}  // namespace
 
 unsigned os::usable_cores() {
-  cpu_set_t cores;
-  return ::sched_getaffinity(0, sizeof cores, &cores) == 0
-             ? static_cast<unsigned>(CPU_COUNT(&cores))
-             : 1;
+  const std::optional<cpu_set_t> cores = cores_of_process();
+  return cores ? static_cast<unsigned>(CPU_COUNT(&*cores)) : 1;
+}
+
+int posix::current_core() { return ::sched_getcpu(); }
+
+void posix::move_off_core(pthread_t thread, int core) {
+  static const std::optional<cpu_set_t> kUsable = cores_of_process();
+  if (!kUsable || core < 0) return;
+  cpu_set_t others = *kUsable;
+  CPU_CLR(static_cast<std::size_t>(core), &others);
+  if (::pthread_setaffinity_np(thread, sizeof others, &others) == 0)
+    ::pthread_setaffinity_np(thread, sizeof *kUsable, &*kUsable);
 }
 
 // getdents spares opendir's buffer and status call, which count in a store of small folders. Older

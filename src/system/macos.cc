@@ -12,6 +12,10 @@ unsigned os::usable_cores() {
   return static_cast<unsigned>(std::max(::sysconf(_SC_NPROCESSORS_ONLN), 1L));
 }
 
+// macOS lets no program choose a core.
+int posix::current_core() { return -1; }
+void posix::move_off_core(pthread_t /*thread*/, int /*core*/) {}
+
 bool posix::visit_entries(const Descriptor& folder, const EntryVisitor& visit) {
   const auto close_listing = [](DIR* listing) { ::closedir(listing); };
   const std::unique_ptr<DIR, decltype(close_listing)> listing(::fdopendir(::dup(folder.get())));

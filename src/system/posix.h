@@ -2,6 +2,7 @@
 #pragma once
 
 #include <fcntl.h>
+#include <pthread.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -40,6 +41,11 @@ class Descriptor {
 }
 
 [[nodiscard]] bool write_all(int descriptor, std::string_view bytes);
+
+/// The core that this thread runs on, or -1.
+[[nodiscard]] int current_core();
+/// Moves the thread to another of the usable cores, from where it is free to move on.
+void move_off_core(pthread_t thread, int core);
 
 /// Takes a name and its `d_type`.
 using EntryVisitor = std::function<void(const char*, unsigned char)>;

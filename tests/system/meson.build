@@ -1,4 +1,5 @@
 test_sources += files(
   'glob_test.cc',
   'paths_test.cc',
+  'thread_test.cc',
 )
