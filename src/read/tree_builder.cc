@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::size_t kLongestKey = 100;
 constexpr std::size_t kMostFindings = 1000;
-constexpr std::size_t kUsualKeys = 32;  // at the top of a file
+constexpr std::size_t kFewKeys = 4;
 
 void report_losers(const Mapping& losers, const Mapping& mapping, std::string_view path,
                    Diagnostics& findings) {
@@ -65,7 +65,7 @@ Value TreeBuilder::close(std::uint32_t end) {
 void TreeBuilder::key(std::string_view name, const Span& span) {
   budget_.spend(0, name.size(), span);
   Mapping& mapping = *open_.back().container.mapping();
-  if (open_.size() == 1) mapping.reserve(kUsualKeys);
+  mapping.reserve(kFewKeys);
   mapping.push_back({name, {}, span});
   open_.back().has_key = true;
 }

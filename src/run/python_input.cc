@@ -14,6 +14,7 @@
 #include "run/command_line.h"
 #include "run/python_configs.h"
 #include "system/system.h"
+#include "value/quick_hash.h"
 #include "value/secrets.h"
 
 namespace trainargs {
@@ -22,6 +23,19 @@ namespace {
 /// Several times faster than `find` where the first letter is a common one.
 bool holds(std::string_view text, std::string_view word) {
   return os::find_linearly(text, word) != std::string_view::npos;
+}
+
+/// Faster still, for words that have a `rare` letter.
+[[gnu::always_inline]] inline bool holds_any(std::string_view text, char rare,
+                                             std::initializer_list<std::string_view> words) {
+  for (std::size_t at = text.find(rare); at != std::string_view::npos;
+       at = text.find(rare, at + 1)) {
+    for (const std::string_view word : words) {
+      const std::size_t before = word.find(rare);
+      if (at >= before && quick_equal(text.substr(at - before, word.size()), word)) return true;
+    }
+  }
+  return false;
 }
 
 /// For code that does not parse.
@@ -99,11 +113,10 @@ void withhold_arguments(Input& input) {
 bool code_may_be_ours(std::string_view text) {
   if (text.substr(0, 4).find('\0') != std::string_view::npos) return true;  // UTF-16 or UTF-32
   // The last three show a class of the project's own, whatever its name, or a command.
-  return std::ranges::any_of(
-      std::array<std::string_view, 9>{"TrainingArguments", "Trainer(", "Trainer)", "Trainer as ",
-                                      "from trl", "import trl", "_train_batch_size", "n_strategy",
-                                      "warmup_ratio"},
-      [&](std::string_view word) { return holds(text, word); });
+  return holds_any(text, 'T', {"TrainingArguments", "Trainer(", "Trainer)", "Trainer as "}) ||
+         holds(text, "from trl") || holds(text, "import trl") ||
+         holds_any(text, 'z', {"_train_batch_size"}) || holds_any(text, 'y', {"n_strategy"}) ||
+         holds_any(text, 'w', {"warmup_ratio"});
 }
 
 std::vector<Config> python_configs_in_page(const Source& page) {

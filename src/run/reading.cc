@@ -50,11 +50,16 @@ Reading::Reading(const Config& config, Release release, std::span<const std::str
 
 /// What the class has a say in is not known, unless it is written and read as the Trainer would.
 void Reading::defer_to(const Subclass& subclass) {
-  for (const Field field : kAllFields) {
-    if (subclass.rows(name_of(field)).empty()) continue;
-    forget(field);
-    if (const Fate* fate = fate_of(field); fate && fate->step == StepKind::rename)
-      forget(fate->successor);
+  for (const ClassInfo* layer : subclass.layers()) {
+    const ReleaseSet versions = subclass.versions(*layer);
+    for (const ClassField& row : layer->fields) {
+      const std::optional<Field> field =
+          (row.versions & versions).empty() ? std::nullopt : find_field(row.name);
+      if (!field) continue;
+      forget(*field);
+      if (const Fate* fate = fate_of(*field); fate && fate->step == StepKind::rename)
+        forget(fate->successor);
+    }
   }
   for (const Entry& entry : config_.entries()) {
     if (is_taken_over(subclass, entry, release_)) taken_over_.push_back(entry.key);

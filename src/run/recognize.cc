@@ -53,8 +53,12 @@ const ClassInfo* likeliest_class(const Keys& keys, Library library, ReleaseSet v
   std::pair<std::size_t, std::size_t> most;
   for (const std::string_view name : info(library).recipe_classes) {
     const ClassInfo& known = *find_class(library, name);
-    const std::pair score{count_declared(keys, known, known.versions),
-                          count_declared(keys, known, ReleaseSet::of(versions.last()))};
+    std::pair<std::size_t, std::size_t> score;
+    for (const std::string_view key : keys) {
+      const ReleaseSet declaring = versions_declaring(known, key);
+      if (!(declaring & known.versions).empty()) ++score.first;
+      if (declaring.contains(versions.last())) ++score.second;
+    }
     if (best && score <= most) continue;
     best = &known;
     most = score;

@@ -14,10 +14,6 @@
 
 namespace trainargs {
 
-Span span_of(std::size_t begin, std::size_t end, std::uint8_t source, Form form) {
-  return {static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(end), source, true, form};
-}
-
 Value::Value(const char* value) : string_(value), type_(Type::string) {}
 Value::Value(std::string_view value) : string_(value), type_(Type::string) {}
 Value::Value(std::string value) : string_(std::move(value)), type_(Type::string) {}

@@ -32,8 +32,10 @@ struct Span {
   Form form = Form::none;
 };
 
-[[nodiscard]] Span span_of(std::size_t begin, std::size_t end, std::uint8_t source,
-                           Form form = Form::none);
+[[nodiscard]] inline Span span_of(std::size_t begin, std::size_t end, std::uint8_t source,
+                                  Form form = Form::none) {
+  return {static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(end), source, true, form};
+}
 
 /// Below this size, a whole float converts to an integer and back unchanged.
 inline constexpr double kLargestExact = 1e15;

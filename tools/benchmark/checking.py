@@ -37,7 +37,7 @@ def check(bench: Bench) -> Iterator[Row]:
     schema = bench.folder / "schema.json"
     schema.write_text(output_of([bench.program, "schema", "--to", RELEASE]), encoding="utf-8")
     ours, theirs = medians(
-        bench.runs,
+        bench.runs * 4,
         [bench.program, "check", "--to", RELEASE, *configs],
         [rival, "--schemafile", schema, *configs],
     )
@@ -52,7 +52,7 @@ def repositories(bench: Bench) -> Iterator[Row]:
     # The projects' own settings would make ruff skip files, or refuse to start.
     ruff: Command = [linter("ruff"), "check", "--no-cache", "--isolated", bench.checkouts]
     grep: Command = ["grep", "-rlE", CLASS_NAMES, bench.checkouts]
-    ours, linting, searching = medians(min(bench.runs, 3), check, ruff, grep, most_exit_code=1)
+    ours, linting, searching = medians(bench.runs, check, ruff, grep, most_exit_code=1)
     job = f"`check` on {len(list(bench.checkouts.iterdir()))} repositories"
     yield faster(job, ours, "`ruff check --no-cache`", linting, 5)
     yield within(job, ours, "`grep -rl` for the class names", searching, 3)
