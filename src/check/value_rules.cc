@@ -28,6 +28,26 @@ Diagnostic& wrong_type(const Argument& a, Severity severity, Diagnostics& findin
              a.value.is_null() ? "null" : concat(kind_name(a.value), " (", brief(a.value), ")")));
 }
 
+/// A config file is held to the schema. Code need only run, and Python takes the truth of anything,
+/// and a boolean for a number.
+Severity severity_of_wrong_type(const Argument& a) {
+  if (!a.subject.config().code) return Severity::error;
+  const Types types = a.types & ~kNullType;
+  bool may_run = false;
+  if (types == kBooleanType) {
+    may_run = !info(a.field).takes_words && a.field != Field::dataloader_drop_last;
+  } else if ((types & ~(kIntegerType | kNumberType)) == 0) {
+    may_run = a.value.boolean() != nullptr;
+  } else if (types == kStringType) {
+    may_run = a.value.is_null() && info(a.field).choices.empty() && a.field != Field::output_dir;
+  } else if (a.value.string()) {
+    // The list is searched for a word, or is joined to another only to drop columns.
+    may_run = a.field == Field::include_for_metrics ||
+              (a.field == Field::label_names && !a.subject.is_on(Field::remove_unused_columns));
+  }
+  return may_run ? Severity::warning : Severity::error;
+}
+
 bool text_for_a_switch(const Argument& a, Diagnostics& findings) {
   const std::optional<bool> meant = word_as_boolean(a.value.text());
   if (meant == false) {
@@ -44,7 +64,7 @@ bool text_for_a_switch(const Argument& a, Diagnostics& findings) {
         .with_help("Python's None is written null; this string counts as true")
         .with_fix(replace_value(a.value, {}), false);
   } else {
-    wrong_type(a, Severity::error, findings);
+    wrong_type(a, severity_of_wrong_type(a), findings);
   }
   return meant == true;
 }
@@ -177,7 +197,7 @@ bool type_fits(const Argument& a, Diagnostics& findings) {
   // These are only ever compared with a word.
   const bool harmless =
       value.is_null() && (info(a.field).choices_unenforced || a.field == Field::fp16_opt_level);
-  wrong_type(a, harmless ? Severity::warning : Severity::error, findings);
+  wrong_type(a, harmless ? Severity::warning : severity_of_wrong_type(a), findings);
   return false;
 }
 

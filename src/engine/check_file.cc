@@ -157,6 +157,7 @@ std::optional<CheckedFile> Checker::check_path(Found found) {
       return !found.is_argument && finding.span.source != 0 &&
              finding.severity != Severity::error && finding.related.empty();
     });
+    if (checked.sources[0].notebook) add_own_pin_findings(checked);
     return checked;
   }
   const CheckOptions options = options_for(*input);

@@ -71,6 +71,8 @@ class Checker {
   /// Names the pins in `checked`, and looks for faults in them.
   void review_pins(const Input& input, const CheckOptions& options, CheckedFile& checked);
   void review_fixed(const Input& before, const Input& after, const CheckOptions& options);
+  /// A notebook is its own pin file, and is reported once.
+  void add_own_pin_findings(CheckedFile& notebook);
   /// False if the file is of no kind that pins versions.
   bool review_pin_file(const std::string& path);
 

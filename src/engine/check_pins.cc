@@ -93,6 +93,18 @@ void Checker::review_fixed(const Input& before, const Input& after, const CheckO
     review_.report_outgrown(*pin, options.releases());
 }
 
+void Checker::add_own_pin_findings(CheckedFile& notebook) {
+  std::optional<ReviewedFile> reviewed = review_.take(notebook.sources[0].path);
+  if (!reviewed) return;
+  drop_ignored(reviewed->findings, {*reviewed->source});
+  if (reviewed->source->text != notebook.sources[0].text) {  // fixes have moved the pins
+    for (Diagnostic& finding : reviewed->findings.all())
+      finding.span.source = static_cast<std::uint8_t>(notebook.sources.size());
+    notebook.sources.push_back(*reviewed->source);
+  }
+  notebook.findings.append(reviewed->findings);
+}
+
 bool Checker::review_pin_file(const std::string& path) {
   const std::optional<DependencyFile> kind = dependency_file_kind(path);
   if (!kind || !files_.status(path).is_file()) return false;

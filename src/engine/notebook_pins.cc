@@ -5,6 +5,7 @@
 #include "engine/pins.h"
 #include "python/magics.h"
 #include "read/requirement.h"
+#include "system/system.h"
 #include "value/text.h"
 
 namespace trainargs {
@@ -15,6 +16,16 @@ bool upgrades(const Command& command) {
     const bool is_short = word.text.starts_with('-') && !word.text.starts_with("--");
     return word.text == "--upgrade" || (is_short && contains(word.text, "U"));
   });
+}
+
+/// Where the code first takes something from a library of ours.
+std::size_t first_import_in(std::string_view code) {
+  std::size_t first = std::string_view::npos;
+  for (const LibraryInfo& library : kLibraries) {
+    const std::size_t at = os::find_linearly(code, concat("from ", library.module, " import"));
+    first = std::min(first, at);
+  }
+  return first;
 }
 
 /// What the library's versions are after `pip install` of this requirement.
@@ -33,8 +44,11 @@ Pins with_installs(const Source& notebook, Pins pins) {
   if (!notebook.notebook) return pins;
   std::shared_ptr<Source> file;
   bool installs_any = false;
+  const std::size_t first_import = first_import_in(notebook.text);
   for (const Span& text : notebook.notebook->shell) {
     const bool is_in_block = line_start(notebook.text, text.begin) != text.begin;
+    // The code above has run with other versions, and that below needs a restart for these.
+    const bool comes_late = text.begin > first_import;
     for (const Command& command : python::commands_of(notebook.text, text)) {
       for (const Word& word : python::installed_by(command)) {
         const std::optional<Dependency> wanted = parse_requirement(word.text, word.span);
@@ -45,7 +59,7 @@ Pins with_installs(const Source& notebook, Pins pins) {
         if (!std::exchange(installs_any, true)) pins = {};
         std::optional<Pin>& pin = pins[*library];
         ReleaseSet versions = installed(*library, *wanted, pin, upgrades(command));
-        if (is_in_block || wanted->is_conditional)
+        if (is_in_block || comes_late || wanted->is_conditional)
           versions = versions | (pin ? pin->versions : all_versions(*library));
         if (pin && pin->versions == versions) continue;
         if (!file)
@@ -55,7 +69,8 @@ Pins with_installs(const Source& notebook, Pins pins) {
                                                  {},
                                                  notebook.secrets,
                                                  NotebookFile{{}, notebook.notebook->cells}});
-        pin = Pin{versions, file, word.span, versions == all_versions(*library)};
+        pin = Pin{versions, file, word.span, versions == all_versions(*library),
+                  allows_older(*library, wanted->versions)};
       }
     }
   }

@@ -55,6 +55,8 @@ std::optional<Pin> combined(const std::vector<Pin>& pins, bool all_hold) {
   }
   result.versions = all_hold && !shared.empty() ? shared : either;
   result.is_bare = std::ranges::all_of(pins, &Pin::is_bare);
+  result.allows_older = all_hold ? std::ranges::all_of(pins, &Pin::allows_older)
+                                 : std::ranges::any_of(pins, &Pin::allows_older);
   return result;
 }
 
@@ -150,7 +152,11 @@ class FolderReader {
             PinRank standing) {
     const std::optional<Library> library = find_library(dependency.package);
     if (!library) return;
-    Pin pin{{}, source, dependency.span, dependency.versions == VersionRange::any()};
+    Pin pin{{},
+            source,
+            dependency.span,
+            dependency.versions == VersionRange::any(),
+            allows_older(*library, dependency.versions)};
     if (dependency.versions) pin.versions = versions_in(*library, *dependency.versions);
     if (pin.versions.empty()) pin.versions = all_versions(*library);
     claims_[*library].push_back({standing, dependency.is_conditional, std::move(pin)});

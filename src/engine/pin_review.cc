@@ -32,6 +32,7 @@ std::optional<Diagnostic> clash_of(Library library, const Pin& pin, Library othe
   Diagnostic finding{Rule::clashing_pins};
   std::optional<Clash> clash = find_clash(library, pin.versions, other, other_pin.versions);
   if (clash) {
+    if (pin.allows_older && clash->kind != Clash::Kind::fault) return std::nullopt;
     const std::optional<Severity> severity =
         severity_of(*clash, library, other, pin.file->path == other_pin.file->path);
     if (!severity) return std::nullopt;
@@ -116,6 +117,12 @@ void PinReview::report_outgrown(const Pin& pin, ReleaseSet target) {
             concat("the project allows ", named(kLibrary, pin.versions),
                    ", and not all of these take the fixed files"),
             target));
+}
+
+std::optional<ReviewedFile> PinReview::take(const std::string& path) {
+  const std::lock_guard lock(mutex_);
+  auto file = files_.extract(path);
+  return file ? std::optional(std::move(file.mapped())) : std::nullopt;
 }
 
 std::vector<ReviewedFile> PinReview::results() const {

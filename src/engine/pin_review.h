@@ -3,6 +3,7 @@
 
 #include <map>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,8 @@ class PinReview {
   /// The pin allows `target`, but also a release that refuses a file since it was fixed.
   void report_outgrown(const Pin& pin, ReleaseSet target);
 
+  /// Takes the file out of the results. Nothing if it is not among them.
+  [[nodiscard]] std::optional<ReviewedFile> take(const std::string& path);
   /// In an order that does not depend on that of the calls.
   [[nodiscard]] std::vector<ReviewedFile> results() const;
 

@@ -56,6 +56,13 @@ ReleaseSet versions_in(Library library, const VersionRange& range) {
   return versions;
 }
 
+bool allows_older(Library library, const std::optional<VersionRange>& range) {
+  return !range || std::ranges::any_of(range->intervals(), [&](const auto& interval) {
+    const auto& [from, below] = interval;
+    return from < info(library, Release()).from;
+  });
+}
+
 std::string PinFinder::real_folder_of(const std::string& folder) const {
   const std::string real = files_.real_path(folder.empty() ? "." : folder);
   return real.ends_with('/') ? real : real + '/';

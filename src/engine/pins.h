@@ -21,6 +21,8 @@ struct Pin {
   Span span{};
   /// The package is asked for by name alone, so a pin of an outer project may still hold.
   bool is_bare = false;
+  /// It may also get a version from before the catalog, whose requirements are not known.
+  bool allows_older = false;
 
   /// "requirements.txt:3".
   [[nodiscard]] std::string place() const;
@@ -43,6 +45,9 @@ class Pins {
 
 /// The versions of the catalog that stand for those in the range.
 [[nodiscard]] ReleaseSet versions_in(Library library, const VersionRange& range);
+
+/// Whether an installer may take a version that is older than all in the catalog.
+[[nodiscard]] bool allows_older(Library library, const std::optional<VersionRange>& range);
 
 /// What the dependency files of one folder say. `folder` is absolute, and paths below `shown_from`
 /// are shown relative to it.

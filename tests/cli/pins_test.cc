@@ -75,6 +75,10 @@ TEST_CASE("pins that cannot work together") {
              {"transformers==4.35.2\naccelerate", "warning[clashing-pins]"},
              {"transformers==4.35.2\naccelerate==0.25.0", ""},
              {"transformers>=4.35\naccelerate>=1", ""},
+             // The catalog starts at 3.0, and an installer would go back further.
+             {"transformers==4.30.2\nsentence-transformers==2.2.2\naccelerate==0.20.3", ""},
+             {"transformers==4.30.2\nsentence-transformers\naccelerate==0.20.3", ""},
+             {"transformers==4.30.2\nsentence-transformers>=3", "error[clashing-pins]"},
              {"transformers==4.35.2\naccelerate==1.2.0 # trainargs: ignore[clashing-pins]", ""}}) {
     const Repository box({{"requirements.txt", pins}});
     CHECK(box.run("check").out.empty());  // nothing shows that the Trainer is used

@@ -190,6 +190,42 @@ TEST_CASE("a notebook's `pip install` lines are its pins") {
   CHECK(findings_after("!pip install transformers==4.36.2\n!pip install -qU transformers") == "");
   CHECK(findings_after("!pip install --no-deps trl==0.22.2 transformers==4.52.3") == "");
   CHECK(findings_after("if old:\n  !pip install transformers==4.36.2") == "");
+  // What is installed after the code, as for a second experiment, is not what the code ran with.
+  CHECK(findings_after("from trl import SFTConfig\n!pip install transformers==4.36.2") == "");
+}
+
+TEST_CASE("a notebook with findings about its pins is still one file") {
+  const Sandbox box;
+  const std::string code =
+      concat("!pip install transformers==4.36.2\n", kImports, "A('o', evaluation_strategy='no')");
+  const Value cell = Mapping{{"cell_type", "code"}, {"source", code}};
+  box.write("fit.ipynb", json_line(Mapping{{"cells", List{cell}}}));
+  CHECK(box.run("check --to latest").out.starts_with("fit.ipynb:cell 1:"));
+  CHECK(contains(box.run("check --to latest").out, "1 file checked: 1 error, 1 warning"));
+  const Outcome fixed = box.run("check --to latest --fix");
+  CHECK(contains(fixed.out, "fit.ipynb:cell 1:1:14: warning[stale-pin]"));
+  CHECK(contains(fixed.out, "1 file checked"));
+}
+
+// Each was tried in a real training, with 4.57 and 5.27.
+TEST_CASE("in code, a wrong type is an error only where Python will not take it") {
+  const auto severity_for = [](std::string_view keywords) {
+    const std::string found = findings_of("t.py", concat(kImports, "A('o', ", keywords, ")"));
+    CHECK(contains(found, " wrong-type "));
+    return found.substr(0, found.find(' '));
+  };
+  for (const std::string_view runs :
+       {"logging_first_step=10", "do_eval=(True,)", "disable_tqdm='auto'", "max_grad_norm=False",
+        "length_column_name=None", "include_for_metrics='loss'",
+        "label_names='labels', remove_unused_columns=False"}) {
+    CAPTURE(runs);
+    CHECK(severity_for(runs) == "warning");
+  }
+  for (const std::string_view fails :
+       {"dataloader_drop_last=5", "seed='x'", "seed=(1,)", "optim=None", "label_names='labels'"}) {
+    CAPTURE(fails);
+    CHECK(severity_for(fails) == "error");
+  }
 }
 
 TEST_CASE("a notebook's outputs may be larger than any other input") {
