@@ -73,6 +73,13 @@ void decode(std::string_view bytes, std::optional<Syntax> promised, Source& sour
   }
 }
 
+void refuse_bare_returns(std::string_view script, std::uint8_t index) {
+  if (!contains(trim(script), "\r") || contains(trim(script), "\n")) return;
+  throw ReadFailure(Rule::syntax_error,
+                    "the lines end in a carriage return alone, so a shell reads them as one",
+                    "save the script with Unix line ends", span_of(0, 0, index));
+}
+
 Document read_text(const Source& source, std::uint8_t index, Diagnostics& findings,
                    const SourcedFiles& sourced) {
   Document document;
@@ -85,6 +92,7 @@ Document read_text(const Source& source, std::uint8_t index, Diagnostics& findin
     YamlDocument yaml = read_yaml(source.text, index, findings);
     document = {std::move(yaml.root), std::move(yaml.class_name)};
   } else {
+    if (source.syntax == Syntax::shell) refuse_bare_returns(source.text, index);
     document.commands = launches_in(source.syntax == Syntax::markdown
                                         ? commands_in_page(source.text, index)
                                         : read_shell(source.text, index, {.sourced = sourced}),

@@ -7,6 +7,13 @@ namespace {
 
 using namespace std::string_view_literals;
 
+TEST_CASE("a script whose lines end in CR alone is refused, as a shell would not run it") {
+  ReadResult("a.sh", "#!/bin/bash\rpython t.py --seed 1\r")
+      .check_refused(Rule::syntax_error, "carriage return");
+  CHECK(ReadResult("a.sh", "python t.py --seed 1\r\n").document);
+  CHECK(ReadResult("a.sh", "printf 'a\rb'\npython t.py --seed 1\n").document);
+}
+
 TEST_CASE("text reads in each Unicode encoding, and is saved again as it was") {
   const std::string text = "{\"a\": \"\u00e9\U0001f917\",\r\n \"b\": 12}\r\n";
   for (const Encoding encoding :

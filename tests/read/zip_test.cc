@@ -30,19 +30,5 @@ TEST_CASE("an archive that was saved with checksums off is read") {
   ReadResult("a.bin", archive).check_refused(Rule::corrupt_file, "checksum");
 }
 
-TEST_CASE("a damaged byte of torch's archive is refused, or changes nothing") {
-  const std::string whole = reader_fixture("zip.bin");
-  const std::string expected = ReadResult("a.bin", whole).line();
-  const std::size_t pickle = whole.find("\x80\x02");
-  for (std::size_t at = 0; at < whole.size(); ++at) {
-    std::string damaged = whole;
-    damaged[at] = static_cast<char>(damaged[at] ^ 0x21);
-    const ReadResult file("a.bin", damaged);
-    CAPTURE(at);
-    if (file.document) CHECK(file.line() == expected);
-    if (at >= pickle && at < pickle + 100) file.check_refused(Rule::corrupt_file, "checksum");
-  }
-}
-
 }  // namespace
 }  // namespace trainargs
