@@ -108,7 +108,9 @@ bool float_for_an_integer(const Argument& a, Diagnostics& findings) {
   const bool is_size = (info(a.field).minimum && !a.entry.key.ends_with("_steps")) ||
                        among({"max_steps", "save_total_limit", "data_seed"}, a.entry.key);
   const bool meant_as_ratio = !whole.integer() && std::abs(*a.value.real()) < 1;
-  const bool fails = refused || is_size || (meant_as_ratio && !is_idle_interval(a));
+  // Such a run starts, though not as it was meant to, and that is enough for code.
+  const bool is_misread = meant_as_ratio && !is_idle_interval(a) && !a.subject.config().code;
+  const bool fails = refused || is_size || is_misread;
   Diagnostic& finding = wrong_type(a, fails ? Severity::error : Severity::warning, findings);
   if (whole.integer()) finding.with_fix(replace_value(a.value, whole));
   if (meant_as_ratio && a.field == Field::warmup_steps) finding.with_help("use `warmup_ratio`");

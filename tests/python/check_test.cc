@@ -207,7 +207,6 @@ TEST_CASE("a notebook with findings about its pins is still one file") {
   CHECK(contains(fixed.out, "1 file checked"));
 }
 
-// Each was tried in a real training, with 4.57 and 5.27.
 TEST_CASE("in code, a wrong type is an error only where Python will not take it") {
   const auto severity_for = [](std::string_view keywords) {
     const std::string found = findings_of("t.py", concat(kImports, "A('o', ", keywords, ")"));
@@ -226,6 +225,11 @@ TEST_CASE("in code, a wrong type is an error only where Python will not take it"
     CAPTURE(fails);
     CHECK(severity_for(fails) == "error");
   }
+  // The releases that took it for a count came before those that refuse it.
+  const std::string old = concat(kImports, "A('o', warmup_steps=0.1, evaluation_strategy='no')");
+  CHECK_FALSE(contains(findings_of("t.py", old), "error"));
+  CHECK(findings_of("t.py", old, "--to 4.30") == "warning wrong-type warmup_steps");
+  CHECK(contains(findings_of("t.py", old, "--to 4.50"), "error wrong-type warmup_steps"));
 }
 
 TEST_CASE("a notebook's outputs may be larger than any other input") {
