@@ -26,12 +26,28 @@ case $target in
   *) fail "give linux-aarch64 or windows-x86_64" ;;
 esac
 
-python3 -m zipfile -e "$(printf '%s\n' "$root"/dist/*"$platform".whl | sort -V | tail -n 1)" "$scratch"
-program=$(echo "$scratch"/*.data/scripts/trainargs*)
+wheel=$(printf '%s\n' "$root"/dist/*"$platform".whl | sort -V | tail -n 1)
+python3 -m zipfile -e "$wheel" "$scratch/wheel"
+program=$(echo "$scratch"/wheel/*.data/scripts/trainargs*)
 printf '#!/bin/sh\nexec %s "%s" "$@"\n' "$(command -v $runner)" "$program" >"$scratch/trainargs"
 chmod +x "$program" "$scratch/trainargs"
 
-[[ $runner != wine ]] || "$root/tools/test-windows.sh" "$scratch/trainargs"
+# The oldest Python that the wheel suits.
+try_python_package() {
+  local python=$scratch/python
+  micromamba create -q -y -p "$python" --platform win-64 -c conda-forge python=3.9 >/dev/null
+  rm -rf "${python:?}/lib" # made for Linux, it would hide Lib
+  export WINEPATH=Z:$python/Library/bin
+  wine "$python/python.exe" -m ensurepip </dev/null 2>&1 | cat >/dev/null
+  expect "pip installs the wheel" 0 Success wine "$python/python.exe" -m pip install --no-index "$wheel"
+  expect "the package's tests pass" 0 '^OK' \
+    wine "$python/python.exe" -B -m unittest discover -s "$root/tests/api"
+}
+
+if [[ $runner == wine ]]; then
+  "$root/tools/test-windows.sh" "$scratch/trainargs"
+  try_python_package </dev/null
+fi
 
 mapfile -t skipped < <(sed -E '/^(#|$)/d; s/,/\\,/g' "$root/tests/system/skipped-$target.txt")
 TRAINARGS_TEST_FOLDER=$scratch "$root/run-tests" \
