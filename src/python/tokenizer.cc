@@ -17,6 +17,8 @@ constexpr std::array<bool, 256> kInWord = [] {
   return table;
 }();
 
+constexpr std::string_view kNoBreakSpace = "\u00A0";  // web pages have it for a space
+
 bool in_word(char c) { return kInWord[static_cast<unsigned char>(c)]; }
 
 bool is_keyword(Tag word) {
@@ -47,6 +49,12 @@ bool is_keyword(Tag word) {
   throw ReadFailure(Rule::syntax_error, concat("this is not valid Python: ", what), {},
                     span_of(at, at < piece.span.end ? at + 1 : at, piece.span.source));
 }
+
+Tokenizer::Tokenizer(const Piece& piece)
+    : piece_(piece),
+      text_(piece.text.substr(0, piece.span.end)),
+      at_(piece.span.begin),
+      has_no_break_space_(contains(text_.substr(at_), kNoBreakSpace)) {}
 
 bool Tokenizer::take_line_break() {
   const std::size_t before = at_;
@@ -153,6 +161,8 @@ void Tokenizer::take_word() {
   const std::string_view rest = text_.substr(begin);
   const std::string_view word(rest.begin(),
                               std::ranges::find_if_not(rest, [](char c) { return in_word(c); }));
+  if (has_no_break_space_ && contains(word, kNoBreakSpace))
+    fail_syntax(piece_, begin + word.find(kNoBreakSpace), "a no-break space (U+00A0) stands here");
   at_ += word.size();
   if ((peek() == '"' || peek() == '\'') && is_string_prefix(word)) return take_string(begin);
   const Tag packed = tag(word);

@@ -10,8 +10,7 @@ namespace trainargs::python {
 
 class Tokenizer {
  public:
-  explicit Tokenizer(const Piece& piece)
-      : piece_(piece), text_(piece.text.substr(0, piece.span.end)), at_(piece.span.begin) {}
+  explicit Tokenizer(const Piece& piece);
 
   [[nodiscard]] std::vector<Token> run();
 
@@ -50,6 +49,7 @@ class Tokenizer {
   const Piece& piece_;
   std::string_view text_;
   std::size_t at_;
+  bool has_no_break_space_;
   std::vector<Token> tokens_;
   std::vector<std::size_t> indents_;
   std::vector<std::size_t> brackets_;  // where each open one stands

@@ -152,6 +152,8 @@ TEST_CASE("the syntax of every Python from 3.8 to 3.14") {
 TEST_CASE("what does not parse has a cause") {
   CHECK(contains(refusal("f(a=1"), "never closed"));
   CHECK(contains(refusal("s = 'a\nb'"), "string is never closed"));
+  CHECK(contains(refusal("from\u00A0a\u00A0import\u00A0b"), "no-break space"));
+  CHECK(keywords("s = '\u00A0'  # \u00A0\n\u00B5 = A(x=1)") == "x=1");
   CHECK(contains(refusal("f(a=1 b=2)"), "`,` or `)`"));
   CHECK(contains(refusal("if a:\n    b\n  c"), "indentation"));
   CHECK(contains(refusal(std::string(5000, '[') + std::string(5000, ']')), "depth of nesting"));
