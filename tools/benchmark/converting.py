@@ -12,7 +12,7 @@ from statistics import median
 from subprocess import PIPE
 
 from .bench import TORCH_SIDE, Bench
-from .timing import Command, Row, faster, medians, output_of, seconds, within
+from .timing import Command, Row, faster, medians, one_core, output_of, seconds, within
 
 LOAD_ONE = "import sys, torch; print(torch.load(sys.argv[1], weights_only=False).to_json_string())"
 
@@ -30,7 +30,7 @@ def single(bench: Bench) -> Iterator[Row]:
 def loop(bench: Bench) -> Iterator[Row]:
     count = bench.count // 5  # short turns, since the machine's speed drifts
     command: Command = [bench.python, TORCH_SIDE, "loop"]
-    with subprocess.Popen(command, stdin=PIPE, stdout=PIPE, text=True) as python:
+    with one_core(), subprocess.Popen(command, stdin=PIPE, stdout=PIPE, text=True) as python:
         assert python.stdin and python.stdout
         for kind, label in (("usual", ""), ("many", " with many settings")):
             store = bench.make_store(bench.folder / kind, count, kind)

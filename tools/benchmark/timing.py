@@ -7,7 +7,8 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple, Union
 
@@ -53,6 +54,17 @@ def medians(
                 before()
             taken.append(seconds(command, most_exit_code))
     return [statistics.median(taken[1:]) for taken in times]
+
+
+@contextmanager
+def one_core() -> Iterator[None]:
+    """Keeps all that is started on the same core: those of a shared machine differ in speed."""
+    usable = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(usable)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, usable)
 
 
 def spell(duration: float) -> str:
