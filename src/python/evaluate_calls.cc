@@ -152,13 +152,13 @@ Thing Evaluator::construct(Object::Origin origin, std::string class_name, NodeId
     if (kind == Kind::starred) object.is_partial = true;
     positions_are_known = positions_are_known && kind != Kind::starred;
     if (!is_keyword && !positions_are_known) continue;
-    std::string key =
+    const std::string key =
         is_keyword ? std::string(tree_.text_of(first)) : std::to_string(object.positional.size());
     if (thing.is == Thing::Is::object) object.linked[key] = thing.id;
     if (is_parser && among({"0", "dataclass_types"}, key)) note_parsed_classes(thing, object);
     Value given = containers_.value_of({thing, value}, object.class_name);
     if (is_keyword) {
-      object.keywords.push_back({std::move(key), std::move(given), tree_.span(first)});
+      object.keywords.push_back({key, std::move(given), tree_.span(first)});
     } else {
       object.positional.push_back(std::move(given));
     }
