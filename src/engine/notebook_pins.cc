@@ -41,7 +41,7 @@ ReleaseSet installed(Library library, const Dependency& wanted, const std::optio
 }  // namespace
 
 Pins with_installs(const Source& notebook, Pins pins) {
-  if (!notebook.notebook) return pins;
+  if (!notebook.notebook || notebook.notebook->shell.empty()) return pins;
   std::shared_ptr<Source> file;
   bool installs_any = false;
   const std::size_t first_import = first_import_in(notebook.text);
