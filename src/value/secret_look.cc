@@ -64,7 +64,9 @@ bool is_chinese_lead_byte(char c) {
 /// "your-key-here", "hf_xxx", "my token".
 bool is_instruction(std::string_view text) {
   const std::string small = lower(text);
-  if (contains(small, "xxxxx") || contains(small, "***") || contains(small, "...")) return true;
+  if (contains(small, "xxxxx") || small.ends_with("_xxx") || small.ends_with("-xxx") ||
+      contains(small, "***") || contains(small, "..."))
+    return true;
   bool only_common_words = true;
   for (const std::string_view word : split(small, " _-./:#*?")) {
     if (word.starts_with("your") ||

@@ -15,6 +15,10 @@ namespace {
 
 constexpr std::size_t kLookBack = 200;  // keeps the scan of one long line linear
 
+std::string_view text_before(std::string_view text, std::size_t at) {
+  return text.substr(0, at).substr(at - std::min(at, kLookBack));
+}
+
 bool in_name(char c) { return is_word_character(c) || c == '-'; }
 
 /// Unlike a word or an expression, it has digits, or capitals amid small letters.
@@ -85,7 +89,7 @@ class Scanner {
   }
 
  private:
-  enum class Link : std::uint8_t { none, blank, equals, colon };
+  enum class Link : std::uint8_t { none, blank, comma, equals, colon };
 
   void skip_to_telling_name() {
     static constexpr TellingWords kTelling;
@@ -133,10 +137,10 @@ class Scanner {
     const bool quoted = skip("\\\"'");
     if (take("=")) return Link::equals;
     if (is_flag) {
-      if (quoted) take(",");  // a list of words
+      const bool is_listed = quoted && take(",");
       while (skip(" \t") || take("\\\n") || take("\\\r\n")) {
       }
-      return Link::blank;
+      return is_listed ? Link::comma : Link::blank;
     }
     skip(" \t");
     if (take("= ")) return Link::colon;
@@ -190,9 +194,25 @@ class Scanner {
 
   /// In a comment or a message, a secret's name is followed by ordinary words.
   [[nodiscard]] bool is_in_prose(std::size_t at) const {
-    std::string_view before = text_.substr(0, at).substr(at - std::min(at, kLookBack));
+    std::string_view before = text_before(text_, at);
     before.remove_prefix(before.rfind('\n') + 1);
     return trim(before).starts_with('#') || contains(before, " # ") || contains(before, "echo ");
+  }
+
+  /// `add_argument("--hub_token", type=str)`, where no value follows the flag.
+  [[nodiscard]] bool is_declaration(std::size_t flag) const {
+    const std::string_view before = text_before(text_, flag);
+    const std::string_view callee = before.substr(0, before.find_last_of("()["));
+    return before.substr(callee.size()).starts_with('(') &&
+           (callee.ends_with("add_argument") || lower(callee).ends_with("option"));
+  }
+
+  bool skip_to_default() {
+    constexpr std::string_view kDefault = "default=";
+    const std::string_view rest = text_.substr(at_, kLookBack);
+    const std::size_t found = rest.substr(0, rest.find(')')).find(kDefault);
+    if (found != kNone) at_ += found + kDefault.size();
+    return found != kNone;
   }
 
   void take_named(std::string_view name, std::size_t begin) {
@@ -200,8 +220,10 @@ class Scanner {
     constexpr std::size_t kMostCarriers = 64;
     const bool is_flag = name.starts_with("--");
     const Link link = take_link(is_flag, text_.substr(0, begin).ends_with("${"));
-    std::optional<Written> written = link == Link::none ? std::nullopt : take_value();
-    if (!written) return;
+    const bool declares = link == Link::comma && is_declaration(begin);
+    if (link == Link::none || (declares && !skip_to_default())) return;
+    std::optional<Written> written = take_value();
+    if (!written || (declares && !written->quoted)) return;
     Sighting& place = written->place;
     const std::string_view value = place.in(text_);
     if (const std::string_view variable = variable_in(value); !variable.empty()) {
@@ -215,7 +237,8 @@ class Scanner {
       return;
     }
     place.key = name.substr(is_flag ? 2 : 0);
-    const bool is_assigned = is_flag || (link == Link::equals && upper(name) == name);
+    // In a list of words, what has no quotes may be a variable of the code.
+    const bool is_assigned = link == Link::blank || (link == Link::equals && upper(name) == name);
     const bool is_plainly_set = (is_assigned || written->quoted) && lower(place.key) != "token" &&
                                 value.find_first_of(" $") == kNone && !is_in_prose(begin);
     place.certain = is_plainly_set || looks_drawn(value, kShortestDrawn);
@@ -246,8 +269,9 @@ class Scanner {
 
 /// The key or flag that a value follows.
 std::string_view name_before(std::string_view text, std::size_t at) {
-  std::string_view before = text.substr(0, at).substr(at - std::min(at, kLookBack));
+  std::string_view before = text_before(text, at);
   before = before.substr(0, before.find_last_not_of(" \t\"':=") + 1);
+  if (before.ends_with(": str")) before = before.substr(0, before.rfind(':'));  // an annotation
   const std::string_view name(std::find_if_not(before.rbegin(), before.rend(), in_name).base(),
                               before.end());
   return name.substr(name.starts_with("--") ? 2 : 0);

@@ -49,6 +49,28 @@ TEST_CASE("a secret is known by its key, and so are its copies") {
   CHECK(!contains(all_output(file), "opensesame"));
 }
 
+TEST_CASE("the declaration of a secret's flag holds a secret only as its default") {
+  const auto warned_of = [](std::string_view code) {
+    std::vector<std::string> found;
+    for (const Sighting& seen : find_secrets(code)) {
+      if (seen.certain) found.push_back(concat(seen.key, "=", seen.in(code)));
+    }
+    return join(found, " ");
+  };
+  for (const std::string_view harmless :
+       {R"(p.add_argument("--hf_token", type=str, default=None))",
+        R"(p.add_argument("-t", "--hf_token", help="x"))",
+        R"(@click.option("--api_key", "-k", required=True))",
+        R"(run(["fit", "--hub_token", args.token]))", R"(E2B_API_KEY="e2b_xxx")"}) {
+    CAPTURE(harmless);
+    CHECK(warned_of(harmless) == "");
+  }
+  CHECK(warned_of(R"(p.add_argument("--api_key", type=str, default="sesame"))") ==
+        "api_key=sesame");
+  CHECK(warned_of(R"(run(["fit", "--hub_token", "sesame"]))") == "hub_token=sesame");
+  CHECK(warned_of(concat("hub: str = \"", fake_token(), "\"")) == concat("hub=", fake_token()));
+}
+
 TEST_CASE("a password in a URL is a secret") {
   const ReadResult file("a.yaml",
                         "a: https://me:sesame@example.org\nb: https://example.org:80/@me\n");
