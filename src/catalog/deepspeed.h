@@ -67,6 +67,7 @@ enum class DeepSpeedBehaviour : std::uint8_t {
   // Of DeepSpeed:
   refuses_no_warmup,
   partial_offload_needs_stage3,
+  offload_needs_own_optimizer,
 };
 
 // Both are sorted by path. A scheduler is a block of its parameters: "WarmupLR.warmup_type".

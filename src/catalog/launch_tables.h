@@ -19,6 +19,8 @@ extern const ReleaseSet kFlagMayGiveProcessCount;
 extern const ReleaseSet kDefaultWrapSizeWorks;
 extern const ReleaseSet kStrategyMayBeAName;
 extern const ReleaseSet kStrategyMayBeLowerCase;
+/// ...a bare `no` for `mixed_precision` is turned back into the word.
+extern const ReleaseSet kPrecisionMayBeFalse;
 
 // The versions of TRL in which...
 /// ...a batch counts completions, and must hold whole groups of them.

@@ -87,6 +87,15 @@ void add_refusals(Verdict& best, Verdict other) {
   best.findings.append(demoted);
 }
 
+/// Code that looks a key up may pass it on under another name or type, and needs its old name.
+void defer_to_reader(Diagnostic& finding, const KeyReaders& readers) {
+  const auto reader = readers.find(finding.key);
+  if (reader == readers.end()) return;
+  if (is_about_a_name(finding)) finding.fix_is_safe = false;
+  if (is_about_a_name(finding) || finding.rule == Rule::wrong_type)
+    finding.with_doubt(concat(reader->second, " reads a setting of this name itself"));
+}
+
 /// When unsure, don't accuse.
 void temper(Diagnostics& findings, const Config& config) {
   // Hydra's own reader takes 1e-5 for a float.
@@ -94,6 +103,7 @@ void temper(Diagnostics& findings, const Config& config) {
     std::erase_if(findings.all(),
                   [](const Diagnostic& found) { return found.rule == Rule::yaml_exponent; });
   for (Diagnostic& finding : findings.all()) {
+    if (config.key_readers) defer_to_reader(finding, *config.key_readers);
     if (config.standing == Standing::likely)
       finding.severity = std::min(finding.severity, Severity::warning);
     const bool changes_key = std::ranges::any_of(

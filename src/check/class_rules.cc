@@ -67,7 +67,8 @@ void removed_key(const ClassArgument& a, Diagnostics& findings) {
     if (fate->kind == FateKind::no_effect || is_idle(*fate, a.entry.value))
       finding.with_fix(remove_entry(a.entry), false);
   }
-  if (!a.is_certain) finding.help += "; if it is your script's own, list it under `extra-fields`";
+  if (!a.is_certain)
+    finding.with_more_help("if it is your script's own, list it under `extra-fields`");
 }
 
 void too_new_key(const ClassArgument& a, Diagnostics& findings) {

@@ -15,11 +15,6 @@ namespace {
 using python::AttributeRead;
 using python::Guard;
 
-bool is_about_a_name(const Diagnostic& finding) {
-  return finding.rule == Rule::removed_key || finding.rule == Rule::too_new_key ||
-         finding.rule == Rule::unknown_key || finding.rule == Rule::deprecated_key;
-}
-
 /// A parser would refuse the type, but the library only compares such a field with its words.
 bool is_only_compared(const Diagnostic& finding) {
   const std::optional<Field> field = find_field(finding.key);
@@ -28,10 +23,6 @@ bool is_only_compared(const Diagnostic& finding) {
 
 void demote(Diagnostic& finding) {
   finding.severity = std::min(finding.severity, Severity::warning);
-}
-
-void add_help(Diagnostic& finding, std::string_view more) {
-  finding.help += concat(finding.help.empty() ? "" : "; ", more);
 }
 
 /// "line 7", or "cell 2, line 7".
@@ -135,7 +126,7 @@ void follow_reads(const Subject& subject, Diagnostic& finding) {
     if (read.name == finding.key) name(read);
   }
   if (named.empty()) return;
-  add_help(finding, concat("`.", finding.key, "` is read in ", join(named, " and ")));
+  finding.with_more_help(concat("`.", finding.key, "` is read in ", join(named, " and ")));
   finding.fix_is_safe = false;
   if (breaks_a_read) finding.fix.clear();
 }

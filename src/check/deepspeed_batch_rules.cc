@@ -1,4 +1,5 @@
 // DeepSpeed's batch sizes against the Trainer's and the number of processes.
+#include <algorithm>
 #include <cmath>
 
 #include "check/deepspeed_rules.h"
@@ -46,9 +47,18 @@ void batch_equation(const DeepSpeedSubject& s) {
   offer_auto(s, *total, finding);
 }
 
+/// Before there was "auto", the Trainer put its batch size in, and refused a config that had one.
+bool is_from_before_auto(const DeepSpeedSubject& s) {
+  const auto is_left_open = [&](const FilledValue& value) {
+    return is_auto(s.run.find(value.path));
+  };
+  return s.arguments.release() < find_filled_value("train_batch_size")->releases.first() &&
+         std::ranges::none_of(kFilledValues, is_left_open);
+}
+
 /// Accelerate puts 1 for accumulation steps that a file leaves out.
 void missing_batch_keys(const DeepSpeedSubject& s) {
-  if (s.run.giver == DeepSpeedRun::Giver::launcher_keys) return;
+  if (s.run.giver == DeepSpeedRun::Giver::launcher_keys || is_from_before_auto(s)) return;
   const Span file = s.run.root.span();
   const Value* total = s.run.find("train_batch_size");
   if (!total && !s.run.find("train_micro_batch_size_per_gpu")) {

@@ -94,20 +94,44 @@ void optimizer_lacks_parameters(const DeepSpeedSubject& s) {
   }
 }
 
-void offload_replaces_optimizer(const DeepSpeedSubject& s) {
+/// The device to which DeepSpeed is to offload the Trainer's optimizer, if it insists on its own
+/// for that; else null.
+const Value* forced_offload(const DeepSpeedSubject& s) {
   const Value* device = s.run.find("zero_optimization.offload_optimizer.device");
   const Value* forces = s.run.find("zero_force_ds_cpu_optimizer");
+  const bool is_forced = device && among({"cpu", "nvme"}, device->text()) &&
+                         !s.run.find("optimizer") && (!forces || forces->truthy());
+  return is_forced ? device : nullptr;
+}
+
+void offload_replaces_optimizer(const DeepSpeedSubject& s) {
+  const Value* device = forced_offload(s);
   const std::string_view optim = s.given(Field::optim) ? s.given(Field::optim)->text() : "";
   const bool has_cpu_version =
       is_plain_adam(optim) || contains(optim, "adagrad") || optim == "lion_32bit";
-  if (!device || !among({"cpu", "nvme"}, device->text()) || s.run.find("optimizer") ||
-      (forces && !forces->truthy()) || optim.empty() || has_cpu_version ||
+  if (!device || optim.empty() || has_cpu_version ||
       !s.behaves(DeepSpeedBehaviour::goes_through_accelerate)) {
     return;
   }
   overridden(s, "zero_optimization.offload_optimizer", device->span(), Field::optim,
              "to offload it, Accelerate swaps it for one of DeepSpeed's CPU optimizers",
              R"(to keep it, add "zero_force_ds_cpu_optimizer": false)");
+}
+
+/// A warning, since the script may hand the Trainer an optimizer of DeepSpeed's.
+void offload_refuses_optimizer(const DeepSpeedSubject& s) {
+  const Value* device = forced_offload(s);
+  const ReleaseSet refusing = versions_that(DeepSpeedBehaviour::offload_needs_own_optimizer);
+  if (!device || s.behaves(DeepSpeedBehaviour::goes_through_accelerate) ||
+      !s.arguments.stack().has(Library::transformers) ||
+      !DeepSpeedVersions(s.arguments.stack()).severity(refusing)) {
+    return;
+  }
+  s.report(Severity::warning, Rule::zero_conflict, "zero_optimization.offload_optimizer",
+           device->span(), std::nullopt,
+           concat(deepspeed_name(refusing), " refuses to offload the optimizer of Transformers ",
+                  s.arguments.release_name()))
+      .with_help(R"(add an `optimizer` block, or "zero_force_ds_cpu_optimizer": false)");
 }
 
 /// Under DeepSpeed the Trainer clips nothing itself.
@@ -168,9 +192,9 @@ void fractional_prefetch(const DeepSpeedSubject& s) {
 }  // namespace
 
 void check_deepspeed_overrides(const DeepSpeedSubject& subject) {
-  for (const auto rule :
-       {scheduler_wins, optimizer_wins, optimizer_lacks_parameters, offload_replaces_optimizer,
-        clipping_is_left_out, evaluation_needs_stage3, fractional_prefetch}) {
+  for (const auto rule : {scheduler_wins, optimizer_wins, optimizer_lacks_parameters,
+                          offload_replaces_optimizer, offload_refuses_optimizer,
+                          clipping_is_left_out, evaluation_needs_stage3, fractional_prefetch}) {
     rule(subject);
   }
 }

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "check/rules.h"
+#include "read/launcher_flags.h"
 #include "value/text.h"
 
 namespace trainargs {
@@ -134,6 +135,8 @@ void check_deepspeed(const Subject& subject, Diagnostics& findings) {
   const DeepSpeedBlock block{run->root, kParent, DeepSpeedVersions(subject.stack()), true};
   const DeepSpeedSubject both(subject, *run, launch ? &*launch : nullptr, findings);
   if (run->giver != DeepSpeedRun::Giver::launcher_keys) check_whole_config(block, findings);
+  // The tuner gives the Trainer other configs than this one.
+  if (config.command && given_flag(config.command->launcher, "autotuning")) return;
   if (both.behaves(DeepSpeedBehaviour::goes_through_accelerate))
     check_unfilled_values(block, subject.release(), findings);
   needs_zero(both);

@@ -4,6 +4,7 @@
 #include "check/rules.h"
 #include "run/command_line.h"
 #include "value/json_text.h"
+#include "value/not_found.h"
 #include "value/text.h"
 
 namespace trainargs {
@@ -35,6 +36,8 @@ const Word* refused_choice(const Subject& subject, const Flag& flag, Field field
 
 /// argparse goes by a field's annotation, and a subclass may have given it another.
 bool is_retyped(const Subject& subject, Field field) {
+  const OwnClass* own = subject.config().own_class.get();
+  if (own && own->declared.contains(name_of(field))) return true;
   const Recognized* found = subject.recognized();
   if (!found || !found->is_certain) return false;
   const Types stock = era_of(field, subject.release()).types | kNullType;
@@ -82,6 +85,15 @@ Diagnostic* refusal(const Subject& subject, const Flag& flag, const FlagMeaning&
   if (!word.is_known() || parse_flag_word(word.text, era.flag)) return nullptr;
   return refuse(word.span, concat("takes ", wanted_by(era.flag), " in Transformers ",
                                   subject.release_name(), ", not ", brief(word.text)));
+}
+
+/// A script that is a template has `OUTPUT_DIR=""` for its user to fill in.
+bool is_left_blank(const Subject& subject, const Flag& flag) {
+  const std::string_view after =
+      std::string_view(subject.sources()[0].text).substr(flag.name_span.end);
+  const std::size_t value = after.find_first_not_of(" \t=\"");
+  return (flag.words.empty() || flag.words[0].text.empty()) && value != kNone &&
+         after[value] == '$';
 }
 
 /// argparse takes any prefix of a flag, and `no_` before a switch that is on by default.
@@ -136,9 +148,13 @@ void check_flags(Subject& subject, Diagnostics& findings) {
                    concat("`--", flag.name, "` is read as short for `--", name, "`"))
           .with_fix(respell_key(flag.name_span, name), false);
       subject.forget(*meaning.field);  // it may as well be a flag of the script's own
-    } else if (!is_retyped(subject, *meaning.field) && refusal(subject, flag, meaning, findings)) {
-      subject.forget(*meaning.field);
+      continue;
     }
+    Diagnostic* refused =
+        is_retyped(subject, *meaning.field) ? nullptr : refusal(subject, flag, meaning, findings);
+    if (!refused) continue;
+    if (is_left_blank(subject, flag)) refused->with_doubt("its variable is empty: fill it in");
+    subject.forget(*meaning.field);
   }
 }
 

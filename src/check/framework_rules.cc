@@ -108,7 +108,8 @@ void check_block(const Value& root, FsdpReader reader, const FsdpRun& run, Diagn
   }
 }
 
-void launch_config_words(const Value& root, const Sources& sources, Diagnostics& findings) {
+void launch_config_words(const Value& root, const Sources& sources, const Stack& stack,
+                         Diagnostics& findings) {
   if (!root.find("distributed_type")) {
     Span start = root.span();
     start.end = start.begin;
@@ -118,8 +119,14 @@ void launch_config_words(const Value& root, const Sources& sources, Diagnostics&
         .with_help("add one, such as FSDP");
   }
   for (const Entry& entry : *root.mapping()) {
-    if (among({"distributed_type", "mixed_precision"}, entry.key) && entry.value == Value(false)) {
-      report_yaml_boolean(entry, sources, findings);
+    if (entry.value != Value(false)) continue;
+    if (entry.key == "mixed_precision")
+      report_yaml_boolean(entry, sources, findings).severity =
+          severity_of_refusal(kPrecisionMayBeFalse, stack);
+    // False is none of the modes, and so starts one process, but it brings no default count.
+    if (entry.key == "distributed_type") {
+      report_yaml_boolean(entry, sources, findings).severity =
+          root.find("num_processes") ? Severity::warning : Severity::error;
     }
   }
 }
@@ -187,7 +194,7 @@ void refused_by_axolotl(const FsdpRun& run, Diagnostics& findings) {
 void check_launch_config(const Value& root, const Sources& sources, const Stack& stack,
                          Diagnostics& findings) {
   check_launch_keys(root, stack, findings);
-  launch_config_words(root, sources, findings);
+  launch_config_words(root, sources, stack, findings);
   check_launch_values(root, stack, findings);
   const Value read = as_launcher_reads(root, stack);
   const FsdpRun run = framework_fsdp(read, FsdpReader::accelerate);

@@ -70,7 +70,10 @@ void check_generation_groups(const Subject& subject, Diagnostics& findings) {
     return;
   }
   const Entry* group = find_entry(subject.config().entries(), "num_generations");
-  const std::optional<ProcessCount> processes = launched_processes(subject.config());
+  const std::optional<CommandLine>& command = subject.config().command;
+  const bool is_plain = command && command->launcher.is_plain_python();
+  const std::optional<ProcessCount> processes =
+      is_plain ? ProcessCount{1, command->span} : launched_processes(subject.config());
   const ReleaseSet possible = subject.stack().possible(Library::trl);
   const ReleaseSet versions = possible & kGroupsAreChecked;
   if (!processes || versions.empty() || !(group || found->is_certain)) return;
@@ -79,7 +82,7 @@ void check_generation_groups(const Subject& subject, Diagnostics& findings) {
   };
   const std::optional<GroupMisfit> misfit = misfit_in(versions.last());
   if (!misfit) return;
-  bool all_refuse = !may_predate_groups(subject, possible);
+  bool all_refuse = !is_plain && !may_predate_groups(subject, possible);
   for (const Release version : versions) all_refuse = all_refuse && misfit_in(version);
   const Entry* blamed = find_entry(subject.config().entries(), misfit->key);
   findings

@@ -126,9 +126,7 @@ void overruled_key(const Subject& subject, const Entry& entry, const Fate& fate,
 
 /// Many scripts declare a flag of the old name themselves, and hand its value to the constructor.
 bool may_be_declared_by_script(const Subject& subject, const Fate& fate) {
-  return has(kLatest, fate.field) &&
-         std::ranges::any_of(subject.config().entries(),
-                             [](const Entry& entry) { return !entry.key.field(); });
+  return has(kLatest, fate.field) && has_keys_besides_fields(subject.config());
 }
 
 void old_key(const Subject& subject, const Entry& entry, const Fate& fate, Diagnostics& findings) {
@@ -200,6 +198,11 @@ void missing_output_dir(const Subject& subject, Diagnostics& findings) {
 }
 
 }  // namespace
+
+bool is_about_a_name(const Diagnostic& finding) {
+  return finding.rule == Rule::removed_key || finding.rule == Rule::too_new_key ||
+         finding.rule == Rule::unknown_key || finding.rule == Rule::deprecated_key;
+}
 
 void check_keys(const Subject& subject, Diagnostics& findings) {
   bool has_unknown = false;

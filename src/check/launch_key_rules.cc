@@ -3,6 +3,7 @@
 #include "catalog/fsdp_keys.h"
 #include "check/launch_rules.h"
 #include "check/rules.h"
+#include "read/launcher_flags.h"
 #include "run/launcher.h"
 #include "value/text.h"
 
@@ -52,6 +53,22 @@ void too_new_fsdp_keys(const Value& root, const Stack& stack, Diagnostics& findi
   }
 }
 
+/// The same goes for `deepspeed_config`, which people take for DeepSpeed's own config.
+void stray_deepspeed_keys(const Value& root, Diagnostics& findings) {
+  const Value* block = root.find("deepspeed_config");
+  const Value* mode = root.find("distributed_type");
+  if (!block || !block->mapping() || !mode || mode->text() != "DEEPSPEED") return;
+  for (const Entry& entry : *block->mapping()) {
+    const LauncherFlag* flag = find_launcher_flag(Launcher::accelerate, entry.key);
+    if ((flag && flag->name == entry.key) || !versions_with(kLaunchKeys, entry.key).empty())
+      continue;
+    findings
+        .warning(Rule::ignored_key, dotted("deepspeed_config", entry.key), entry.key_span,
+                 concat("Accelerate does not read `", entry.key, "` in `deepspeed_config`"))
+        .with_help("DeepSpeed's own keys go in a JSON file, which `deepspeed_config_file` names");
+  }
+}
+
 }  // namespace
 
 ReleaseSet expected_launchers(const Stack& stack) {
@@ -78,6 +95,7 @@ void check_launch_keys(const Value& root, const Stack& stack, Diagnostics& findi
     }
   }
   too_new_fsdp_keys(root, stack, findings);
+  stray_deepspeed_keys(root, findings);
 }
 
 }  // namespace trainargs

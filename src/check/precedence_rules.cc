@@ -1,6 +1,7 @@
 // Settings that lose to another place of the same launch.
 #include "catalog/launch_tables.h"
 #include "check/launch_rules.h"
+#include "read/launcher_flags.h"
 #include "run/final_fsdp.h"
 #include "run/processes.h"
 #include "value/json_text.h"
@@ -149,9 +150,8 @@ void strategy_of_launcher_wins(const Subject& s, const FsdpRun& ended, Diagnosti
 
 void fsdp_in_one_process(const Subject& s, Diagnostics& findings) {
   const std::optional<ProcessCount> processes = launched_processes(s.config());
-  const LauncherCall& call = s.config().command->launcher;
   const bool is_single = processes && !processes->is_distributed;
-  const bool is_plain = call.program == Launcher::python && !call.is_wrapped;
+  const bool is_plain = s.config().command->launcher.is_plain_python();
   if (!s.is_on(Field::fsdp) || !s.written(Field::fsdp) || !(is_single || is_plain)) return;
   if (!s.knows_fsdp_config() || (s.fsdp_block() && s.fsdp_block()->run[FsdpKey::xla].truthy()))
     return;
@@ -161,8 +161,21 @@ void fsdp_in_one_process(const Subject& s, Diagnostics& findings) {
       .add(is_sure ? Severity::error : Severity::warning, Rule::fsdp_not_enabled, "fsdp",
            s.written(Field::fsdp)->key_span,
            "FSDP needs a distributed launch, and this is one plain process")
-      .with_related(is_single ? processes->span : Span(), "what says so")
+      .with_related(is_single ? processes->span : s.config().command->span, "what says so")
       .with_help("start the script with `torchrun`, or with a launch config for several GPUs");
+}
+
+void deepspeed_ignores_devices(const Subject& s, Diagnostics& findings) {
+  const LauncherCall& call = s.config().command->launcher;
+  const Flag* count = given_flag(call, "num_gpus");
+  if (call.program != Launcher::deepspeed || !count || !call.gpus || !call.gpus->skips_devices)
+    return;
+  findings
+      .warning(Rule::overridden_setting, "num_gpus", count->name_span,
+               concat("with `--", count->name,
+                      "`, `deepspeed` ignores CUDA_VISIBLE_DEVICES and takes the first GPUs"))
+      .with_related(call.gpus->span, "the GPUs that are meant")
+      .with_help("name them with `--include localhost:...` in place of both");
 }
 
 }  // namespace
@@ -170,6 +183,7 @@ void fsdp_in_one_process(const Subject& s, Diagnostics& findings) {
 void check_precedence(const Subject& subject, Diagnostics& findings) {
   if (!subject.config().command) return;
   fsdp_in_one_process(subject, findings);
+  deepspeed_ignores_devices(subject, findings);
   if (!subject.launch()) return;
   const AccelerateLaunch& launch = *subject.launch();
   for (const auto rule : {flags_lose_to_config, flag_drops_sharding, trainer_ignores_launcher,

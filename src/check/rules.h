@@ -37,7 +37,9 @@ void check_deepspeed_without_arguments(const Config& config, const Judging& judg
                                        Diagnostics& findings);
 void check_axolotl_config(const Value& root, const Sources& sources, Diagnostics& findings);
 
+[[nodiscard]] bool is_about_a_name(const Diagnostic& finding);
+
 /// The error for a bare `no` where a word is wanted.
-void report_yaml_boolean(const Entry& entry, const Sources& sources, Diagnostics& findings);
+Diagnostic& report_yaml_boolean(const Entry& entry, const Sources& sources, Diagnostics& findings);
 
 }  // namespace trainargs

@@ -139,8 +139,9 @@ void double_checkpointing(const Subject& s, Diagnostics& findings) {
 void save_only_model(const Subject& s, Diagnostics& findings) {
   if (!s.is_on(Field::save_only_model)) return;
   const Span span = s.span(Field::save_only_model);
-  if (s.is_on(Field::load_best_model_at_end) && (uses_fsdp(s) || uses_deepspeed(s)) &&
-      s.behaves(Behaviour::rejects_sharded_model_only_best)) {
+  // Where the Trainer does not refuse it at once, DeepSpeed finds no checkpoint at the end.
+  const bool is_refused = uses_fsdp(s) && s.behaves(Behaviour::rejects_sharded_model_only_best);
+  if (s.is_on(Field::load_best_model_at_end) && (is_refused || uses_deepspeed(s))) {
     findings
         .error(Rule::save_only_model, "save_only_model", span,
                "under FSDP or DeepSpeed, `save_only_model` cannot go with `load_best_model_at_end`")

@@ -28,9 +28,30 @@ Diagnostic& wrong_type(const Argument& a, Severity severity, Diagnostics& findin
              a.value.is_null() ? "null" : concat(kind_name(a.value), " (", brief(a.value), ")")));
 }
 
+/// Whether the run may never look at a value that code gives, or only for its truth.
+bool may_go_unread(const Argument& a) {
+  constexpr std::array kOfHubOrLauncher{Field::hub_model_id, Field::hub_token, Field::hub_revision,
+                                        Field::local_rank};
+  constexpr std::array kOfEvaluation{Field::per_device_eval_batch_size,
+                                     Field::eval_accumulation_steps, Field::eval_delay,
+                                     Field::include_for_metrics};
+  if (!a.subject.config().code) return false;
+  const auto asks = [&](Field strategy) {
+    return among({"steps", "epoch"}, a.subject[strategy].text());
+  };
+  if (std::ranges::count(kOfEvaluation, a.field) > 0)
+    return !asks(Field::eval_strategy) && !asks(Field::evaluation_strategy);
+  const bool is_optional_text =
+      (a.types & kStringType) != 0 && info(a.field).choices.empty() && a.field != Field::output_dir;
+  return std::ranges::count(kOfHubOrLauncher, a.field) > 0 ||
+         (is_optional_text && !a.value.truthy());
+}
+
 /// A config file is held to the schema. Code need only run, and Python takes the truth of anything,
 /// and a boolean for a number.
 Severity severity_of_wrong_type(const Argument& a) {
+  // A search space or a switch stands there, until code puts the value in its place.
+  if (a.subject.config().is_picked_out && !a.value.string()) return Severity::warning;
   if (!a.subject.config().code) return Severity::error;
   const Types types = a.types & ~kNullType;
   bool may_run = false;
@@ -38,14 +59,12 @@ Severity severity_of_wrong_type(const Argument& a) {
     may_run = !info(a.field).takes_words && a.field != Field::dataloader_drop_last;
   } else if ((types & ~(kIntegerType | kNumberType)) == 0) {
     may_run = a.value.boolean() != nullptr;
-  } else if (types == kStringType) {
-    may_run = a.value.is_null() && info(a.field).choices.empty() && a.field != Field::output_dir;
   } else if (a.value.string()) {
     // The list is searched for a word, or is joined to another only to drop columns.
     may_run = a.field == Field::include_for_metrics ||
               (a.field == Field::label_names && !a.subject.is_on(Field::remove_unused_columns));
   }
-  return may_run ? Severity::warning : Severity::error;
+  return may_run || may_go_unread(a) ? Severity::warning : Severity::error;
 }
 
 bool text_for_a_switch(const Argument& a, Diagnostics& findings) {
@@ -218,8 +237,9 @@ bool in_range(const Argument& a, Diagnostics& findings) {
   } else {
     return true;
   }
-  findings.error(Rule::out_of_range, a.entry.key, a.value.span(),
-                 concat("`", a.entry.key, "` must be ", wanted, ", not ", brief(a.value)));
+  findings.add(may_go_unread(a) ? Severity::warning : Severity::error, Rule::out_of_range,
+               a.entry.key, a.value.span(),
+               concat("`", a.entry.key, "` must be ", wanted, ", not ", brief(a.value)));
   return false;
 }
 
@@ -309,12 +329,12 @@ bool passes_value_rules(const Argument& a, Diagnostics& findings) {
 
 }  // namespace
 
-void report_yaml_boolean(const Entry& entry, const Sources& sources, Diagnostics& findings) {
+Diagnostic& report_yaml_boolean(const Entry& entry, const Sources& sources, Diagnostics& findings) {
   const Span& span = entry.value.span();
   const std::string_view written = text_at(sources, span);
   const std::string_view word = entry.key == "distributed_type" ? "NO" : "no";
   const bool is_trap = among({"no", "off"}, lower(written));
-  findings
+  return findings
       .error(is_trap ? Rule::yaml_boolean : Rule::wrong_type, entry.key, span,
              is_trap ? concat("PyYAML reads a bare ", written, " as false, which `", entry.key,
                               "` does not take")

@@ -151,6 +151,7 @@ std::optional<CheckedFile> Checker::check_path(Found found) {
       check_recipe_launches(files_, *launching, checked.sources, checked.findings);
       drop_ignored(checked.findings, checked.sources);
     }
+    trainers_.weigh(found, checked.findings);
     // In a search, a linked file's own warnings come when it has its turn. One between files has
     // none.
     std::erase_if(checked.findings.all(), [&](const Diagnostic& finding) {

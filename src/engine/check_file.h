@@ -7,6 +7,7 @@
 
 #include "engine/linked_fixes.h"
 #include "engine/own_classes.h"
+#include "engine/own_trainers.h"
 #include "engine/pin_review.h"
 #include "engine/project.h"
 #include "engine/walk.h"
@@ -42,7 +43,8 @@ class Checker {
         request_(std::move(request)),
         projects_(files),
         pins_(files),
-        classes_(files) {}
+        classes_(files),
+        trainers_(files, classes_.modules()) {}
 
   /// The files below these paths that may be ours. Throws UsageError for faulty settings, so that
   /// they stop the run before it has printed or fixed anything.
@@ -91,6 +93,7 @@ class Checker {
   PinFinder pins_;
   PinReview review_;
   OwnClasses classes_;
+  OwnTrainers trainers_;
   LinkedFixes linked_;
 };
 

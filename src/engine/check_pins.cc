@@ -37,8 +37,20 @@ void blame_pin(const Input& input, CheckOptions options, const Pin& pin, Diagnos
   for (Diagnostic& finding : findings.all()) {
     if (finding.severity != Severity::error || anyway.contains({finding.rule, finding.key}))
       continue;
-    finding.help += concat(finding.help.empty() ? "" : "; ", pin.place(), " pins Transformers ",
-                           describe(pin.versions));
+    finding.with_more_help(concat(pin.place(), " pins Transformers ", describe(pin.versions)));
+  }
+}
+
+/// People copy the library to give it more arguments, choices and defaults.
+void defer_to_copy(const Pin& copy, Diagnostics& findings) {
+  std::erase_if(findings.all(),
+                [](const Diagnostic& found) { return found.rule == Rule::missing_output_dir; });
+  for (Diagnostic& finding : findings.all()) {
+    const bool may_be_added =
+        finding.rule == Rule::unknown_key || finding.rule == Rule::invalid_choice;
+    if (may_be_added && finding.severity == Severity::error && finding.span.source == 0)
+      finding.with_doubt(
+          concat("the Transformers in ", folder_of(copy.file->path), " may take it"));
   }
 }
 
@@ -75,6 +87,7 @@ void Checker::review_pins(const Input& input, const CheckOptions& options, Check
   }
   review_.find_stale(pins, target.named);
   const std::optional<Pin>& pin = pins[Library::transformers];
+  if (pin && pin->is_copy) defer_to_copy(*pin, checked.findings);
   if (pin && pins.stack().has(Library::transformers) && !target.named.has(Library::transformers) &&
       checked.findings.has_errors()) {
     blame_pin(input, options, *pin, checked.findings);

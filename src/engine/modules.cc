@@ -10,14 +10,15 @@
 namespace trainargs {
 namespace {
 
-/// Only its classes, names and parsers are asked for, and they are a small part of it.
+/// Only its classes, names, parsers and trainers are asked for, and they are a small part of it.
 std::unique_ptr<const python::Module> read_module(const std::string& path, std::string_view bytes) {
   try {
     Source source;
     decode_text(bytes, source, 0);
     python::Program program = python::read_program(source.text, 0);
     std::erase_if(program.objects, [](const python::Object& object) {
-      return object.parsed_classes.empty() && !object.class_name.ends_with("Parser");
+      return object.parsed_classes.empty() && !object.class_name.ends_with("Parser") &&
+             !object.class_name.ends_with("Trainer");
     });
     program.objects.shrink_to_fit();
     program.loose_reads = std::vector<python::AttributeRead>();
@@ -74,7 +75,7 @@ const python::Module* ProjectModules::find(const std::string& from, std::string_
   std::string folder = folder_of(from);
   for (std::size_t i = 1; i < dots; ++i) folder = folder_above(folder);
   if (dots > 0) return below(folder, relative);
-  // A copy of Transformers is judged as the release that it was made from.
+  // A copy of Transformers is a pin: it is judged as the release that it was made from.
   if (name.substr(0, name.find('.')) == "transformers") return nullptr;
   for (const std::string& root : roots_of(folder)) {
     if (const python::Module* module = below(root, relative)) return module;

@@ -5,8 +5,10 @@
 #include "catalog/classes.h"
 #include "catalog/fields.h"
 #include "engine/links.h"
+#include "engine/project_root.h"
 #include "python/command_functions.h"
 #include "python/limits.h"
+#include "python/lookups.h"
 #include "run/detect.h"
 #include "run/machine.h"
 #include "run/script_parser.h"
@@ -14,28 +16,6 @@
 
 namespace trainargs {
 namespace {
-
-/// The nearest repository, or else the nearest package; empty if there is neither.
-std::string project_of(FileSystem& files, const std::string& start) {
-  std::string package;
-  for (std::string folder = start; os::is_absolute(folder) && !os::is_root(folder);
-       folder = folder_above(folder)) {
-    if (files.status(folder + ".git").exists()) return folder;
-    for (const char* mark : {"pyproject.toml", "setup.py", "requirements.txt", ".trainargs.yaml"}) {
-      if (package.empty() && files.status(folder + mark).exists()) package = folder;
-    }
-  }
-  return package;
-}
-
-/// The file's project, or else the folder that was searched.
-std::string root_of(FileSystem& files, const Found& found) {
-  std::string start = folder_of(files.real_path(found.path));
-  if (std::string project = project_of(files, start); !project.empty()) return project;
-  const std::string searched = found.is_argument ? "" : found.path.substr(0, found.root_length);
-  const std::string root = concat(files.real_path(searched.empty() ? "." : searched), "/");
-  return start.starts_with(root) ? root : start;
-}
 
 bool may_define_arguments(std::string_view text) {
   const bool has_dataclass = contains(text, "@dataclass");
@@ -50,6 +30,27 @@ bool imitates_arguments(const python::ClassDefinition& definition) {
   return std::ranges::any_of(definition.fields, [](const Entry& field) {
     return field.key.ends_with("_train_batch_size") && find_field(field.key);
   });
+}
+
+/// PaddleNLP and others have a `TrainingArguments` that is theirs, with the Trainer's old names.
+bool is_namesake(const python::Lineage& lineage) {
+  return library_class(lineage).empty() &&
+         std::ranges::any_of(lineage.outside, [](const std::string& symbol) {
+           return contains(last_part(symbol, '.'), "TrainingArguments") && !find_class(symbol);
+         });
+}
+
+/// The fields that the code picks out of some config itself, as it makes the arguments.
+NameSet fields_looked_up(std::string_view text) {
+  const bool may_make_arguments =
+      contains(text, "TrainingArguments(") || (contains(text, "trl") && contains(text, "Config("));
+  if (!may_make_arguments) return {};
+  NameSet names = python::names_looked_up(text, [](std::string_view name) {
+    return name.ends_with("TrainingArguments") || find_class(Library::trl, name);
+  });
+  std::erase_if(
+      names, [](const std::string& name) { return !find_field(name) && !is_subclass_field(name); });
+  return names;
 }
 
 /// After a `cd`, a script's path may mean another file than the one that we found.
@@ -104,15 +105,21 @@ void OwnClasses::read_once(SurveyedFile& file) {
     if (!text) return;
     if (contains(*text, "TrainingArguments") && python::may_have_command_function(*text))
       file.parameters = python::command_parameters(*text);
+    file.looked_up = fields_looked_up(*text);
     if (may_define_arguments(*text)) file.module = modules_.at(file.path);
   });
 }
 
 void OwnClasses::take_stock(Survey& survey) {
   OwnClass all;
+  KeyReaders readers;
+  bool parses_library_class = false;
+  bool parses_namesake = false;
   for (SurveyedFile& file : survey.files) {
     read_once(file);  // waits for the thread that has it
     all.declare(file.parameters);
+    for (const std::string& name : file.looked_up)
+      readers.try_emplace(name, last_part(file.path, '/'));
     const python::Module* module = file.module;
     if (!module) continue;
     for (std::size_t i = 0; i < module->program.classes.size(); ++i) {
@@ -123,10 +130,16 @@ void OwnClasses::take_stock(Survey& survey) {
       if (is_subclass) survey.subclasses.push_back(std::move(lineage));
     }
     for (const python::Object& parser : module->program.objects) {
-      for (const std::string& symbol : parser.parsed_classes)
-        all.add(lineage_of(symbol, *module, &modules_));
+      for (const std::string& symbol : parser.parsed_classes) {
+        const python::Lineage lineage = lineage_of(symbol, *module, &modules_);
+        all.add(lineage);
+        parses_library_class = parses_library_class || !library_class(lineage).empty();
+        parses_namesake = parses_namesake || is_namesake(lineage);
+      }
     }
   }
+  survey.is_for_namesake = parses_namesake && !parses_library_class && survey.subclasses.empty();
+  if (!readers.empty()) survey.readers = std::make_shared<const KeyReaders>(std::move(readers));
   all.defaults.clear();  // they are those of any one class
   if (!all.declared.empty()) survey.all = std::make_shared<const OwnClass>(std::move(all));
 }
@@ -137,10 +150,8 @@ const OwnClasses::Survey& OwnClasses::survey_of(const Found& found) {
   Survey& survey = surveys_[root];
   lock.unlock();
   std::call_once(survey.listed, [&] {
-    constexpr std::size_t kMostFiles = 20'000;
-    Walk walk(files_, {root}, {}, Sought::python);
-    for (auto file = walk.next(); file && survey.files.size() < kMostFiles; file = walk.next())
-      survey.files.emplace_back().path = std::move(file->path);
+    for (std::string& path : python_files_below(files_, root))
+      survey.files.emplace_back().path = std::move(path);
   });
   for (std::size_t at = survey.next_file++; at < survey.files.size(); at = survey.next_file++)
     read_once(survey.files[at]);
@@ -152,10 +163,11 @@ bool OwnClasses::assume_any_class(const Found& found, Input& input) {
   bool changed = false;
   for (Config& config : input.configs) {
     if (!lacks_class(config) || found.path == "-") continue;
-    const std::shared_ptr<const OwnClass>& all = survey_of(found).all;
-    if (!all) continue;
-    config.own_class = all;
-    changed = true;
+    const Survey& survey = survey_of(found);
+    if (survey.all) config.own_class = survey.all;
+    if (survey.is_for_namesake) config.standing = Standing::likely;
+    config.key_readers = survey.readers;
+    changed = changed || survey.all || survey.readers || survey.is_for_namesake;
   }
   return changed;
 }

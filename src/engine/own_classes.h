@@ -27,7 +27,8 @@ class OwnClasses {
   void follow_scripts(Input& input);
 
   /// Gives each recipe, and each command whose script was not found, what any class of the project
-  /// declares. This reads all of the project's Python, once. False if it changed nothing.
+  /// declares and which keys its code looks up. This reads all of the project's Python, once. False
+  /// if it changed nothing.
   bool assume_any_class(const Found& found, Input& input);
 
   /// Gives a snapshot of a private class that class, if it lies in a project that has just one that
@@ -38,7 +39,8 @@ class OwnClasses {
   struct SurveyedFile {
     std::string path;
     std::once_flag read;
-    NameSet parameters;                      // of its command functions
+    NameSet parameters;  // of its command functions
+    NameSet looked_up;
     const python::Module* module = nullptr;  // if it may define arguments
   };
 
@@ -50,6 +52,8 @@ class OwnClasses {
     std::once_flag done;
     std::vector<python::Lineage> subclasses;
     std::shared_ptr<const OwnClass> all;  // with the classes that are parsed beside them
+    std::shared_ptr<const KeyReaders> readers;
+    bool is_for_namesake = false;  // it parses another package's arguments, and none of ours
   };
 
   const python::Module* script_of(const CommandLine& command, const std::string& from);

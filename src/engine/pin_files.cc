@@ -55,6 +55,7 @@ std::optional<Pin> combined(const std::vector<Pin>& pins, bool all_hold) {
   }
   result.versions = all_hold && !shared.empty() ? shared : either;
   result.is_bare = std::ranges::all_of(pins, &Pin::is_bare);
+  result.is_copy = std::ranges::any_of(pins, &Pin::is_copy);
   result.allows_older = all_hold ? std::ranges::all_of(pins, &Pin::allows_older)
                                  : std::ranges::any_of(pins, &Pin::allows_older);
   return result;
@@ -97,6 +98,11 @@ class FolderReader {
       const std::string path = folder + entry.name;
       if (entry.is_folder) {
         if (with_subfolder && entry.name == "requirements") read_folder(path + '/', false);
+        if (entry.name == "src") read_copy(path + "/transformers/__init__.py");
+        if (entry.name == "transformers") {
+          read_copy(path + "/__init__.py");
+          read_copy(path + "/src/transformers/__init__.py");
+        }
       } else if (const std::optional<DependencyFile> kind = dependency_file_kind(path)) {
         read_file(path, *kind,
                   kind == DependencyFile::requirements ? standing_of(entry.name)
@@ -142,6 +148,16 @@ class FolderReader {
       read_file(files_.real_path(os::is_absolute(name) ? name : folder_of(path) + name),
                 DependencyFile::requirements, standing);
     }
+  }
+
+  /// Research code often carries a changed Transformers, which stays at its version.
+  void read_copy(const std::string& path) {
+    const std::shared_ptr<const Source> source = text_of(path);
+    const std::optional<Dependency> copy =
+        source ? declared_version("transformers", source->text) : std::nullopt;
+    if (!copy) return;
+    take(*copy, source, PinRank::required);
+    claims_[Library::transformers].back().pin.is_copy = true;
   }
 
   static PinRank standing_in(const Dependency& dependency, DependencyFile kind) {

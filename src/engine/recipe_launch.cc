@@ -47,7 +47,6 @@ void for_each_launch(FileSystem& files, Sources& sources, const Visit& visit) {
   std::map<std::string, std::optional<Config>> recipes;
   Diagnostics faults;  // the script's own reading has them
   for (CommandLine& command : launches_in(std::move(commands), sources[0], faults)) {
-    if (command.launcher.program == Launcher::python) continue;
     const std::optional<std::string> name = take_recipe(command);
     if (!name) continue;
     const auto [recipe, is_new] = recipes.try_emplace(*name);
@@ -69,7 +68,7 @@ Diagnostics findings_of(FileSystem& files, Config config, const CheckOptions& op
 
 bool may_launch_a_recipe(std::string_view text) {
   return contains(text, "accelerate") || contains(text, "torchrun") ||
-         contains(text, "deepspeed") || contains(text, "torch.distributed");
+         contains(text, "deepspeed") || contains(text, "python");
 }
 
 bool launches_a_recipe(FileSystem& files, const Source& script) {

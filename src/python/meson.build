@@ -11,6 +11,7 @@ sources = files(
   'json_cursor.cc',
   'lineage.cc',
   'literals.cc',
+  'lookups.cc',
   'magics.cc',
   'notebook.cc',
   'parse_blocks.cc',

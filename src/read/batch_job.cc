@@ -85,8 +85,11 @@ std::optional<StatedCount> listed_devices(std::string_view script, std::size_t n
       script.substr(value, script.find_first_of(" \t\r\n;", value) - value);
   const std::vector<std::string_view> devices = split(word, ",\"'");
   if (!reaches || devices.empty() || !std::ranges::all_of(devices, all_digits)) return std::nullopt;
-  return StatedCount{static_cast<std::int64_t>(devices.size()),
+  StatedCount listed{static_cast<std::int64_t>(devices.size()),
                      place_of(word, script, launcher.source)};
+  for (std::size_t device = 0; device < devices.size(); ++device)
+    listed.skips_devices = listed.skips_devices || !among(devices, std::to_string(device));
+  return listed;
 }
 
 }  // namespace

@@ -78,6 +78,17 @@ std::optional<DependencyFile> dependency_file_kind(std::string_view path) {
   return std::nullopt;
 }
 
+std::optional<Dependency> declared_version(std::string_view package, std::string_view text) {
+  constexpr std::string_view kAssignment = "\n__version__ = \"";
+  const std::size_t at = concat("\n", text).find(kAssignment);
+  if (at == std::string::npos) return std::nullopt;
+  std::string_view version = text.substr(at + kAssignment.size() - 1);
+  version = version.substr(0, version.find('"'));
+  std::optional<VersionRange> range = parse_specifier(concat("==", version), Notation::pip);
+  if (!range) return std::nullopt;
+  return Dependency{std::string(package), std::move(range), span_within(text, version)};
+}
+
 Dependencies read_dependencies(DependencyFile kind, std::string_view text) {
   switch (kind) {
     case DependencyFile::requirements: return read_requirements(text);

@@ -39,6 +39,10 @@ enum class DependencyFile : std::uint8_t {
 /// By its name, and that of its folder.
 [[nodiscard]] std::optional<DependencyFile> dependency_file_kind(std::string_view path);
 
+/// The package at the `__version__` that its `__init__.py` sets; nothing if that is no literal.
+[[nodiscard]] std::optional<Dependency> declared_version(std::string_view package,
+                                                         std::string_view text);
+
 /// `text` is valid UTF-8.
 [[nodiscard]] Dependencies read_dependencies(DependencyFile kind, std::string_view text);
 

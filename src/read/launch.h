@@ -24,6 +24,7 @@ enum class Launcher : std::uint8_t { unknown, python, torchrun, deepspeed, accel
 struct StatedCount {
   std::int64_t count;
   Span span;
+  bool skips_devices = false;  // it is that of a list other than 0, 1, ...
 };
 
 /// The part of a command before the script.
@@ -33,6 +34,9 @@ struct LauncherCall {
   bool hides_flags = false;           // an expansion may hold more
   bool is_wrapped = false;            // by a program such as srun, which may start it many times
   std::optional<StatedCount> gpus{};  // of one machine
+
+  /// One process, unless the script starts more itself.
+  [[nodiscard]] bool is_plain_python() const { return program == Launcher::python && !is_wrapped; }
 };
 
 struct CommandLine {

@@ -84,6 +84,7 @@ class Parser {
         const bool conditional = among({"&&", "||"}, control) || (was_empty && pending.conditional);
         finish(std::exchange(pending, {.conditional = conditional}), depth);
         if (control == ";;") variables_.next_branch();
+        if (control.starts_with("((")) forget_assigned_in(control);
       } else if (!takes_assignments(pending.words) || !take_assignment(lexer, pending)) {
         for (Word& word : lexer.take_word(true)) {
           if (!pending.words.empty() || !keyword(word.text))
@@ -102,7 +103,14 @@ class Parser {
   };
 
   static bool takes_assignments(const Command& words) {
-    return words.empty() || among({"export", "local", "declare", "readonly"}, words[0].text);
+    return words.empty() ||
+           among({"export", "local", "declare", "typeset", "readonly"}, words[0].text);
+  }
+
+  static bool sets_named_variables(const Command& words) {
+    return among({"for", "select", "read", "mapfile", "readarray", "unset", "getopts", "let"},
+                 words[0].text) ||
+           (words[0].text == "printf" && words.size() > 1 && words[1].text == "-v");
   }
 
   bool keyword(std::string_view word) {
@@ -152,6 +160,20 @@ class Parser {
     return items;
   }
 
+  /// Arithmetic, as after `let`, may assign to any name that it does not expand.
+  void forget_assigned_in(std::string_view expression) {
+    for (const std::string_view name : split(expression, " \t\r\n()+-*/%<>=!&|^,;?:")) {
+      variables_.forget(std::string(name));
+    }
+  }
+
+  /// `declare -i N=2*4` gives 8.
+  static bool works_values_out(const Command& words) {
+    return std::ranges::any_of(words, [](const Word& word) {
+      return word.text.starts_with('-') && word.text.find_first_of("ilun") != std::string::npos;
+    });
+  }
+
   void finish(Pending pending, std::size_t depth) {
     Command& words = pending.words;
     for (const auto& assignment : pending.assignments) {
@@ -165,14 +187,14 @@ class Parser {
         // A sourced file is where tokens are kept, and nothing else would know them for secrets.
         const bool is_secret = is_secret_key(name) && !value.empty() && !value[0].offsets.empty() &&
                                value[0].offsets[0] == kElsewhere;
-        if (pending.conditional || is_secret) {
+        if (pending.conditional || is_secret || works_values_out(words)) {
           variables_.forget(name);
         } else {
           variables_.assign(name, std::move(value));
         }
       }
-    } else if (among({"for", "read", "unset", "getopts"}, words[0].text)) {
-      for (const Word& word : words) variables_.forget(word.text);
+    } else if (sets_named_variables(words)) {
+      for (const Word& word : words) forget_assigned_in(word.text);
       passed_on_.insert(passed_on_.end(), words.begin(), words.end());
     } else if (among({"source", "."}, words[0].text) && words.size() > 1) {
       take_sourced(words[1].text, pending.conditional, depth + 1);

@@ -93,6 +93,8 @@ std::optional<std::int64_t> arithmetic_value(std::string_view expansion,
   if (expansion.size() > kLongestExpression) return std::nullopt;
   if (expansion.starts_with("$((") && expansion.ends_with("))"))
     return Calculator(expansion.substr(3, expansion.size() - 5), variables).whole();
+  if (expansion.starts_with("$["))
+    return Calculator(expansion.substr(2, expansion.size() - 3), variables).whole();
   if (!expansion.starts_with(kExpr)) return std::nullopt;
   std::string words(expansion.substr(kExpr.size(), expansion.size() - kExpr.size() - 1));
   // expr prints a lone word, such as 2*4, as it is.

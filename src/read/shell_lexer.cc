@@ -9,6 +9,10 @@
 namespace trainargs {
 namespace {
 
+// After a dollar sign.
+constexpr std::string_view kOpeners = "({[";
+constexpr std::string_view kClosers = ")}]";
+
 bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\r'; }
 bool ends_word(char c) { return is_blank(c) || std::string_view("\n;&|()<>").find(c) != kNone; }
 
@@ -93,8 +97,9 @@ void ShellLexer::skip_here_documents() {
 
 std::string_view ShellLexer::take_operator() {
   if (rest().starts_with("((")) {
+    const std::string_view text = rest();
     skip_group('(', ')');
-    return ";";
+    return text.substr(0, text.size() - rest().size());
   }
   for (const std::string_view name : {"\n", ";;", ";", "&&", "||", "&", "|", "(", ")"}) {
     if (!take(name)) continue;
@@ -113,10 +118,10 @@ std::string ShellLexer::take_assignment() {
   return taken;
 }
 
-std::size_t ShellLexer::closing_quote(char quote) {
+std::size_t ShellLexer::closing_quote(char quote, Escapes escapes) {
   std::size_t end = at_ + 1;
   for (; end < input_.text.size() && input_.text[end] != quote; ++end) {
-    if (quote != '\'' && input_.text[end] == '\\') ++end;
+    if (escapes == Escapes::yes && input_.text[end] == '\\') ++end;
   }
   if (end >= input_.text.size()) fail_unclosed(at_);
   return end;
@@ -136,7 +141,7 @@ void ShellLexer::skip_group(char open, char close, std::size_t depth) {
     } else if (c == '"') {
       skip_group(c, c, depth + 1);
     } else if (c == '\'' && open == '(') {
-      at_ = closing_quote(c) + 1;
+      at_ = closing_quote(c, Escapes::no) + 1;
     } else {
       ++at_;
     }
@@ -176,15 +181,34 @@ void ShellLexer::substitute(const Word& value, bool split, std::uint32_t expansi
   }
 }
 
+/// `$'...'`, whose escapes are left to the shell.
+void ShellLexer::take_escaped_string() {
+  const std::size_t begin = at_++;
+  const std::size_t close = closing_quote('\'', Escapes::yes);
+  start_word();
+  if (contains(rest().substr(0, close - at_), "\\")) {
+    put(kUnknownPart, input_.offsets[begin]);
+  } else {
+    for (++at_; at_ < close;) put_next();
+  }
+  at_ = close + 1;
+}
+
 void ShellLexer::take_expansion(bool quoted) {
   const std::size_t begin = at_;
   std::string_view name;
   if (rest().starts_with('`')) {
-    at_ = closing_quote('`') + 1;
-  } else if (rest().starts_with("$(") || rest().starts_with("${")) {
-    const bool braced = input_.text[++at_] == '{';
-    skip_group(input_.text[at_], braced ? '}' : ')');
-    if (braced) name = std::string_view(input_.text).substr(begin + 2, at_ - begin - 3);
+    at_ = closing_quote('`', Escapes::yes) + 1;
+  } else if (!quoted && rest().starts_with("$'")) {
+    return take_escaped_string();
+  } else if (!quoted && rest().starts_with("$\"")) {
+    ++at_;  // a string to translate reads as any other
+    return;
+  } else if (const std::size_t kind = rest().size() > 1 ? kOpeners.find(rest()[1]) : kNone;
+             kind != kNone) {
+    skip_group(input_.text[++at_], kClosers[kind]);
+    if (kOpeners[kind] == '{')
+      name = std::string_view(input_.text).substr(begin + 2, at_ - begin - 3);
     const std::string_view whole = std::string_view(input_.text).substr(begin, at_ - begin);
     if (const std::optional<std::int64_t> number = arithmetic_value(whole, variables_)) {
       substituted_ = true;
@@ -245,7 +269,7 @@ std::vector<Word> ShellLexer::take_word(bool split) {
       take_double_quoted();
     } else if (c == '\'') {
       start_word();
-      const std::size_t close = closing_quote(c);
+      const std::size_t close = closing_quote(c, Escapes::no);
       for (++at_; at_ < close;) put_next();
       ++at_;
     } else if (c == '<') {

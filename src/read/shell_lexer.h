@@ -25,7 +25,7 @@ class ShellLexer {
 
   /// Skips blanks, comments and redirections; false at the end of the text.
   bool advance();
-  /// The control operator at this place, taken; empty if a word stands here.
+  /// The control operator or the whole `((...))` at this place, taken; empty if a word stands here.
   std::string_view take_operator();
   /// The text of `NAME=` or `NAME+=` at this place, taken; empty if there is none.
   std::string take_assignment();
@@ -34,12 +34,15 @@ class ShellLexer {
   std::vector<Word> take_word(bool split);
 
  private:
+  enum class Escapes : std::uint8_t { no, yes };
+
   [[nodiscard]] std::string_view rest() const { return std::string_view(input_.text).substr(at_); }
   bool take_continuation();
   void skip_redirection();
   void skip_here_documents();
   void skip_group(char open, char close, std::size_t depth = 0);
-  std::size_t closing_quote(char quote);
+  std::size_t closing_quote(char quote, Escapes escapes);
+  void take_escaped_string();
   void take_double_quoted();
   void take_expansion(bool quoted);
   void substitute(const Word& value, bool split, std::uint32_t expansion);

@@ -91,8 +91,13 @@ Input read_any(std::string_view path, std::string_view bytes, Reach reach,
     input.document = std::move(config.root);
     return within_limits(std::move(input));
   }
-  if (config.dialect == Dialect::arguments && !config.is_snapshot)
+  if (config.dialect == Dialect::arguments && !config.is_snapshot) {
     config.is_partial = config.is_composed = is_composed_by_hydra(config.root, input.sources[0]);
+    if (reach == Reach::met && !contains(last_part(path, '/'), "training_args") &&
+        !config.root.find("fsdp_config") && only_shares_names(config.entries())) {
+      config.standing = Standing::likely;
+    }
+  }
   input.configs.push_back(std::move(config));
   return within_limits(std::move(input));
 }

@@ -82,13 +82,9 @@ bool is_trainers_fsdp_block(const Value& block) {
 
 /// A hand-written loop has a `warmup_ratio` and a `seed` too, but its own word for the batch size
 /// or the learning rate, and none of the names that only the Trainer uses.
-bool is_for_own_loop(const Mapping& entries, std::size_t fields) {
-  const auto has_key = [&](const auto& fits) {
-    return std::ranges::any_of(entries, fits, &Entry::key);
-  };
-  return fields * 2 < entries.size() && !has_key(is_trainers_own_name) &&
-         has_key([](std::string_view key) {
-           return among({"lr", "batch_size", "train_batch_size", "micro_batch_size"}, key);
+bool is_for_own_loop(const Mapping& entries) {
+  return only_shares_names(entries) && std::ranges::any_of(entries, [](const Entry& entry) {
+           return among({"lr", "batch_size", "train_batch_size", "micro_batch_size"}, entry.key);
          });
 }
 
@@ -107,8 +103,8 @@ bool is_arguments(const Value& root, Reach reach) {
   if (fields > 0 && fields == entries.size() && reach == Reach::named)
     return fields >= kFieldsOfARecipe || root.find("fsdp") || !is_flat_fsdp_config(entries);
   if (const Value* block = root.find("fsdp_config"))
-    return fields > 1 || is_trainers_fsdp_block(*block);
-  if (reach == Reach::met && is_for_own_loop(entries, fields)) return false;
+    return (fields > 1 && !only_shares_names(entries)) || is_trainers_fsdp_block(*block);
+  if (reach == Reach::met && is_for_own_loop(entries)) return false;
   return fields >= kFieldsOfARecipe && telling && !is_table_of_indices(entries, fields);
 }
 
@@ -125,6 +121,14 @@ bool is_common_word(std::string_view name) {
 
 bool is_trainers_own_name(std::string_view name) {
   return among(kTelltaleFlags, name) || name.starts_with("per_device_") || name == "fsdp";
+}
+
+bool only_shares_names(const Mapping& entries) {
+  const auto fields = static_cast<std::size_t>(std::ranges::count_if(entries, is_field_with_value));
+  // Other frameworks have an `fsdp_config` too.
+  return fields * 2 < entries.size() && std::ranges::none_of(entries, [](const Entry& entry) {
+           return is_trainers_own_name(entry.key) && entry.key != "fsdp_config";
+         });
 }
 
 bool is_axolotl_config(const Value& root) {

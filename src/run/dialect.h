@@ -14,6 +14,8 @@ inline constexpr std::size_t kFieldsOfARecipe = 3;
 [[nodiscard]] bool is_common_word(std::string_view name);
 /// Whether hardly any other program has a setting of this name.
 [[nodiscard]] bool is_trainers_own_name(std::string_view name);
+/// Whether most keys are no fields, and none is a name that only the Trainer uses.
+[[nodiscard]] bool only_shares_names(const Mapping& entries);
 [[nodiscard]] bool is_axolotl_config(const Value& root);
 /// Whether this key at the top of a file tells its dialect.
 [[nodiscard]] bool is_telling_key(std::string_view name);

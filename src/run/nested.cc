@@ -71,6 +71,7 @@ void collect(const Value& parent, const Config& model, std::size_t depth,
     config.root = entry.value;
     config.standing = *standing;
     if (const Value* target = entry.value.find("_target_")) config.class_name = target->text();
+    config.is_picked_out = config.class_name.empty();
     std::erase_if(*config.root.mapping(), is_directive);
   }
 }

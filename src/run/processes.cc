@@ -69,7 +69,8 @@ Count of_deepspeed(const LauncherCall& call) {
 
 Count of_launch_config(const Value& root) {
   const Value* mode = root.find("distributed_type");
-  if (mode && mode->text() == "NO") return ProcessCount{1, mode->span(), false};
+  if (mode && (mode->text() == "NO" || *mode == Value(false)))
+    return ProcessCount{1, mode->span(), false};
   const bool counts_elsewhere =
       mode && (mode->gap() || among({"MULTI_CPU", "XLA", "TPU"}, mode->text()));
   const Value* total = root.find("num_processes");

@@ -15,12 +15,12 @@ const Value* unknown() {
   return &kUnknown;
 }
 
+}  // namespace
+
 bool has_keys_besides_fields(const Config& config) {
   return std::ranges::any_of(config.entries(),
                              [](const Entry& entry) { return !entry.key.field(); });
 }
-
-}  // namespace
 
 bool is_borrowed_name(const Config& config, std::string_view key) {
   return among(kSharedNames, key) && has_keys_besides_fields(config);

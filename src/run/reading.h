@@ -21,6 +21,8 @@ struct FsdpBlock {
   FsdpRun run;
 };
 
+[[nodiscard]] bool has_keys_besides_fields(const Config& config);
+
 /// Whether the key is a recipe's own, though some releases have a field of that name.
 [[nodiscard]] bool is_borrowed_name(const Config& config, std::string_view key);
 

@@ -33,6 +33,54 @@ std::string launch_of(std::string_view keys, std::string_view launcher_flags,
   return findings_in(box, concat("go.sh", stack.empty() ? "" : " --to ", stack));
 }
 
+TEST_CASE("a config that the tuner or an old Trainer completes needs no batch size") {
+  const Sandbox box;
+  box.write("z.json", R"({"zero_optimization": {"stage": 1}})");
+  box.write("go.sh", script_with(""));
+  CHECK(findings_in(box, "go.sh --to 4.5") == "");
+  CHECK(findings_in(box, "go.sh --to 4.6") ==
+        "error batch-equation deepspeed.train_micro_batch_size_per_gpu");
+  box.write(
+      "go.sh",
+      "deepspeed --autotuning run fit.py --output_dir o --save_strategy no --deepspeed z.json\n");
+  CHECK(findings_in(box, "go.sh --to 4.57") == "");
+}
+
+TEST_CASE("DeepSpeed cannot load a best checkpoint that has only the model, in any release") {
+  for (const std::string_view release : {"4.36", "4.38"}) {
+    CHECK(run_of("", "--save_only_model --load_best_model_at_end --evaluation_strategy steps",
+                 release) == "error save-only-model save_only_model");
+  }
+}
+
+TEST_CASE("DeepSpeed does not offload the optimizer of a Trainer from before Accelerate") {
+  const Sandbox box;
+  box.write("z.json", R"({"train_batch_size": "auto", "train_micro_batch_size_per_gpu": "auto",
+      "zero_optimization": {"stage": 2, "offload_optimizer": {"device": "cpu"}}})");
+  box.write("go.sh", script_with(""));
+  CHECK(findings_in(box, "go.sh --to 4.28,deepspeed=0.9") ==
+        "warning zero-conflict deepspeed.zero_optimization.offload_optimizer");
+  CHECK(findings_in(box, "go.sh --to 4.28,deepspeed=0.7") == "");
+  CHECK(findings_in(box, "go.sh --to 4.36,deepspeed=0.12") == "");
+}
+
+TEST_CASE("DeepSpeed's own keys do nothing in a launch config") {
+  CHECK(launch_of("deepspeed_config: {zero_stage: 2, overlap_comm: true}", "", "") ==
+        "warning ignored-key deepspeed_config.overlap_comm");
+  CHECK(launch_of("deepspeed_config: {zero_stage: 2, deepspeed_multinode_launcher: standard}", "",
+                  "") == "");
+}
+
+TEST_CASE("with --num_gpus, deepspeed does not take the visible devices") {
+  const auto findings_for = [](std::string_view launch) {
+    return findings_of("go.sh", concat(launch, " fit.py --output_dir o --save_strategy no\n"));
+  };
+  CHECK(findings_for("CUDA_VISIBLE_DEVICES=2,3 deepspeed --num_gpus 2") ==
+        "warning overridden-setting num_gpus");
+  CHECK(findings_for("CUDA_VISIBLE_DEVICES=1,0 deepspeed --num_gpus 2") == "");
+  CHECK(findings_for("CUDA_VISIBLE_DEVICES=2,3 deepspeed") == "");
+}
+
 TEST_CASE("DeepSpeed's precision against the Trainer's") {
   constexpr std::string_view kOn = R"("bf16": {"enabled": true})";
   CHECK(run_of(kOn, "") == "error deepspeed-mismatch deepspeed.bf16.enabled");

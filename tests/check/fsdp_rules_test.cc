@@ -95,6 +95,11 @@ TEST_CASE("launch configs") {
           {"", "distributed_type: FSDP\nnum_proceses: 2\n",
            "error invalid-launch-config num_proceses"},
           {"", "distributed_type: NO\n", "error yaml-boolean distributed_type"},
+          {"", "distributed_type: NO\nnum_processes: 1\n", "warning yaml-boolean distributed_type"},
+          {"accelerate=0.33", "distributed_type: FSDP\nmixed_precision: no\n",
+           "warning yaml-boolean mixed_precision"},
+          {"accelerate=0.34", "distributed_type: FSDP\nmixed_precision: no\n",
+           "error yaml-boolean mixed_precision"},
       });
   constexpr std::string_view kKey =
       "distributed_type: FSDP\nfsdp_config:\n  fsdp_transformer_layer_cls_to_wrap:";

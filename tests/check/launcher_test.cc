@@ -127,7 +127,7 @@ TEST_CASE("each process needs a GPU of its own") {
   CHECK(launched_by("export CUDA_VISIBLE_DEVICES=4,5\ntorchrun --nproc_per_node 3") == too_many);
   CHECK(launched_by("accelerate launch --gpu_ids 0,1 --num_processes 3") == too_many);
   CHECK(launched_by("CUDA_VISIBLE_DEVICES=4,5 torchrun --nproc_per_node 2 --nnodes 2") == kSeed);
-  CHECK(launched_by("CUDA_VISIBLE_DEVICES=4 deepspeed --num_gpus 2") == kSeed);
+  CHECK(launched_by("CUDA_VISIBLE_DEVICES=0 deepspeed --num_gpus 2") == kSeed);
 }
 
 TEST_CASE("a faulty line break is named as the cause") {

@@ -35,6 +35,35 @@ TEST_CASE("arguments under a key are found by that key, or by their target") {
   CHECK(json(box.run("migrate -q -o - a.json").out) == json(R"({"eval_strategy": "epoch"})"));
 }
 
+TEST_CASE("code may put a value in the place of a search space or a switch") {
+  expect_in_file(
+      "a.yaml",
+      {
+          {"", "args: {save_strategy: epoch, seed: {type: categorical, vals: [1, 2]}}\n",
+           "warning wrong-type seed"},
+          {"", "args: {save_strategy: epoch, deepspeed: true}\n", "warning wrong-type deepspeed"},
+          {"", "args: {save_strategy: epoch, seed: one}\n", "error wrong-type seed"},
+          {"", "args: {_target_: transformers.TrainingArguments, seed: [1, 2]}\n",
+           "error wrong-type seed"},
+      });
+}
+
+TEST_CASE("a framework's config that only shares some names gets no error, and no fix") {
+  const Sandbox box;
+  const std::string config =
+      "seed: 1\nlogging_dir: logs\nmax_steps: 9\nactors: 2\ncritics: 1\nrollouts: 8\nenv: maze\n";
+  box.write("a.yaml", config);
+  CHECK(findings_in(box, "--to latest --fix") == "warning removed-key logging_dir");
+  CHECK(box.read("a.yaml") == config);
+  CHECK(findings_in(box, "--to latest a.yaml") == "error removed-key logging_dir");
+  box.write("a.yaml", config + "save_strategy: epoch\n");
+  CHECK(findings_in(box, "--to latest") == "error removed-key logging_dir");
+  box.write("a.yaml",
+            "seed: 1\nmax_duration: 1ep\nloader: a\nmodel: b\nfsdp_config: {verbose: true, "
+            "precision: pure}\n");
+  CHECK(findings_in(box, "--to latest") == "");
+}
+
 TEST_CASE("what Hydra fills in or merges is not judged") {
   expect_in_file(
       "a.yaml",

@@ -21,6 +21,23 @@ TEST_CASE("a script that launches a recipe is judged with it, named or met in a 
   CHECK(findings_in(box, "") == "");
 }
 
+TEST_CASE("plain python is one process, unless the script starts more") {
+  const Sandbox box;
+  const std::string groups =
+      "from trl import GRPOConfig\nGRPOConfig('o', per_device_train_batch_size=1, "
+      "num_generations=4)\n";
+  box.write("fit.py", groups);
+  box.write("run.sh", "python fit.py\n");
+  CHECK(findings_in(box, "--to latest") == "warning generation-groups num_generations");
+  box.write("fit.py", "import unsloth\n" + groups);  // it adjusts the batch
+  CHECK(findings_in(box, "--to latest") == "");
+  box.write("fit.py",
+            "import transformers\ntransformers.TrainingArguments('o', fsdp='full_shard')\n");
+  CHECK(findings_in(box, "--to 4.49") == "warning fsdp-not-enabled fsdp");
+  box.write("run.sh", "srun python fit.py\n");
+  CHECK(findings_in(box, "--to 4.49") == "");
+}
+
 TEST_SUITE_END();
 
 }  // namespace

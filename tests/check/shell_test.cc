@@ -60,6 +60,16 @@ TEST_CASE("any other expansion is unknown") {
   CHECK(commands_of("A=1 t; run $A") == "t; run|?");
 }
 
+TEST_CASE("bash's rarer forms give their value or none, and never their spelling") {
+  CHECK(commands_of("A=8; B=$[$A/(2*2)]; run $B $[A * (N + 1)] x") == "run|2|?|x");
+  CHECK(commands_of(R"(run $'a b' $'it\'s\n' $"c d" "$'e'")") == "run|a b|?|c d|$'e'");
+  for (const std::string_view change : {"let A=A*2", "((A *= 2))", "(( A++ ))", "declare -i A=2*4",
+                                        "printf -v A %d 2", "mapfile A"}) {
+    CAPTURE(change);
+    CHECK(commands_of(concat("A=1; B=3; ", change, "; run $A $B")).ends_with("run|?|3"));
+  }
+}
+
 TEST_CASE("here-documents hold no commands") {
   CHECK(commands_of("cat <<'END' >f\nit's a --b\nEND\nrun") == "cat; run");
 }

@@ -148,7 +148,7 @@ TEST_CASE("each launcher tells its number of processes") {
 
 TEST_CASE("a number of processes that cannot be known is not judged") {
   for (const std::string_view launch :
-       {"python", "deepspeed", "accelerate launch", "torchrun $FLAGS",
+       {"srun python", "deepspeed", "accelerate launch", "torchrun $FLAGS",
         "torchrun --nproc_per_node $N", "torchrun --nnodes 1:3 --nproc_per_node 2",
         "deepspeed --hostfile h --num_gpus 2", "deepspeed --include a",
         "CUDA_VISIBLE_DEVICES=0 echo\ndeepspeed", "echo\n#SBATCH --gres=gpu:2\ndeepspeed",

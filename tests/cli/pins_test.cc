@@ -27,6 +27,23 @@ std::string judge_of(Files files, std::string_view options = "") {
 
 constexpr std::string_view kUnpinned = "any release of Transformers";
 
+TEST_CASE("a copy of Transformers in the project is its pin, and may take more") {
+  constexpr std::string_view kPackage = "# A library\n__version__ = \"4.35.2\"\n";
+  for (const std::string_view folder :
+       {"transformers", "src/transformers", "transformers/src/transformers"}) {
+    const std::string path = concat(folder, "/__init__.py");
+    CHECK(judge_of({{path, kPackage}}) == concat("Transformers 4.35 (from ", path, ")"));
+  }
+  CHECK(judge_of({{"transformers/__init__.py", "from .patches import *\n"}}) == kUnpinned);
+  const Repository box(
+      {{"a.py", "import transformers\ntransformers.TrainingArguments('o', cls_dropout=0.1)\n"}});
+  CHECK(box.run("check").exit_code == 1);
+  box.write("src/transformers/__init__.py", kPackage);
+  const Outcome copied = box.run("check");
+  CHECK(copied.exit_code == 0);
+  CHECK(contains(copied.out, "the Transformers in src/transformers/ may take it"));
+}
+
 TEST_CASE("--fix leaves a script that its pin needs, and a target points at the pin") {
   const Repository box({{"requirements.txt", "torch\ntransformers==4.35.2\n"}});
   const std::string old = script("--evaluation_strategy epoch");

@@ -216,12 +216,14 @@ TEST_CASE("in code, a wrong type is an error only where Python will not take it"
   for (const std::string_view runs :
        {"logging_first_step=10", "do_eval=(True,)", "disable_tqdm='auto'", "max_grad_norm=False",
         "length_column_name=None", "include_for_metrics='loss'",
-        "label_names='labels', remove_unused_columns=False"}) {
+        "label_names='labels', remove_unused_columns=False", "hub_model_id=3", "optim_args={}",
+        "local_rank=None", "per_device_eval_batch_size=None", "eval_delay=None"}) {
     CAPTURE(runs);
     CHECK(severity_for(runs) == "warning");
   }
   for (const std::string_view fails :
-       {"dataloader_drop_last=5", "seed='x'", "seed=(1,)", "optim=None", "label_names='labels'"}) {
+       {"dataloader_drop_last=5", "seed='x'", "seed=(1,)", "optim=None", "label_names='labels'",
+        "optim_args=3", "per_device_eval_batch_size=None, eval_strategy='epoch'"}) {
     CAPTURE(fails);
     CHECK(severity_for(fails) == "error");
   }

@@ -83,6 +83,92 @@ TEST_CASE("a dataclass that stands in for the Trainer's arguments owns its field
   CHECK(findings_in(box, "--to latest") == "error removed-key no_cuda");
 }
 
+TEST_CASE("the recipes of a project that parses another package's TrainingArguments get no error") {
+  const Sandbox box;
+  box.write(".git/HEAD", "");
+  const std::string recipe = "output_dir: o\nseed: 1\nevaluation_strategy: epoch\n";
+  box.write("a.yaml", recipe);
+  box.write("fit.py",
+            "from paddlenlp.trainer import PdArgumentParser, "
+            "TrainingArguments\nPdArgumentParser((TrainingArguments,))\n");
+  CHECK(findings_in(box, "--to latest --fix") == "warning removed-key evaluation_strategy");
+  CHECK(box.read("a.yaml") == recipe);
+  box.write("other.py",
+            "from transformers import HfArgumentParser, "
+            "TrainingArguments\nHfArgumentParser(TrainingArguments)\n");
+  CHECK(findings_in(box, "--to latest") == "error removed-key evaluation_strategy");
+}
+
+TEST_CASE(
+    "what only TRL's trainer refuses is no error beside a GRPO trainer of the project's own") {
+  const Sandbox box;
+  box.write(".git/HEAD", "");
+  box.write("run.sh",
+            "torchrun --nproc_per_node 3 fit.py --output_dir o --per_device_train_batch_size 1 "
+            "--num_generations 4\n");
+  box.write("mine.py", "import trl\nclass MyGRPOTrainer(trl.GRPOTrainer): pass\n");
+  CHECK(findings_in(box, "--to latest run.sh") == "error generation-groups num_generations");
+  box.write("mine.py", "import transformers\nclass MyGRPOTrainer(transformers.Trainer): pass\n");
+  CHECK(findings_in(box, "--to latest run.sh") == "warning generation-groups num_generations");
+}
+
+TEST_CASE("a project that starts DeepSpeed itself does not compare its config with the arguments") {
+  const Sandbox box;
+  box.write(".git/HEAD", "");
+  box.write("z.json",
+            R"({"zero_optimization": {"stage": 1}, "train_micro_batch_size_per_gpu": 2})");
+  box.write("a.yaml", "output_dir: o\ndeepspeed: z.json\nper_device_train_batch_size: 4\n");
+  constexpr std::string_view kMismatch =
+      " deepspeed-mismatch deepspeed.train_micro_batch_size_per_gpu";
+  CHECK(findings_in(box, "a.yaml") == concat("error", kMismatch));
+  box.write("loop.py", "import deepspeed\nengine = deepspeed.initialize(model=m)\n");
+  CHECK(findings_in(box, "a.yaml") == concat("warning", kMismatch));
+  box.write("fit.py", "import transformers\ntransformers.Trainer(m).train()\n");
+  CHECK(findings_in(box, "a.yaml") == concat("error", kMismatch));
+}
+
+TEST_CASE("a key that the project's code looks up by name is no error, and keeps its name") {
+  const std::string recipe = "output_dir: o\nseed: 1\nevaluation_strategy: epoch\n";
+  const auto after_fix = [&](std::string_view code, std::string_view findings) {
+    const Sandbox box;
+    box.write(".git/HEAD", "");
+    box.write("a.yaml", recipe);
+    box.write("fit.py", concat("from transformers import TrainingArguments\n", code, "\n"));
+    CHECK(findings_in(box, "--to latest a.yaml") == findings);
+    static_cast<void>(box.run("check --to latest --fix a.yaml"));
+    return box.read("a.yaml");
+  };
+  for (const std::string_view read :
+       {"cfg.fit.evaluation_strategy", "cfg['evaluation_strategy']",
+        "cfg.get('evaluation_strategy', 'no')", "getattr(cfg, 'evaluation_strategy')"}) {
+    CAPTURE(read);
+    CHECK(after_fix(concat("TrainingArguments('o', eval_strategy=", read, ")"),
+                    "warning removed-key evaluation_strategy") == recipe);
+  }
+  for (const std::string_view code :
+       {"TrainingArguments(**cfg)", "a = TrainingArguments(**cfg)\na.evaluation_strategy"}) {
+    CAPTURE(code);
+    CHECK(contains(after_fix(code, "error removed-key evaluation_strategy"), "\neval_strategy"));
+  }
+}
+
+TEST_CASE("a flag whose field the project declares again may take other words") {
+  const std::string script =
+      "from dataclasses import dataclass\nimport transformers\n@dataclass\n"
+      "class A(transformers.TrainingArguments):\n  report_to: list[str] = None\n"
+      "transformers.HfArgumentParser(A).parse_args_into_dataclasses()\n";
+  CHECK(findings_of_flags(script, "--report_to wandb tensorboard") == "");
+  CHECK(findings_of_flags(kScript, "--report_to wandb tensorboard") ==
+        "error invalid-flag report_to");
+}
+
+TEST_CASE("a variable that a template leaves blank is no error") {
+  CHECK(findings_of_flags(kScript, "--seed $S --run_name r", "S=''\n") ==
+        "warning invalid-flag seed");
+  CHECK(findings_of_flags(kScript, "--seed=\"$S\"", "S=\n") == "warning invalid-flag seed");
+  CHECK(findings_of_flags(kScript, "--seed --run_name $S", "S=r\n") == "error invalid-flag seed");
+}
+
 TEST_CASE("a recipe is not taken for a class that came after the pin") {
   const Sandbox box;
   box.write(

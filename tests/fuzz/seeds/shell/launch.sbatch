@@ -17,3 +17,5 @@ deepspeed --num_gpus 2 train.py --deepspeed '{"a": 1}' && (bash -c "python t.py 
 N=$(( (SLURM_NNODES + 1) * ${SLURM_GPUS_ON_NODE} / 2 ))
 CUDA_VISIBLE_DEVICES=0,1 deepspeed -i a:0,1@b:2 -H<HOSTS> fit.py --seed $(expr $N \* 2) --save_strategy no
 accelerate launch -t3 --use_fsdp --fsdp_version=2 fit.py --num_generations 3 --save_only_model --seed 1
+A=$[2*(3+1)]; let A=A+1; ((A++)); declare -i B=2*4
+echo $'a\'b' $"c"
