@@ -23,6 +23,8 @@ extern const ReleaseSet kStrategyMayBeLowerCase;
 extern const ReleaseSet kPrecisionMayBeFalse;
 
 // The versions of TRL in which...
+/// ...RLOO trains in a loop of its own, as PPO does in all.
+extern const ReleaseSet kRlooHasOwnLoop;
 /// ...a batch counts completions, and must hold whole groups of them.
 extern const ReleaseSet kGroupsAreChecked;
 /// ...that batch spans all steps of an accumulation.

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "catalog/rules.h"
+#include "check/doubts.h"
 #include "check/launch_rules.h"
 #include "check/rules.h"
 #include "run/detect.h"
@@ -85,32 +86,6 @@ void add_refusals(Verdict& best, Verdict other) {
     return found.severity != Severity::error && lesser.contains({found.rule, found.key});
   });
   best.findings.append(demoted);
-}
-
-/// Code that looks a key up may pass it on under another name or type, and needs its old name.
-void defer_to_reader(Diagnostic& finding, const KeyReaders& readers) {
-  const auto reader = readers.find(finding.key);
-  if (reader == readers.end()) return;
-  if (is_about_a_name(finding)) finding.fix_is_safe = false;
-  if (is_about_a_name(finding) || finding.rule == Rule::wrong_type)
-    finding.with_doubt(concat(reader->second, " reads a setting of this name itself"));
-}
-
-/// When unsure, don't accuse.
-void temper(Diagnostics& findings, const Config& config) {
-  // Hydra's own reader takes 1e-5 for a float.
-  if (config.is_composed)
-    std::erase_if(findings.all(),
-                  [](const Diagnostic& found) { return found.rule == Rule::yaml_exponent; });
-  for (Diagnostic& finding : findings.all()) {
-    if (config.key_readers) defer_to_reader(finding, *config.key_readers);
-    if (config.standing == Standing::likely)
-      finding.severity = std::min(finding.severity, Severity::warning);
-    const bool changes_key = std::ranges::any_of(
-        finding.fix, [](const Edit& edit) { return edit.kind != Edit::Kind::replace; });
-    if (config.standing == Standing::likely || (config.is_composed && changes_key))
-      finding.fix_is_safe = false;
-  }
 }
 
 void file_encoding(const Input& input, Diagnostics& findings) {
@@ -212,6 +187,7 @@ Diagnostics check(const Input& input, const CheckOptions& options) {
     findings.append(own);
     check_linked_launch_config(config, input.sources, options.stack, findings);
   }
+  excuse_placeholders(findings, input.sources);
   if (input.readable) file_encoding(input, findings);
   sort_and_merge(findings.all());
   return findings;

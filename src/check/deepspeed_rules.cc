@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "catalog/launch_tables.h"
 #include "check/rules.h"
 #include "read/launcher_flags.h"
 #include "value/text.h"
@@ -47,6 +48,20 @@ void accumulation_as_auto(const DeepSpeedLaunch& launch, const Subject& subject,
              concat("with Transformers ", subject.release_name(),
                     ", Accelerate stops at a `gradient_accumulation_steps` of \"auto\""))
       .with_help("leave it out, and the Trainer's argument counts");
+}
+
+/// Such a trainer of TRL never comes to the step that compares DeepSpeed's config with its own.
+bool trains_in_own_loop(const Subject& subject) {
+  for (const std::string_view mark : {"total_episodes", "num_ppo_epochs", "num_mini_batches",
+                                      "local_rollout_forward_batch_size", "rloo_k"}) {
+    if (subject.config().root.find(mark)) return true;
+  }
+  const Recognized* found = subject.recognized();
+  if (!found) return false;
+  const std::string_view name = found->subclass.info().name;
+  return among({"PPOConfig", "PPOv2Config"}, name) ||
+         (name == "RLOOConfig" &&
+          !(subject.stack().possible(Library::trl) & kRlooHasOwnLoop).empty());
 }
 
 void needs_zero(const DeepSpeedSubject& s) {
@@ -137,6 +152,7 @@ void check_deepspeed(const Subject& subject, Diagnostics& findings) {
   if (run->giver != DeepSpeedRun::Giver::launcher_keys) check_whole_config(block, findings);
   // The tuner gives the Trainer other configs than this one.
   if (config.command && given_flag(config.command->launcher, "autotuning")) return;
+  if (trains_in_own_loop(subject)) return;
   if (both.behaves(DeepSpeedBehaviour::goes_through_accelerate))
     check_unfilled_values(block, subject.release(), findings);
   needs_zero(both);

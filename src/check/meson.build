@@ -12,6 +12,7 @@ sources = files(
   'deepspeed_override_rules.cc',
   'deepspeed_rules.cc',
   'deepspeed_value_rules.cc',
+  'doubts.cc',
   'flag_rules.cc',
   'framework_rules.cc',
   'fsdp_advice.cc',

@@ -46,6 +46,30 @@ TEST_CASE("a config that the tuner or an old Trainer completes needs no batch si
   CHECK(findings_in(box, "go.sh --to 4.57") == "");
 }
 
+TEST_CASE("TRL's trainers with a loop of their own compare nothing with DeepSpeed's config") {
+  const Sandbox box;
+  box.write("l.yaml",
+            "distributed_type: DEEPSPEED\nmixed_precision: bf16\nnum_processes: 4\n"
+            "deepspeed_config: {zero_stage: 3}\n");
+  const auto findings_of = [&](std::string_view flags, std::string_view trl) {
+    box.write("go.sh", concat("accelerate launch --config_file l.yaml fit.py --output_dir o "
+                              "--save_strategy no --bf16 false ",
+                              flags, "\n"));
+    return findings_in(box, concat("go.sh --select deepspeed-mismatch --to 4.56,trl=", trl));
+  };
+  constexpr std::string_view kMismatch = "error deepspeed-mismatch deepspeed.bf16.enabled";
+  CHECK(findings_of("", "0.21") == kMismatch);
+  CHECK(findings_of("--total_episodes 9 --my_own 1", "0.21") == "");
+  for (const auto& [name, trl, expected] : {std::tuple{"PPOConfig", "0.23", std::string_view()},
+                                            {"RLOOConfig", "0.21", ""},
+                                            {"RLOOConfig", "0.23", kMismatch}}) {
+    CAPTURE(name);
+    box.write("fit.py", concat("import transformers, trl\ntransformers.HfArgumentParser(trl.", name,
+                               ").parse_args_into_dataclasses()\n"));
+    CHECK(findings_of("", trl) == expected);
+  }
+}
+
 TEST_CASE("DeepSpeed cannot load a best checkpoint that has only the model, in any release") {
   for (const std::string_view release : {"4.36", "4.38"}) {
     CHECK(run_of("", "--save_only_model --load_best_model_at_end --evaluation_strategy steps",

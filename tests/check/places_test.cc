@@ -64,6 +64,31 @@ TEST_CASE("a framework's config that only shares some names gets no error, and n
   CHECK(findings_in(box, "--to latest") == "");
 }
 
+TEST_CASE("a template's placeholder is no error, but a slip in capitals is") {
+  const auto findings_of = [](const std::string& name, const std::string& text) {
+    const Sandbox box;
+    box.write(name, text);
+    return findings_in(box, name);
+  };
+  const auto of_recipe = [&](std::string_view line) {
+    return findings_of("a.yaml", concat("output_dir: o\nlogging_steps: 1\n", line, "\n"));
+  };
+  for (const std::string_view slot :
+       {"__S__", "'@S@'", "\"%S%\"", "<S>", "seed_placeholder", "$S", "'{s}'", "MY_SEED"}) {
+    CAPTURE(slot);
+    CHECK(of_recipe(concat("seed: ", slot)) == "warning wrong-type seed");
+  }
+  CHECK(of_recipe("seed: Some") == "error wrong-type seed");
+  CHECK(of_recipe("seed: NONE") == "error wrong-type seed");
+  CHECK(of_recipe("save_strategy: __SAVE__") == "warning invalid-choice save_strategy");
+  CHECK(of_recipe("save_strategy: EPOCH") == "error invalid-choice save_strategy");
+  CHECK(findings_of("l.yaml", "distributed_type: MULTI_GPU\nnum_processes: AUTO\n") ==
+        "warning wrong-type num_processes");
+  const std::string command = "python fit.py --output_dir o --save_strategy no --seed ";
+  CHECK(findings_of("a.sh", command + "__SEED__") == "warning invalid-flag seed");
+  CHECK(findings_of("a.sh", command + "SEED") == "error invalid-flag seed");
+}
+
 TEST_CASE("what Hydra fills in or merges is not judged") {
   expect_in_file(
       "a.yaml",
