@@ -15,6 +15,7 @@ struct Call {
   const TrainerInfo& trainer;
   ReleaseSet versions;  // that the run may meet, and that have the trainer
   bool is_stated;       // a pin or the target names them
+  Release latest;       // that the run may meet, with or without the trainer
 
   [[nodiscard]] std::string title(Release version) const {
     return concat(info(trainer.library).title, " ", info(trainer.library, version).first);
@@ -30,13 +31,35 @@ struct Call {
   }
 };
 
+ReleaseSet versions_taking_its_args(const Call& call) {
+  const Code& code = call.code;
+  ReleaseSet taking;
+  for (const TrainerEra& era : call.trainer.eras) {
+    if (code.given_class.empty() || era.needs.empty() || is_field_of(code.given_class, era.needs) ||
+        code.given_own_fields.contains(era.needs))
+      taking = taking | era.versions;
+  }
+  return taking;
+}
+
+/// If not, and nothing names the version, the call is in use on an older one.
+bool needs_only_renames(const Call& call) {
+  return versions_taking_its_args(call).contains(call.latest) &&
+         std::ranges::all_of(call.config.entries(), [&](const Entry& entry) {
+           const TrainerKeyword* known = find_keyword(call.trainer, entry.key);
+           return !known || !known->successor.empty() ||
+                  versions_taking(call.trainer, entry.key).contains(call.latest);
+         });
+}
+
 void offer_rename(const Call& call, const Entry& entry, std::string_view name,
                   Diagnostic& finding) {
   const TrainerKeyword* other = find_keyword(call.trainer, name);
   if (!other || !other->versions.contains(call.versions.last()) || call.config.root.find(name))
     return;
-  const ReleaseSet ran =
-      call.is_stated ? call.versions & versions_taking(call.trainer, entry.key) : ReleaseSet();
+  const ReleaseSet ran = call.is_stated || !needs_only_renames(call)
+                             ? call.versions & versions_taking(call.trainer, entry.key)
+                             : ReleaseSet();
   finding.with_fix(rename_key(entry, name),
                    (ran - other->versions).empty() && !call.code.may_take_more);
 }
@@ -110,14 +133,8 @@ void check_keyword(const Call& call, const Entry& entry, Diagnostics& findings) 
 
 void check_class_of_args(const Call& call, Diagnostics& findings) {
   const Code& code = call.code;
-  if (code.given_class.empty()) return;
-  ReleaseSet taking;
-  for (const TrainerEra& era : call.trainer.eras) {
-    if (era.needs.empty() || is_field_of(code.given_class, era.needs) ||
-        code.given_own_fields.contains(era.needs))
-      taking = taking | era.versions;
-  }
-  if (taking.contains(call.versions.last())) return;
+  const ReleaseSet taking = versions_taking_its_args(call);
+  if (code.given_class.empty() || taking.contains(call.versions.last())) return;
   const TrainerEra& era = call.newest_era();
   findings
       .add(call.severity(taking), Rule::wrong_class, "args", code.given_span,
@@ -161,8 +178,12 @@ void check_trainer(const Subject& subject, Diagnostics& findings) {
   if (!at_top.empty())
     check_import(*config.code, trainer.library, possible, at_top, home, findings);
   const ReleaseSet stated = subject.stack()[trainer.library];
-  const Call call{config, *config.code, trainer, possible & trainer.versions,
-                  !stated.empty() && stated != all_versions(trainer.library)};
+  const Call call{config,
+                  *config.code,
+                  trainer,
+                  possible & trainer.versions,
+                  !stated.empty() && stated != all_versions(trainer.library),
+                  possible.last()};
   if (call.versions.empty()) return;
   for (const Entry& entry : config.entries()) {
     if (!subject.is_own_key(entry.key)) check_keyword(call, entry, findings);

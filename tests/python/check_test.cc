@@ -131,6 +131,18 @@ TEST_CASE("a trainer's call") {
       "args=SFTConfig(max_length=...)"));
 }
 
+TEST_CASE("without a version, a call that only an older trainer takes keeps its keywords") {
+  for (const std::string_view old :
+       {"import trl\ntrl.PPOTrainer(config=c, model=m, tokenizer=t)",
+        "SFTTrainer(m, tokenizer=t, packing=True)", "DPOTrainer(m, args=A('o'), tokenizer=t)"}) {
+    CAPTURE(old);
+    CHECK(fixed_code(old, "") == old);
+    CHECK(contains(fixed_code(old, "--unsafe-fixes"), "processing_class=t"));
+    CHECK(contains(fixed_code(old, "--to trl=0.20"), "processing_class=t"));
+  }
+  CHECK(fixed_code("SFTTrainer(m, tokenizer=t)", "") == "SFTTrainer(m, processing_class=t)");
+}
+
 TEST_CASE("a fix changes only its own characters") {
   CHECK(fixed_code("a = A('o',  evaluation_strategy = 'epoch', warmup_ratio=.2)  # x\r\nTrainer(m, "
                    "a, tokenizer=t)") ==
