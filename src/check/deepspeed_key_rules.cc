@@ -45,11 +45,18 @@ class KeyRules {
       if (!key || (key->versions & versions_.possible).empty()) continue;
       check_deepspeed_value(block_, *key, entry.value, findings_);
       deprecated(entry, *key, entries);
-      if (entry.value.mapping() && !keys_inside(path).empty()) check(*entry.value.mapping(), key);
+      if (entry.value.mapping() && knows_keys_inside(path)) check(*entry.value.mapping(), key);
     }
   }
 
  private:
+  /// Some versions hand a block on whole that later ones have a model for.
+  [[nodiscard]] bool knows_keys_inside(std::string_view path) const {
+    return std::ranges::any_of(keys_inside(path), [&](const DeepSpeedKey* key) {
+      return !(key->versions & versions_.possible).empty();
+    });
+  }
+
   /// For a key that some expected version does not read.
   void unread(const Entry& entry, const std::string& path, const DeepSpeedKey* key,
               const DeepSpeedKey* parent) {

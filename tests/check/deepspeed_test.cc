@@ -28,6 +28,9 @@ TEST_CASE("a DeepSpeed config is found in a folder, and its look-alikes are not"
 
 TEST_CASE("a DeepSpeed key is an error only where it is refused") {
   CHECK(zero(R"("stge": 1)", "deepspeed=0.6") == "warning ignored-key zero_optimization.stge");
+  CHECK(zero(R"("stage": 2, "offload_optimizer": {"device": "cpu"})", "deepspeed=0.6") == "");
+  CHECK(top(R"("comms_logger": {"enabled": true})", "deepspeed=0.14") == "");
+  CHECK(top(R"("wandb": {"enabled": true})", "deepspeed=0.7") == "");
   CHECK(top(R"("gradient_cliping": 1)") == "warning ignored-key gradient_cliping");
   CHECK(top(R"("_note": "ours", "pipeline": {"ours": 1})") == "");
   CHECK(contains(

@@ -3,6 +3,7 @@
 import ast
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from .deepspeed_models import TYPES, Keys, Models, is_model
@@ -100,12 +101,26 @@ class Tracer:
                 if isinstance(block := keywords.get(name), Block):
                     self.models.add_type(model.module, field.annotation, block.path)
 
+    def table(self, module: str, name: str) -> dict[Any, Any]:
+        """A module's dict of keys with their defaults; empty for any other name."""
+        found = self.names.find(module, name)
+        if not found or not isinstance(found.node, ast.Dict):
+            return {}
+        constant = partial(self.names.constant, found.module)
+        try:
+            pairs = zip(found.node.keys, found.node.values, strict=True)
+            return {constant(key): constant(default) for key, default in pairs if key}
+        except NotConstant:
+            return {}
+
     def value(self, node: ast.AST, frame: Frame) -> Any:
         match node:
             case ast.Call():
                 return self.call(node, frame)
             case ast.Name() | ast.Attribute() if ast.unparse(node) in frame.variables:
                 return frame.variables[ast.unparse(node)]
+            case ast.Name(id=name) if table := self.table(frame.module, name):
+                return table
             case ast.Name() | ast.Constant() | ast.UnaryOp(op=ast.USub()):
                 with suppress(NotConstant):
                     return self.names.constant(frame.module, node)
@@ -127,6 +142,12 @@ class Tracer:
             case ast.For(target=ast.Name(id=name), iter=ast.List() | ast.Tuple() as items):
                 for item in items.elts:
                     frame.variables[name] = self.value(item, frame)
+                    self.value(ast.Module(node.body, []), frame)
+            case ast.For(
+                target=ast.Tuple(elts=[ast.Name(id=key), ast.Name(id=default)]),
+                iter=ast.Call(func=ast.Attribute(value=ast.Name(id=name), attr="items")),
+            ) if isinstance(frame.variables.get(name), dict):
+                for frame.variables[key], frame.variables[default] in frame.variables[name].items():
                     self.value(ast.Module(node.body, []), frame)
             case ast.DictComp(generators=[ast.comprehension(iter=ast.Tuple() as items) as loop]):
                 gathered = {}
