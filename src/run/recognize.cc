@@ -1,7 +1,7 @@
 #include "run/recognize.h"
 
 #include <algorithm>
-#include <utility>
+#include <array>
 
 #include "catalog/fields.h"
 #include "value/text.h"
@@ -47,17 +47,21 @@ std::size_t count_declared(const Keys& keys, const ClassInfo& known, ReleaseSet 
   }));
 }
 
-/// The class that has had most of the keys. Of several, that which still takes most of them.
+/// The class that has had most of the keys by the last of the versions. Of several, that which has
+/// most of them in any version, and then that which still takes most.
 const ClassInfo* likeliest_class(const Keys& keys, Library library, ReleaseSet versions) {
   const ClassInfo* best = nullptr;
-  std::pair<std::size_t, std::size_t> most;
+  std::array<std::size_t, 3> most{};
   for (const std::string_view name : info(library).recipe_classes) {
     const ClassInfo& known = *find_class(library, name);
-    std::pair<std::size_t, std::size_t> score;
+    std::array<std::size_t, 3> score{};
+    auto& [by_then, ever, still] = score;
     for (const std::string_view key : keys) {
-      const ReleaseSet declaring = versions_declaring(known, key);
-      if (!(declaring & known.versions).empty()) ++score.first;
-      if (declaring.contains(versions.last())) ++score.second;
+      const ReleaseSet declaring = versions_declaring(known, key) & known.versions;
+      if (declaring.empty()) continue;
+      ++ever;
+      if (declaring.first() <= versions.last()) ++by_then;
+      if (declaring.contains(versions.last())) ++still;
     }
     if (best && score <= most) continue;
     best = &known;

@@ -169,6 +169,14 @@ TEST_CASE("a variable that a template leaves blank is no error") {
   CHECK(findings_of_flags(kScript, "--seed --run_name $S", "S=r\n") == "error invalid-flag seed");
 }
 
+TEST_CASE("a recipe is taken for the class that had its keys under the pin") {
+  const Sandbox box;
+  box.write("a.yaml",
+            "output_dir: o\nseed: 1\nsave_strategy: 'no'\ndataset_num_proc: 2\nbeta: 0.1\n"
+            "num_generations: 8\nuse_vllm: true\nmax_completion_length: 9\n");
+  CHECK(findings_in(box, "--to trl=0.17 a.yaml") == "");
+}
+
 TEST_CASE("a recipe is not taken for a class that came after the pin") {
   const Sandbox box;
   box.write(
