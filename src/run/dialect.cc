@@ -73,8 +73,14 @@ bool is_table_of_indices(const Mapping& entries, std::size_t fields) {
 /// Hydra builds an object of some other library from such a block.
 bool builds_an_object(const Value* block) { return block && block->find("_target_"); }
 
-bool is_trainers_fsdp_block(const Value& block) {
+/// Where nothing else speaks for the Trainer, one key that it does not know is too many.
+bool is_trainers_fsdp_block(const Value& block, bool is_only_sign) {
   if (!block.mapping()) return true;
+  if (is_only_sign) {
+    return std::ranges::all_of(*block.mapping(), [](const Entry& entry) {
+      return find_fsdp_key(entry.key) || entry.key.starts_with("fsdp_");
+    });
+  }
   const auto known = static_cast<std::size_t>(std::ranges::count_if(
       *block.mapping(), [](const Entry& entry) { return find_fsdp_key(entry.key).has_value(); }));
   return known * 2 >= block.mapping()->size();
@@ -102,8 +108,11 @@ bool is_arguments(const Value& root, Reach reach) {
   // Three of the fields are FSDP keys too.
   if (fields > 0 && fields == entries.size() && reach == Reach::named)
     return fields >= kFieldsOfARecipe || root.find("fsdp") || !is_flat_fsdp_config(entries);
-  if (const Value* block = root.find("fsdp_config"))
-    return (fields > 1 && !only_shares_names(entries)) || is_trainers_fsdp_block(*block);
+  if (const Value* block = root.find("fsdp_config")) {
+    const bool shares_names = only_shares_names(entries);
+    return (fields > 1 && !shares_names) ||
+           is_trainers_fsdp_block(*block, shares_names && reach == Reach::met);
+  }
   if (reach == Reach::met && is_for_own_loop(entries)) return false;
   return fields >= kFieldsOfARecipe && telling && !is_table_of_indices(entries, fields);
 }

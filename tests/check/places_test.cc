@@ -62,6 +62,11 @@ TEST_CASE("a framework's config that only shares some names gets no error, and n
             "seed: 1\nmax_duration: 1ep\nloader: a\nmodel: b\nfsdp_config: {verbose: true, "
             "precision: pure}\n");
   CHECK(findings_in(box, "--to latest") == "");
+  const std::string block = "fsdp_config: {sharding_strategy: FULL_SHARD, precision: pure}\n";
+  box.write("a.yaml", "max_duration: 1ep\nloader: a\nmodel: b\n" + block);
+  CHECK(findings_in(box, "--to latest") == "");
+  box.write("a.yaml", block);
+  CHECK(contains(findings_in(box, "--to latest"), "warning unknown-key fsdp_config.precision"));
 }
 
 TEST_CASE("a template's placeholder is no error, but a slip in capitals is") {
