@@ -133,6 +133,7 @@ Diagnostics judge(const Config& config, const Sources& sources, const Judging& j
     rules(Subject(config, sources, judging, nullptr), findings);
   }
   if (config.dialect != Dialect::arguments && config.dialect != Dialect::fsdp) return findings;
+  if (may_mean_another_class(config, judging.stack)) return findings;
 
   const std::optional<Recognized> recognized = recognize(config, judging.stack);
   Subject subject(config, sources, judging, recognized ? &*recognized : nullptr);
@@ -150,6 +151,7 @@ Diagnostics judge(const Config& config, const Sources& sources, const Judging& j
     family(subject, findings);
   }
   if (config.code) check_call(subject, judging, findings);
+  drop_keys_of_missing_class(findings, config, judging.stack);
   return findings;
 }
 

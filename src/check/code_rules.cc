@@ -131,12 +131,6 @@ void follow_reads(const Subject& subject, Diagnostic& finding) {
   if (breaks_a_read) finding.fix.clear();
 }
 
-/// Whether the run may meet a version in which the name is that of another class, as PPOConfig was.
-bool may_be_another_class(const Subject& subject, const ClassInfo& known) {
-  const ReleaseSet others = versions_using(known.library, known.name) - known.versions;
-  return !(others & subject.stack().possible(known.library)).empty();
-}
-
 void check_home(const Subject& subject, const ClassInfo& known, Diagnostics& findings) {
   const ReleaseSet versions = subject.stack().possible(known.library);
   ReleaseSet at_top;
@@ -160,14 +154,8 @@ bool is_unsloths(const ClassInfo& known, std::string_view key) {
 void check_call(const Subject& subject, const Judging& judging, Diagnostics& findings) {
   const Code& code = *subject.config().code;
   const ClassInfo* known = find_class(subject.config().class_name);
-  if (known && may_be_another_class(subject, *known)) return findings.all().clear();
   if (known) check_home(subject, *known, findings);
   stray_keywords(subject, findings);
-  // Of a class that the target lacks, nobody can say what it takes.
-  if (known && (subject.stack().possible(known->library) & known->versions).empty()) {
-    std::erase_if(findings.all(),
-                  [](const Diagnostic& found) { return found.rule == Rule::unknown_key; });
-  }
   if (known && code.is_patched) {
     std::erase_if(findings.all(),
                   [&](const Diagnostic& found) { return is_unsloths(*known, found.key); });

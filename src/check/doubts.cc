@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include "catalog/classes.h"
 #include "catalog/fsdp_keys.h"
+#include "catalog/trainers.h"
 #include "check/rules.h"
 #include "value/text.h"
 
@@ -17,6 +19,10 @@ void defer_to_reader(Diagnostic& finding, const KeyReaders& readers) {
   if (is_about_a_name(finding)) finding.fix_is_safe = false;
   if (is_about_a_name(finding) || finding.rule == Rule::wrong_type)
     finding.with_doubt(concat(reader->second, " reads a setting of this name itself"));
+}
+
+const ClassInfo* class_in_code(const Config& config) {
+  return config.code || config.command ? find_class(config.class_name) : nullptr;
 }
 
 bool is_marked_as_placeholder(std::string_view word) {
@@ -67,6 +73,20 @@ void temper(Diagnostics& findings, const Config& config) {
     if (config.standing == Standing::likely || (config.is_composed && changes_key))
       finding.fix_is_safe = false;
   }
+}
+
+bool may_mean_another_class(const Config& config, const Stack& stack) {
+  const ClassInfo* known = class_in_code(config);
+  if (!known) return false;
+  const ReleaseSet others = versions_using(known->library, known->name) - known->versions;
+  return !(others & stack.possible(known->library)).empty();
+}
+
+void drop_keys_of_missing_class(Diagnostics& findings, const Config& config, const Stack& stack) {
+  const ClassInfo* known = class_in_code(config);
+  if (!known || !(stack.possible(known->library) & known->versions).empty()) return;
+  std::erase_if(findings.all(),
+                [](const Diagnostic& found) { return found.rule == Rule::unknown_key; });
 }
 
 void excuse_placeholders(Diagnostics& findings, const Sources& sources) {

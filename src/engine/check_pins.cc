@@ -41,8 +41,8 @@ void blame_pin(const Input& input, CheckOptions options, const Pin& pin, Diagnos
   }
 }
 
-/// People copy the library to give it more arguments, choices and defaults.
-void defer_to_copy(const Pin& copy, Diagnostics& findings) {
+/// People fork a library to give it more arguments, choices and defaults.
+void defer_to_fork(Library library, const Pin& fork, Diagnostics& findings) {
   std::erase_if(findings.all(),
                 [](const Diagnostic& found) { return found.rule == Rule::missing_output_dir; });
   for (Diagnostic& finding : findings.all()) {
@@ -50,7 +50,7 @@ void defer_to_copy(const Pin& copy, Diagnostics& findings) {
         finding.rule == Rule::unknown_key || finding.rule == Rule::invalid_choice;
     if (may_be_added && finding.severity == Severity::error && finding.span.source == 0)
       finding.with_doubt(
-          concat("the Transformers in ", folder_of(copy.file->path), " may take it"));
+          concat(fork.place(), " has its own ", info(library).title, ", which may take it"));
   }
 }
 
@@ -86,8 +86,11 @@ void Checker::review_pins(const Input& input, const CheckOptions& options, Check
     return;
   }
   review_.find_stale(pins, target.named);
+  for (const Library library : {Library::transformers, Library::trl}) {
+    const std::optional<Pin>& pin = pins[library];
+    if (pin && pin->is_fork) defer_to_fork(library, *pin, checked.findings);
+  }
   const std::optional<Pin>& pin = pins[Library::transformers];
-  if (pin && pin->is_copy) defer_to_copy(*pin, checked.findings);
   if (pin && pins.stack().has(Library::transformers) && !target.named.has(Library::transformers) &&
       checked.findings.has_errors()) {
     blame_pin(input, options, *pin, checked.findings);

@@ -61,7 +61,7 @@ Pins with_installs(const Source& notebook, Pins pins) {
         ReleaseSet versions = installed(*library, *wanted, pin, upgrades(command));
         if (is_in_block || comes_late || wanted->is_conditional)
           versions = versions | (pin ? pin->versions : all_versions(*library));
-        if (pin && pin->versions == versions) continue;
+        if (pin && pin->versions == versions && !wanted->is_fork) continue;
         if (!file)
           file = std::make_shared<Source>(Source{notebook.path,
                                                  notebook.syntax,
@@ -69,8 +69,12 @@ Pins with_installs(const Source& notebook, Pins pins) {
                                                  {},
                                                  notebook.secrets,
                                                  NotebookFile{{}, notebook.notebook->cells}});
-        pin = Pin{versions, file, word.span, versions == all_versions(*library),
-                  allows_older(*library, wanted->versions)};
+        pin = Pin{versions,
+                  file,
+                  word.span,
+                  versions == all_versions(*library),
+                  allows_older(*library, wanted->versions),
+                  wanted->is_fork};
       }
     }
   }

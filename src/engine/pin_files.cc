@@ -55,7 +55,7 @@ std::optional<Pin> combined(const std::vector<Pin>& pins, bool all_hold) {
   }
   result.versions = all_hold && !shared.empty() ? shared : either;
   result.is_bare = std::ranges::all_of(pins, &Pin::is_bare);
-  result.is_copy = std::ranges::any_of(pins, &Pin::is_copy);
+  result.is_fork = std::ranges::any_of(pins, &Pin::is_fork);
   result.allows_older = all_hold ? std::ranges::all_of(pins, &Pin::allows_older)
                                  : std::ranges::any_of(pins, &Pin::allows_older);
   return result;
@@ -153,11 +153,11 @@ class FolderReader {
   /// Research code often carries a changed Transformers, which stays at its version.
   void read_copy(const std::string& path) {
     const std::shared_ptr<const Source> source = text_of(path);
-    const std::optional<Dependency> copy =
+    std::optional<Dependency> copy =
         source ? declared_version("transformers", source->text) : std::nullopt;
     if (!copy) return;
+    copy->is_fork = true;
     take(*copy, source, PinRank::required);
-    claims_[Library::transformers].back().pin.is_copy = true;
   }
 
   static PinRank standing_in(const Dependency& dependency, DependencyFile kind) {
@@ -172,7 +172,8 @@ class FolderReader {
             source,
             dependency.span,
             dependency.versions == VersionRange::any(),
-            allows_older(*library, dependency.versions)};
+            allows_older(*library, dependency.versions),
+            dependency.is_fork};
     if (dependency.versions) pin.versions = versions_in(*library, *dependency.versions);
     if (pin.versions.empty()) pin.versions = all_versions(*library);
     claims_[*library].push_back({standing, dependency.is_conditional, std::move(pin)});

@@ -88,7 +88,7 @@ void PinReview::find_clashes(const Pins& pins, const Stack& target) {
       const std::optional<Pin>& other_pin = pins[other];
       if (library == other || !pin || !other_pin || target.has(library) || target.has(other))
         continue;
-      if (pin->is_copy || other_pin->is_copy) continue;  // it may have been mended
+      if (pin->is_fork || other_pin->is_fork) continue;  // it may have been mended
       if (std::optional<Diagnostic> finding = clash_of(library, *pin, other, *other_pin))
         add(*other_pin, other, std::move(*finding));
     }

@@ -23,8 +23,8 @@ struct Pin {
   bool is_bare = false;
   /// It may also get a version from before the catalog, whose requirements are not known.
   bool allows_older = false;
-  /// The project holds the package's source, which it may have changed.
-  bool is_copy = false;
+  /// It is not the library's own source: a copy in the project, or another's repository.
+  bool is_fork = false;
 
   /// "requirements.txt:3".
   [[nodiscard]] std::string place() const;

@@ -20,6 +20,7 @@ struct Dependency {
   Span span{};
   std::string group{};          // the extra or group that asks for it; empty if it is always needed
   bool is_conditional = false;  // on a platform or a version of Python
+  bool is_fork = false;
 };
 
 struct Dependencies {

@@ -57,6 +57,10 @@ Span span_within(std::string_view text, std::string_view part) {
   return span_of(begin, begin + part.size(), 0);
 }
 
+bool is_fork_at(std::string_view url) {
+  return !url.empty() && !among(split(lower(url), "/:"), "huggingface");
+}
+
 std::optional<Dependency> parse_requirement(std::string_view text, const Span& span) {
   const bool is_conditional = contains(text, ";");
   text = trim(text.substr(0, text.find(';')));
@@ -76,7 +80,9 @@ std::optional<Dependency> parse_requirement(std::string_view text, const Span& s
     return std::nullopt;
   }
   if (name.empty() || !is_word_character(name[0])) return std::nullopt;
-  return Dependency{normalized_package(name), std::move(versions), span, {}, is_conditional};
+  const bool is_fork = (contains(text, "git+") || contains(text, "/archive/")) && is_fork_at(text);
+  return Dependency{
+      normalized_package(name), std::move(versions), span, {}, is_conditional, is_fork};
 }
 
 void read_requirement_line(std::string_view line, const Span& span, Dependencies& found) {

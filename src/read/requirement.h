@@ -11,6 +11,9 @@ namespace trainargs {
 
 [[nodiscard]] std::string normalized_package(std::string_view name);
 
+/// Whether a repository's URL is not one of Hugging Face's own.
+[[nodiscard]] bool is_fork_at(std::string_view url);
+
 /// One requirement as pip takes it: `trl[vllm] >=0.18; python_version > "3.9"`, or a URL.
 [[nodiscard]] std::optional<Dependency> parse_requirement(std::string_view text, const Span& span);
 

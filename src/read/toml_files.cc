@@ -104,7 +104,8 @@ void read_poetry_table(const TomlFile& file, View table, std::string_view group,
            version.is_string() ? parse_specifier(text_of(version), Notation::poetry) : std::nullopt,
            file.span(version ? version : item),
            std::string(item["optional"].value_or(false) ? "optional" : group),
-           alternatives.is_array() || item["markers"] || item["python"] || item["platform"]});
+           alternatives.is_array() || item["markers"] || item["python"] || item["platform"],
+           is_fork_at(text_of(item["git"]))});
     }
   }
 }
@@ -114,8 +115,9 @@ void apply_uv_settings(const TomlFile& file, Dependencies& found) {
   Dependencies instead;
   read_list(file, file.at("tool.uv.override-dependencies"), {}, instead);
   for (const auto& [name, source] : members_of(file.at("tool.uv.sources"))) {
-    if (source["git"] || source["path"] || source["url"])
-      instead.all.push_back({normalized_package(name), std::nullopt, file.span(source)});
+    if (!source["git"] && !source["path"] && !source["url"]) continue;
+    instead.all.push_back({normalized_package(name), std::nullopt, file.span(source)});
+    instead.all.back().is_fork = is_fork_at(text_of(source["git"]));
   }
   NameSet replaced;
   for (const Dependency& dependency : instead.all) {

@@ -41,7 +41,23 @@ TEST_CASE("a copy of Transformers in the project is its pin, and may take more")
   box.write("src/transformers/__init__.py", kPackage);
   const Outcome copied = box.run("check");
   CHECK(copied.exit_code == 0);
-  CHECK(contains(copied.out, "the Transformers in src/transformers/ may take it"));
+  CHECK(contains(copied.out, "src/transformers/__init__.py:2 has its own Transformers"));
+}
+
+TEST_CASE("a fork may take more, and the library's own repository does not") {
+  for (const auto& [name, before, after] :
+       {std::tuple{"requirements.txt", "git+", "\n"},
+        {"requirements.txt", "transformers @ git+", "@fast\n"},
+        {"pyproject.toml", "[tool.uv.sources]\ntransformers = {git = '", "'}\n"},
+        {"pyproject.toml", "[tool.poetry.dependencies]\ntransformers = {git = '", "'}\n"}}) {
+    CAPTURE(before);
+    const Repository box(
+        {{"a.py", "import transformers\ntransformers.TrainingArguments('o', cycles=2)\n"}});
+    box.write(name, concat(before, "https://example.org/lab/transformers.git", after));
+    CHECK(box.run("check").exit_code == 0);
+    box.write(name, concat(before, "https://example.org/huggingface/transformers.git", after));
+    CHECK(box.run("check").exit_code == 1);
+  }
 }
 
 TEST_CASE("--fix leaves a script that its pin needs, and a target points at the pin") {

@@ -162,6 +162,20 @@ TEST_CASE("a flag whose field the project declares again may take other words") 
         "error invalid-flag report_to");
 }
 
+TEST_CASE("a script that parses TRL's first PPOConfig is not held to the later one") {
+  const Sandbox box;
+  box.write(".git/HEAD", "");
+  box.write("fit.py",
+            "import transformers, trl\n"
+            "transformers.HfArgumentParser(trl.PPOConfig).parse_args_into_dataclasses()\n");
+  box.write("run.sh",
+            "python fit.py --output_dir o --save_strategy no --ppo_epochs 2 --horizon 9\n");
+  CHECK(findings_in(box, "run.sh --to trl=0.8") == "");
+  CHECK(findings_in(box, "run.sh") == "");
+  CHECK(findings_in(box, "run.sh --to latest") == "error subclass-fields");
+  CHECK(contains(findings_in(box, "run.sh --to trl=0.15"), "error unknown-key horizon"));
+}
+
 TEST_CASE("a variable that a template leaves blank is no error") {
   CHECK(findings_of_flags(kScript, "--seed $S --run_name r", "S=''\n") ==
         "warning invalid-flag seed");
