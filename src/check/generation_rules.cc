@@ -18,6 +18,10 @@ std::int64_t as_count(const Value& value) {
   return count && *count > 0 && *count <= kLargest ? *count : 0;
 }
 
+bool is_redeclared(const Config& config, std::string_view name) {
+  return config.own_class && config.own_class->declared.contains(name);
+}
+
 GenerationCounts counts_under(const Subject& s, std::int64_t processes, Release version) {
   const auto own = [&](std::string_view name) -> std::int64_t {
     const ClassField* row = row_of(s.recognized()->subclass.info(), name, version);
@@ -27,7 +31,8 @@ GenerationCounts counts_under(const Subject& s, std::int64_t processes, Release 
   };
   // The reading leaves open what any version of the class gives another default.
   const auto inherited = [&](Field field) {
-    if (s.knows(field) || s.written(field) || s.config().own_class) return as_count(s[field]);
+    if (s.knows(field) || s.written(field) || is_redeclared(s.config(), name_of(field)))
+      return as_count(s[field]);
     const std::int64_t changed = own(name_of(field));
     return changed > 0 ? changed : as_count(*default_settings(s.release())[field]);
   };
@@ -44,6 +49,10 @@ GenerationCounts counts_under(const Subject& s, std::int64_t processes, Release 
 }
 
 bool has_unknown_setting(const Config& config) {
+  for (const std::string_view name :
+       {"num_generations", "generation_batch_size", "steps_per_generation"}) {
+    if (is_redeclared(config, name) && !config.root.find(name)) return true;
+  }
   return config.is_partial || std::ranges::any_of(config.entries(), [](const Entry& entry) {
            return contains(entry.key, "generation") && is_unknown(entry.value);
          });

@@ -148,7 +148,7 @@ std::optional<CheckedFile> Checker::check_path(Found found) {
     take_linked_fixes(checked);
     drop_repeats(found, checked);
     if (launching) {
-      check_recipe_launches(files_, *launching, checked.sources, checked.findings);
+      check_recipe_launches(files_, classes_, *launching, checked.sources, checked.findings);
       drop_ignored(checked.findings, checked.sources);
     }
     trainers_.weigh(found, checked.findings);

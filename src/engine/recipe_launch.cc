@@ -55,13 +55,37 @@ void for_each_launch(FileSystem& files, Sources& sources, const Visit& visit) {
   }
 }
 
+/// With `classes`, by those that the command's script parses.
 Diagnostics findings_of(FileSystem& files, Config config, const CheckOptions& options,
-                        Sources& sources) {
+                        Sources& sources, OwnClasses* classes = nullptr) {
   Input input{.sources = std::move(sources), .findings = {}, .configs = {std::move(config)}};
   follow_links(files, input, Severity::note);
+  if (classes) classes->follow_scripts(input);
   Diagnostics findings = check(input, options);
   sources = std::move(input.sources);
   return findings;
+}
+
+bool is_told(const Diagnostic& finding, const Diagnostics& told, const Sources& sources) {
+  return std::ranges::any_of(told.all(), [&](const Diagnostic& other) {
+    return other.message == finding.message && other.span.begin == finding.span.begin &&
+           sources[other.span.source].path == sources[finding.span.source].path;
+  });
+}
+
+/// The script's class may give a key another meaning or default. It adds no finding, since the code
+/// that reads a recipe may do more with it than we see.
+void keep_confirmed(Diagnostics& findings, const Diagnostics& by_class) {
+  std::erase_if(findings.all(), [&](const Diagnostic& finding) {
+    return !by_class.mentions(finding.rule, finding.key);
+  });
+  for (Diagnostic& finding : findings.all()) {
+    const bool is_confirmed = std::ranges::any_of(by_class.all(), [&](const Diagnostic& other) {
+      return other.rule == finding.rule && other.key == finding.key &&
+             other.severity >= finding.severity;
+    });
+    if (!is_confirmed) finding.severity = std::min(finding.severity, Severity::warning);
+  }
 }
 
 }  // namespace
@@ -79,24 +103,24 @@ bool launches_a_recipe(FileSystem& files, const Source& script) {
   return found;
 }
 
-void check_recipe_launches(FileSystem& files, const CheckOptions& options, Sources& sources,
-                           Diagnostics& findings) {
+void check_recipe_launches(FileSystem& files, OwnClasses& classes, const CheckOptions& options,
+                           Sources& sources, Diagnostics& findings) {
   for_each_launch(files, sources, [&](const Config& recipe, CommandLine command) {
-    Diagnostics whole =
-        findings_of(files, launched(recipe, std::move(command), sources), options, sources);
-    const Diagnostics alone =
-        whole.all().empty() ? Diagnostics() : findings_of(files, recipe, options, sources);
-    for (Diagnostic& finding : whole.all()) {
-      const bool is_told = std::ranges::any_of(findings.all(), [&](const Diagnostic& other) {
-        return other.message == finding.message && other.span.begin == finding.span.begin &&
-               sources[other.span.source].path == sources[finding.span.source].path;
-      });
-      if (is_told || alone.mentions(finding.rule, finding.key) ||
-          std::ranges::count(kLaunchRules, finding.rule) == 0)
-        continue;
-      finding.fix.clear();  // nothing here could prove it
-      findings.all().push_back(std::move(finding));
-    }
+    const Config whole = launched(recipe, std::move(command), sources);
+    Diagnostics added = findings_of(files, whole, options, sources);
+    std::erase_if(added.all(), [&](const Diagnostic& finding) {
+      return std::ranges::count(kLaunchRules, finding.rule) == 0 ||
+             is_told(finding, findings, sources);
+    });
+    if (added.all().empty()) return;
+    const Diagnostics alone = findings_of(files, recipe, options, sources);
+    std::erase_if(added.all(), [&](const Diagnostic& finding) {
+      return alone.mentions(finding.rule, finding.key);
+    });
+    if (!added.all().empty() && recipe.class_name.empty())
+      keep_confirmed(added, findings_of(files, whole, options, sources, &classes));
+    for (Diagnostic& finding : added.all()) finding.fix.clear();  // nothing here could prove it
+    findings.append(added);
   });
 }
 

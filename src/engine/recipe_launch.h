@@ -5,6 +5,7 @@
 
 #include "check/check.h"
 #include "engine/file_system.h"
+#include "engine/own_classes.h"
 
 namespace trainargs {
 
@@ -16,7 +17,7 @@ namespace trainargs {
 
 /// Adds what goes wrong only in the launch as a whole, and the files that it names to `sources`.
 /// The recipe's own faults come when it has its turn.
-void check_recipe_launches(FileSystem& files, const CheckOptions& options, Sources& sources,
-                           Diagnostics& findings);
+void check_recipe_launches(FileSystem& files, OwnClasses& classes, const CheckOptions& options,
+                           Sources& sources, Diagnostics& findings);
 
 }  // namespace trainargs

@@ -112,6 +112,25 @@ TEST_CASE(
   CHECK(findings_in(box, "--to latest run.sh") == "warning generation-groups num_generations");
 }
 
+TEST_CASE("the launch of a recipe goes by the class that its script parses") {
+  const auto findings_with = [](std::string_view base, std::string_view field) {
+    const Sandbox box;
+    box.write(".git/HEAD", "");
+    box.write("a.yaml",
+              "output_dir: o\nseed: 1\nper_device_train_batch_size: 1\nnum_generations: 4\n");
+    box.write("run.sh", "torchrun --nproc_per_node 3 fit.py --config a.yaml\n");
+    box.write("fit.py", concat("import dataclasses, transformers, trl\n@dataclasses.dataclass\n"
+                               "class Mine(",
+                               base, "):\n  ", field, "\ntrl.TrlParser(Mine)\n"));
+    return findings_in(box, "--to latest run.sh");
+  };
+  CHECK(findings_with("trl.GRPOConfig", "mine: int = 1") ==
+        "error generation-groups num_generations");
+  CHECK(findings_with("trl.GRPOConfig", "steps_per_generation: int = 4") == "");
+  CHECK(findings_with("trl.GRPOConfig", "gradient_accumulation_steps: int = 4") == "");
+  CHECK(findings_with("transformers.TrainingArguments", "num_generations: int = 1") == "");
+}
+
 TEST_CASE("a project that starts DeepSpeed itself does not compare its config with the arguments") {
   const Sandbox box;
   box.write(".git/HEAD", "");
