@@ -147,7 +147,8 @@ class Tracer:
                 target=ast.Tuple(elts=[ast.Name(id=key), ast.Name(id=default)]),
                 iter=ast.Call(func=ast.Attribute(value=ast.Name(id=name), attr="items")),
             ) if isinstance(frame.variables.get(name), dict):
-                for frame.variables[key], frame.variables[default] in frame.variables[name].items():
+                for pair in frame.variables[name].items():
+                    frame.variables |= zip((key, default), pair, strict=True)
                     self.value(ast.Module(node.body, []), frame)
             case ast.DictComp(generators=[ast.comprehension(iter=ast.Tuple() as items) as loop]):
                 gathered = {}
