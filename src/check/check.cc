@@ -63,6 +63,17 @@ std::optional<Verdict> best_fit(const Config& config, const Sources& sources,
   return best;
 }
 
+/// The releases that still have each field whose removal is an error here.
+ReleaseSet before_removals(const Verdict& verdict) {
+  ReleaseSet releases = all_releases();
+  for (const Diagnostic& found : verdict.findings.all()) {
+    if (found.rule != Rule::removed_key || found.severity != Severity::error) continue;
+    if (const std::optional<Field> field = find_field(found.key))
+      releases = releases & info(*field).releases;
+  }
+  return releases;
+}
+
 /// Adds, as warnings, the errors of another release that `best` does not have.
 void add_refusals(Verdict& best, Verdict other) {
   std::set<std::pair<Rule, std::string>> errors;
@@ -169,8 +180,14 @@ Diagnostics check(const Config& config, const Sources& sources, const CheckOptio
   if (best.errors() > 0) {
     ReleaseSet others = named.empty() ? plausible_releases(config) : named;
     if (others.empty()) others = all_releases();
-    if (std::optional<Verdict> better =
-            best_fit(config, sources, options, others - ReleaseSet::of(newest), best.errors())) {
+    others = others - ReleaseSet::of(newest);
+    // Most old configs pass in the last release that has their fields, which spares the later ones.
+    const ReleaseSet likely = others & before_removals(best);
+    std::optional<Verdict> better;
+    if (!likely.empty() && likely.last() != others.last())
+      better = best_fit(config, sources, options, ReleaseSet::of(likely.last()), 1);
+    if (!better) better = best_fit(config, sources, options, others, best.errors());
+    if (better) {
       add_refusals(*better, std::move(best));
       best = std::move(*better);
     }

@@ -18,6 +18,14 @@ bool upgrades(const Command& command) {
   });
 }
 
+/// A glance, which spares reading most shell lines.
+bool names_a_library(std::string_view shell) {
+  const std::string text = lower(shell);
+  return std::ranges::any_of(kLibraries, [&](const LibraryInfo& library) {
+    return contains(text, library.package.substr(0, library.package.find('-')));
+  });
+}
+
 /// Where the code first takes something from a library of ours.
 std::size_t first_import_in(std::string_view code) {
   std::size_t first = std::string_view::npos;
@@ -46,6 +54,8 @@ Pins with_installs(const Source& notebook, Pins pins) {
   bool installs_any = false;
   const std::size_t first_import = first_import_in(notebook.text);
   for (const Span& text : notebook.notebook->shell) {
+    if (!names_a_library(std::string_view(notebook.text).substr(text.begin, text.end - text.begin)))
+      continue;
     const bool is_in_block = line_start(notebook.text, text.begin) != text.begin;
     // The code above has run with other versions, and that below needs a restart for these.
     const bool comes_late = text.begin > first_import;

@@ -13,6 +13,7 @@
 #include "run/machine.h"
 #include "run/script_parser.h"
 #include "system/paths.h"
+#include "value/not_found.h"
 
 namespace trainargs {
 namespace {
@@ -40,14 +41,26 @@ bool is_namesake(const python::Lineage& lineage) {
          });
 }
 
+bool is_arguments_class(std::string_view name) {
+  return name.ends_with("TrainingArguments") || find_class(Library::trl, name);
+}
+
+bool calls_a_config(std::string_view text) {
+  constexpr std::string_view kCall = "Config(";
+  for (std::size_t at = text.find(kCall); at != kNone; at = text.find(kCall, at + 1)) {
+    std::size_t begin = at;
+    while (begin > 0 && is_word_character(text[begin - 1])) --begin;
+    if (is_arguments_class(text.substr(begin, at + kCall.size() - 1 - begin))) return true;
+  }
+  return false;
+}
+
 /// The fields that the code picks out of some config itself, as it makes the arguments.
 NameSet fields_looked_up(std::string_view text) {
   const bool may_make_arguments =
-      contains(text, "TrainingArguments(") || (contains(text, "trl") && contains(text, "Config("));
+      contains(text, "TrainingArguments(") || (contains(text, "trl") && calls_a_config(text));
   if (!may_make_arguments) return {};
-  NameSet names = python::names_looked_up(text, [](std::string_view name) {
-    return name.ends_with("TrainingArguments") || find_class(Library::trl, name);
-  });
+  NameSet names = python::names_looked_up(text, is_arguments_class);
   std::erase_if(
       names, [](const std::string& name) { return !find_field(name) && !is_subclass_field(name); });
   return names;
