@@ -8,7 +8,10 @@ namespace trainargs::python {
 
 void Evaluator::run_block(NodeId block) {
   const Guard outer = guard_;  // an early return may guard the rest of the block
-  for (const NodeId statement : tree_.children(block)) run_statement(statement);
+  for (const NodeId statement : tree_.children(block)) {
+    run_statement(statement);
+    if (caps_version(tree_, statement)) guard_ = std::max(guard_, Guard::catch_all);
+  }
   guard_ = outer;
 }
 

@@ -86,6 +86,20 @@ bool probes_version(const Tree& tree, const Scopes& scopes, NodeId test) {
   return Probing(tree, scopes).found_in(test);
 }
 
+bool caps_version(const Tree& tree, NodeId statement) {
+  if (tree.kind(statement) == Kind::attempt) {
+    for (const NodeId tried : tree.children(tree.child(statement))) {
+      if (caps_version(tree, tried)) return true;
+    }
+  }
+  if (tree.kind(statement) != Kind::call || final_name(tree, statement) != "require_version")
+    return false;
+  const std::string_view requirement = tree.text_of(tree.child(statement, 1));
+  const std::vector<std::string_view> words = split(requirement, "\"'<=>! ");
+  return !words.empty() && among({"transformers", "trl"}, words.front()) &&
+         (contains(requirement, "<") || contains(requirement, "=="));
+}
+
 Guard guard_of_handlers(const Tree& tree, NodeId handlers) {
   Guard guard = Guard::none;
   for (const NodeId handler : tree.children(handlers)) {

@@ -10,6 +10,9 @@ namespace trainargs::python {
 /// is installed or what a class takes.
 [[nodiscard]] bool probes_version(const Tree& tree, const Scopes& scopes, NodeId test);
 
+/// `require_version("trl<=0.9.6")`, alone or in a `try`: what follows is for an old version.
+[[nodiscard]] bool caps_version(const Tree& tree, NodeId statement);
+
 /// For the body of a `try` with these handlers.
 [[nodiscard]] Guard guard_of_handlers(const Tree& tree, NodeId handlers);
 

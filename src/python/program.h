@@ -21,7 +21,7 @@ namespace trainargs::python {
 /// What the code around a place says about failure there, weakest first.
 enum class Guard : std::uint8_t {
   none,
-  catch_all,   // `except Exception` goes on after any failure
+  catch_all,   // `except Exception` goes on, or the code has asked for an old version
   deliberate,  // a test of the version, `except TypeError` or `pytest.raises`
 };
 

@@ -128,10 +128,18 @@ TEST_CASE("guards") {
     CAPTURE(code);
     CHECK(last_call(code).guard == Guard::deliberate);
   }
-  CHECK(last_call("try: A()\nexcept Exception: log()").guard == Guard::catch_all);
-  for (const char* code : {"if conversion: A()", "try: A()\nexcept Exception: raise",
-                           "try: A()\nexcept KeyboardInterrupt: pass", "with open(f): A()",
-                           "if version < 4: raise E\nA()"}) {
+  for (const char* code :
+       {"try: A()\nexcept Exception: log()", "require_version('transformers==4.28.1')\nA()",
+        "try: require_version('trl>=0.8,<=0.9.6', hint)\nexcept ImportError: raise\nA()"}) {
+    CAPTURE(code);
+    CHECK(last_call(code).guard == Guard::catch_all);
+  }
+  for (const char* code :
+       {"if conversion: A()", "try: A()\nexcept Exception: raise",
+        "try: A()\nexcept KeyboardInterrupt: pass", "with open(f): A()",
+        "if version < 4: raise E\nA()", "require_version('trl>=0.18')\nA()",
+        "require_version('datasets<3')\nA()", "require_version('sentence-transformers<3')\nA()",
+        "require_version()\nA()", "def f(): require_version('trl<1')\nA()"}) {
     CAPTURE(code);
     CHECK(last_call(code).guard == Guard::none);
   }
