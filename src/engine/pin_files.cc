@@ -98,11 +98,8 @@ class FolderReader {
       const std::string path = folder + entry.name;
       if (entry.is_folder) {
         if (with_subfolder && entry.name == "requirements") read_folder(path + '/', false);
-        if (entry.name == "src") read_copy(path + "/transformers/__init__.py");
-        if (entry.name == "transformers") {
-          read_copy(path + "/__init__.py");
-          read_copy(path + "/src/transformers/__init__.py");
-        }
+        for (const std::string_view package : {"transformers", "trl"})
+          find_copy(package, entry.name, path);
       } else if (const std::optional<DependencyFile> kind = dependency_file_kind(path)) {
         read_file(path, *kind,
                   kind == DependencyFile::requirements ? standing_of(entry.name)
@@ -150,11 +147,20 @@ class FolderReader {
     }
   }
 
-  /// Research code often carries a changed Transformers, which stays at its version.
-  void read_copy(const std::string& path) {
-    const std::shared_ptr<const Source> source = text_of(path);
+  /// Research code often carries a changed library, which stays at its version. The folder is the
+  /// package, `src`, or the library's repository as cloned or unpacked (`trl-main`).
+  void find_copy(std::string_view package, std::string_view folder_name,
+                 const std::string& folder) {
+    const bool is_repository = folder_name.substr(0, folder_name.find_first_of("-_")) == package;
+    if (folder_name == package) read_copy(package, folder);
+    if (is_repository || folder_name == "src") read_copy(package, concat(folder, "/", package));
+    if (is_repository) read_copy(package, concat(folder, "/src/", package));
+  }
+
+  void read_copy(std::string_view package, const std::string& folder) {
+    const std::shared_ptr<const Source> source = text_of(folder + "/__init__.py");
     std::optional<Dependency> copy =
-        source ? declared_version("transformers", source->text) : std::nullopt;
+        source ? declared_version(package, source->text) : std::nullopt;
     if (!copy) return;
     copy->is_fork = true;
     take(*copy, source, PinRank::required);

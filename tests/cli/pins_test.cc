@@ -30,7 +30,8 @@ constexpr std::string_view kUnpinned = "any release of Transformers";
 TEST_CASE("a copy of Transformers in the project is its pin, and may take more") {
   constexpr std::string_view kPackage = "# A library\n__version__ = \"4.35.2\"\n";
   for (const std::string_view folder :
-       {"transformers", "src/transformers", "transformers/src/transformers"}) {
+       {"transformers", "src/transformers", "transformers/src/transformers",
+        "transformers-4.35.2/src/transformers", "transformers_modified/transformers"}) {
     const std::string path = concat(folder, "/__init__.py");
     CHECK(judge_of({{path, kPackage}}) == concat("Transformers 4.35 (from ", path, ")"));
   }
@@ -42,6 +43,18 @@ TEST_CASE("a copy of Transformers in the project is its pin, and may take more")
   const Outcome copied = box.run("check");
   CHECK(copied.exit_code == 0);
   CHECK(contains(copied.out, "src/transformers/__init__.py:2 has its own Transformers"));
+}
+
+TEST_CASE("so is a copy of TRL") {
+  for (const std::string_view folder : {"trl", "src/trl", "trl/trl", "trl-main/trl", "trlx/trl"}) {
+    CAPTURE(folder);
+    const Repository box({{"a.py", "import trl\ntrl.GRPOTrainer(model, ref_model=frozen)\n"}});
+    box.write(concat(folder, "/__init__.py"), "__version__ = \"0.19.0.dev0\"\n");
+    const Outcome checked = box.run("check");
+    const bool is_copy = folder != "trlx/trl";
+    CHECK(checked.exit_code == (is_copy ? 0 : 1));
+    CHECK(contains(checked.out, "/__init__.py:1 has its own TRL") == is_copy);
+  }
 }
 
 TEST_CASE("a fork may take more, and the library's own repository does not") {
