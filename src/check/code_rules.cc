@@ -50,7 +50,8 @@ void stray_keywords(const Subject& subject, Diagnostics& findings) {
     }
     if ((code.may_take_more || code.is_patched) && stray.fix.empty()) continue;
     stray.severity = Severity::error;
-    stray.message = concat("`", last_part(config.class_name, '.'), "` takes no `", entry.key, "`");
+    stray.message = concat(code.symbol.empty() ? "the project's subclass of `" : "`",
+                           last_part(config.class_name, '.'), "` takes no `", entry.key, "`");
     if (entry.key.field()) stray.help = "it is a field of `Seq2SeqTrainingArguments`";
     findings.all().push_back(std::move(stray));
   }

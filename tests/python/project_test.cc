@@ -53,6 +53,17 @@ TEST_CASE("a subclass is followed through the project's imports") {
   CHECK(findings_in(box, "--to latest tools/a.py") == "error removed-key no_cuda");
 }
 
+TEST_CASE("a stray keyword is laid to the class that was called") {
+  const Sandbox box;
+  write_package(box);
+  box.write("a.py",
+            "import pkg, transformers\npkg.Mine(seed=1, cycles=2)\n"
+            "transformers.TrainingArguments(laps=2)\n");
+  const std::string out = box.run("check a.py").out;
+  CHECK(contains(out, ": the project's subclass of `TrainingArguments` takes no `cycles`"));
+  CHECK(contains(out, ": `TrainingArguments` takes no `laps`"));
+}
+
 TEST_CASE("modules that import each other end") {
   const Sandbox box;
   box.write("a.py", "from b import C\nC(seed='x')\n");
