@@ -63,9 +63,10 @@ TEST_CASE("TRL's trainers with a loop of their own compare nothing with DeepSpee
   for (const auto& [name, trl, expected] : {std::tuple{"PPOConfig", "0.23", std::string_view()},
                                             {"RLOOConfig", "0.21", ""},
                                             {"RLOOConfig", "0.23", kMismatch}}) {
-    CAPTURE(name);
-    box.write("fit.py", concat("import transformers, trl\ntransformers.HfArgumentParser(trl.", name,
-                               ").parse_args_into_dataclasses()\n"));
+    const std::string code = concat("import transformers, trl\ntransformers.HfArgumentParser(trl.",
+                                    name, ").parse_args_into_dataclasses()\n");
+    CAPTURE(code);
+    box.write("fit.py", code);
     CHECK(findings_of("", trl) == expected);
   }
 }

@@ -63,10 +63,11 @@ TEST_CASE("a fork may take more, and the library's own repository does not") {
         {"requirements.txt", "transformers @ git+", "@fast\n"},
         {"pyproject.toml", "[tool.uv.sources]\ntransformers = {git = '", "'}\n"},
         {"pyproject.toml", "[tool.poetry.dependencies]\ntransformers = {git = '", "'}\n"}}) {
-    CAPTURE(before);
+    const std::string fork = concat(before, "https://example.org/lab/transformers.git", after);
+    CAPTURE(fork);
     const Repository box(
         {{"a.py", "import transformers\ntransformers.TrainingArguments('o', cycles=2)\n"}});
-    box.write(name, concat(before, "https://example.org/lab/transformers.git", after));
+    box.write(name, fork);
     CHECK(box.run("check").exit_code == 0);
     box.write(name, concat(before, "https://example.org/huggingface/transformers.git", after));
     CHECK(box.run("check").exit_code == 1);
