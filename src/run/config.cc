@@ -81,7 +81,9 @@ Input read_any(std::string_view path, std::string_view bytes, Reach reach,
                 .class_name = std::move(document->class_name),
                 .imports = std::move(document->imports)};
   if (config.root.mapping() && config.syntax != Syntax::pickle) unwrap_tracker_log(config);
-  config.is_snapshot = config.root.mapping() && is_snapshot(config);
+  config.is_snapshot = config.root.mapping() && is_snapshot(config) &&
+                       (config.syntax == Syntax::pickle || reach == Reach::named ||
+                        !describes_fields(config.entries()));
   config.dialect = dialect_of(config, path, reach);
   if (config.is_tracker_log) config.is_snapshot = config.dialect == Dialect::arguments;
   if (config.dialect == Dialect::foreign && config.syntax != Syntax::pickle &&

@@ -94,6 +94,14 @@ bool is_for_own_loop(const Mapping& entries) {
          });
 }
 
+/// A label or the name of a type. A template's `$LR` or `NUM_GPUS` is not.
+bool is_prose(std::string_view text) {
+  if (text.empty() || word_as_boolean(text) || among({"auto", "none", "null"}, lower(text)))
+    return false;
+  const bool is_beyond_ascii = static_cast<unsigned char>(text[0]) >= 0x80;
+  return is_beyond_ascii || (is_letter(text[0]) && upper(text) != text);
+}
+
 bool is_arguments(const Value& root, Reach reach) {
   const Value* fsdp = root.find("fsdp");
   if ((fsdp && fsdp->mapping()) || has_deepspeed_keys(root)) return false;
@@ -108,6 +116,7 @@ bool is_arguments(const Value& root, Reach reach) {
   // Three of the fields are FSDP keys too.
   if (fields > 0 && fields == entries.size() && reach == Reach::named)
     return fields >= kFieldsOfARecipe || root.find("fsdp") || !is_flat_fsdp_config(entries);
+  if (reach == Reach::met && describes_fields(entries)) return false;
   if (const Value* block = root.find("fsdp_config")) {
     const bool shares_names = only_shares_names(entries);
     return (fields > 1 && !shares_names) ||
@@ -122,6 +131,22 @@ bool is_arguments(const Value& root, Reach reach) {
 bool is_field_with_value(const Entry& entry) {
   const std::optional<Field> field = entry.key.field();
   return field && (!entry.value.mapping() || (era_of(*field, kLatest).types & kObjectType) != 0);
+}
+
+bool describes_fields(const Mapping& entries) {
+  constexpr Types kOtherTypes = kStringType | kArrayType | kObjectType;
+  std::size_t numbers_and_switches = 0;
+  std::size_t collections = 0;
+  std::size_t prose = 0;
+  for (const Entry& entry : entries) {
+    const std::optional<Field> field = entry.key.field();
+    if (!field || (era_of(*field, kLatest).types & kOtherTypes) != 0) continue;
+    ++numbers_and_switches;
+    if (entry.value.list() || entry.value.mapping()) ++collections;
+    if (is_prose(entry.value.text())) ++prose;
+  }
+  // One may be a slip.
+  return collections > 1 || (prose >= kFieldsOfARecipe && prose * 2 > numbers_and_switches);
 }
 
 bool is_common_word(std::string_view name) {
@@ -164,8 +189,9 @@ Dialect dialect_of(const Config& config, std::string_view path, Reach reach) {
   if (config.is_tracker_log)
     return is_arguments(root, Reach::met) ? Dialect::arguments : Dialect::foreign;
   if (builds_an_object(root.find("fsdp_config"))) return Dialect::foreign;
-  if (is_launch_config(root)) return Dialect::accelerate;
+  // DeepSpeed passes over a stray `distributed_type`, so its keys decide first.
   if (is_deepspeed_config(config)) return Dialect::deepspeed;
+  if (is_launch_config(root)) return Dialect::accelerate;
   const std::string_view name = last_part(path, '/');
   if (is_axolotl_config(root) && !contains(name, "training_args")) return Dialect::axolotl;
   if (is_arguments(root, reach)) return Dialect::arguments;

@@ -10,6 +10,9 @@ inline constexpr std::size_t kFieldsOfARecipe = 3;
 
 /// A sweep or a schema has a mapping for each name, where the Trainer takes one value.
 [[nodiscard]] bool is_field_with_value(const Entry& entry);
+/// Whether the numbers and switches hold lists, mappings or prose: a grid, a schema, a form's
+/// labels.
+[[nodiscard]] bool describes_fields(const Mapping& entries);
 /// Whether the name of a field stands in all sorts of files.
 [[nodiscard]] bool is_common_word(std::string_view name);
 /// Whether hardly any other program has a setting of this name.

@@ -40,7 +40,8 @@ std::optional<Standing> standing_of(const Entry& block) {
                                                     : std::nullopt;
   }
   const Mapping& entries = *block.value.mapping();
-  if (holds_flags(entries) || is_axolotl_config(block.value)) return std::nullopt;
+  if (holds_flags(entries) || describes_fields(entries) || is_axolotl_config(block.value))
+    return std::nullopt;
   const auto fields = static_cast<std::size_t>(std::ranges::count_if(entries, is_field_with_value));
   const bool is_telling = std::ranges::any_of(entries, [](const Entry& entry) {
     return is_field_with_value(entry) && is_trainers_own_name(entry.key);

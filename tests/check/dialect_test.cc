@@ -37,6 +37,47 @@ TEST_CASE("files that only share names with the Trainer are not ours") {
   CHECK(findings_in(box, "--to latest *").empty());
 }
 
+TEST_CASE("a file about the fields is passed over in a folder, and judged if it is named") {
+  const auto about = [](std::string_view value) {
+    std::string members;
+    for (const std::string_view key : {"no_cuda", "use_cpu", "per_device_train_batch_size",
+                                       "deepspeed", "fsdp_config", "accelerator_config"}) {
+      members += concat(members.empty() ? "\"" : ", \"", key, "\": ", value);
+    }
+    return concat("{", members, "}");
+  };
+  for (const std::string_view value :
+       {R"({"help": "a"})", "[1, 2]", R"("Batch size")", R"("int")", R"("\u6279")"}) {
+    CAPTURE(value);
+    const Sandbox box;
+    box.write("form.json", about(value));
+    box.write("page.json", concat(R"({"training_args": )", about(value), "}"));
+    CHECK(findings_in(box, "--to latest --fix .").empty());
+    CHECK(findings_in(box, "--to latest --hook form.json").empty());
+    CHECK(box.read("form.json") == about(value));
+    CHECK(contains(findings_in(box, "form.json"), "error wrong-type use_cpu"));
+  }
+}
+
+TEST_CASE("a slip or a template does not make a recipe a file about the fields") {
+  const auto found = [](std::string_view rest) {
+    const Sandbox box;
+    box.write("a.yaml", concat("output_dir: o\nper_device_train_batch_size: many\n", rest));
+    return findings_in(box, ".");
+  };
+  for (const std::string_view rest : {"max_steps: [1, 2]\n", "seed: some\n",
+                                      "seed: SEED\nmax_steps: $n\n", "seed: auto\nbf16: 'no'\n"}) {
+    CAPTURE(rest);
+    CHECK(contains(found(rest), "error wrong-type per_device_train_batch_size"));
+  }
+}
+
+TEST_CASE("a DeepSpeed config with a stray key of Accelerate's is no launch config") {
+  CHECK(findings_of("ds.json", R"({"distributed_type": "DEEPSPEED", "train_batch_size": "auto",
+                                   "zero_optimization": {"stage": 2}})") ==
+        "warning ignored-key distributed_type");
+}
+
 TEST_CASE("a log of JSON lines is no config") {
   const Sandbox box;
   constexpr std::string_view kLine = R"({"learning_rate": 1, "max_steps": 2, "seed": 3})";
