@@ -59,14 +59,23 @@ TEST_CASE("a file about the fields is passed over in a folder, and judged if it 
   }
 }
 
+TEST_CASE("a file about every field of a release is no dump") {
+  const Sandbox box;
+  box.write("form.json", json_line(*json(box.run("schema --to 4.49").out).find("properties")));
+  CHECK(findings_in(box, "--to latest .").empty());
+  CHECK(contains(findings_in(box, "form.json"), "error wrong-type seed"));
+}
+
 TEST_CASE("a slip or a template does not make a recipe a file about the fields") {
   const auto found = [](std::string_view rest) {
     const Sandbox box;
     box.write("a.yaml", concat("output_dir: o\nper_device_train_batch_size: many\n", rest));
     return findings_in(box, ".");
   };
-  for (const std::string_view rest : {"max_steps: [1, 2]\n", "seed: some\n",
-                                      "seed: SEED\nmax_steps: $n\n", "seed: auto\nbf16: 'no'\n"}) {
+  for (const std::string_view rest :
+       {"max_steps: [1, 2]\n", "seed: some\n", "seed: SEED\nmax_steps: $n\n",
+        "seed: auto\nbf16: 'no'\n", "seed: SEED\nmax_steps: STEPS\n", "seed: $s\nmax_steps: $n\n",
+        "seed: auto\nmax_steps: auto\n", "fp16: 'no'\nbf16: 'no'\n"}) {
     CAPTURE(rest);
     CHECK(contains(found(rest), "error wrong-type per_device_train_batch_size"));
   }
