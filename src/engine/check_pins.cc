@@ -42,15 +42,34 @@ void blame_pin(const Input& input, CheckOptions options, const Pin& pin, Diagnos
 }
 
 /// People fork a library to give it more arguments, choices and defaults.
-void defer_to_fork(Library library, const Pin& fork, Diagnostics& findings) {
+void defer_to_fork(const std::string& fork, Diagnostics& findings) {
   std::erase_if(findings.all(),
                 [](const Diagnostic& found) { return found.rule == Rule::missing_output_dir; });
   for (Diagnostic& finding : findings.all()) {
     const bool may_be_added =
         finding.rule == Rule::unknown_key || finding.rule == Rule::invalid_choice;
     if (may_be_added && finding.severity == Severity::error && finding.span.source == 0)
-      finding.with_doubt(
-          concat(fork.place(), " has its own ", info(library).title, ", which may take it"));
+      finding.with_doubt(concat(fork, ", which may take it"));
+  }
+}
+
+bool calls_into(const Input& input, Library library) {
+  const std::string package = concat(info(library).package, ".");
+  return std::ranges::any_of(input.configs, [&](const Config& config) {
+    return config.code && config.code->symbol.starts_with(package);
+  });
+}
+
+void defer_to_forks(const Input& input, const Pins& pins, Diagnostics& findings) {
+  for (const Library library : {Library::transformers, Library::trl}) {
+    const std::optional<Pin>& pin = pins[library];
+    const std::optional<Pin>& unknown = pins.unknown_repository();
+    const std::string_view title = info(library).title;
+    if (pin && pin->is_fork) {
+      defer_to_fork(concat(pin->place(), " has its own ", title), findings);
+    } else if (!pin && unknown && calls_into(input, library)) {
+      defer_to_fork(concat(unknown->place(), " may install a fork of ", title), findings);
+    }
   }
 }
 
@@ -86,10 +105,7 @@ void Checker::review_pins(const Input& input, const CheckOptions& options, Check
     return;
   }
   review_.find_stale(pins, target.named);
-  for (const Library library : {Library::transformers, Library::trl}) {
-    const std::optional<Pin>& pin = pins[library];
-    if (pin && pin->is_fork) defer_to_fork(library, *pin, checked.findings);
-  }
+  defer_to_forks(input, pins, checked.findings);
   const std::optional<Pin>& pin = pins[Library::transformers];
   if (pin && pins.stack().has(Library::transformers) && !target.named.has(Library::transformers) &&
       checked.findings.has_errors()) {

@@ -112,6 +112,7 @@ class FolderReader {
   [[nodiscard]] Pins pins() const {
     Pins pins;
     for (const auto& [library, claims] : claims_) pins[library] = decide(claims);
+    pins.unknown_repository() = unknown_repository_;
     return pins;
   }
 
@@ -173,6 +174,8 @@ class FolderReader {
   void take(const Dependency& dependency, const std::shared_ptr<const Source>& source,
             PinRank standing) {
     const std::optional<Library> library = find_library(dependency.package);
+    if (!library && dependency.is_fork && !unknown_repository_)
+      unknown_repository_ = Pin{{}, source, dependency.span};
     if (!library) return;
     Pin pin{{},
             source,
@@ -189,6 +192,7 @@ class FolderReader {
   const std::string& shown_from_;
   std::set<std::pair<std::string, PinRank>> seen_;
   std::map<Library, std::vector<Claim>> claims_;
+  std::optional<Pin> unknown_repository_;
 };
 
 }  // namespace

@@ -29,6 +29,7 @@ void inherit(Pins& inner, const Pins& outer) {
     });
     if (fits) inner[library] = offered;
   }
+  if (!inner.unknown_repository()) inner.unknown_repository() = outer.unknown_repository();
 }
 
 }  // namespace

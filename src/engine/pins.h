@@ -41,8 +41,13 @@ class Pins {
   /// The libraries of which some version is ruled out.
   [[nodiscard]] Stack stack() const;
 
+  /// A Git requirement of no name that we know. It may be a fork of a library that has no pin.
+  [[nodiscard]] std::optional<Pin>& unknown_repository() { return unknown_repository_; }
+  [[nodiscard]] const std::optional<Pin>& unknown_repository() const { return unknown_repository_; }
+
  private:
   std::array<std::optional<Pin>, kLibraryCount> pins_;
+  std::optional<Pin> unknown_repository_;
 };
 
 /// The versions of the catalog that stand for those in the range.

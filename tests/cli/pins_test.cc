@@ -74,6 +74,22 @@ TEST_CASE("a fork may take more, and the library's own repository does not") {
   }
 }
 
+TEST_CASE("a repository of another name may be a fork of the library that is not listed") {
+  const std::string listed = "transformers==4.47.0\ngit+https://example.org/lab/lean-rl\n";
+  const Repository box({{"rl/a.py", "import trl\ntrl.DPOConfig('o', cycles=2)\n"},
+                        {"b.py", "import transformers\ntransformers.Trainer(cycles=2)\n"}});
+  box.write("requirements.txt", listed);
+  const Outcome unlisted = box.run("check rl");
+  CHECK(unlisted.exit_code == 0);
+  CHECK(contains(unlisted.out, "requirements.txt:2 may install a fork of TRL"));
+  CHECK(box.run("check b.py").exit_code == 1);
+  for (const std::string& text :
+       {listed + "trl\n", std::string("git+https://example.org/huggingface/evaluate\n")}) {
+    box.write("requirements.txt", text);
+    CHECK(box.run("check rl").exit_code == 1);
+  }
+}
+
 TEST_CASE("--fix leaves a script that its pin needs, and a target points at the pin") {
   const Repository box({{"requirements.txt", "torch\ntransformers==4.35.2\n"}});
   const std::string old = script("--evaluation_strategy epoch");
