@@ -81,8 +81,10 @@ void collect(const Value& parent, const Config& model, std::size_t depth,
 
 bool is_composed_by_hydra(const Value& root, const Source& source) {
   const Value* defaults = root.find("defaults");
+  // The file of a config group often has no list of its own.
+  const auto has = [&](std::string_view mark) { return contains(source.text, mark); };
   return source.syntax == Syntax::yaml && ((defaults && defaults->list()) || root.find("hydra") ||
-                                           contains(source.text, "@package "));
+                                           has("@package ") || has("_target_:") || has(": ???"));
 }
 
 std::vector<Config> nested_configs(const Value& root, const Source& source) {

@@ -107,6 +107,17 @@ TEST_CASE("what Hydra fills in or merges is not judged") {
       });
 }
 
+TEST_CASE("the file of a Hydra group is known without a list of defaults") {
+  const std::string plain = "output_dir: o\nevaluation_strategy: epoch\nlearning_rate: 1e-5\n";
+  CHECK(fixed("a.yaml", plain, "--to 5.3") ==
+        "output_dir: o\neval_strategy: epoch\nlearning_rate: 1.0e-5\n");
+  for (const std::string_view mark : {"_target_: transformers.TrainingArguments", "seed: ???"}) {
+    const std::string text = concat(plain, mark, "\n");
+    CHECK(findings_of("a.yaml", text, "--to 5.3") == "error removed-key evaluation_strategy");
+    CHECK(fixed("a.yaml", text, "--to 5.3") == text);
+  }
+}
+
 TEST_CASE("a nested key is renamed only if nothing else can name it") {
   CHECK(fixed("a.yaml", "training_args:\n  evaluation_strategy: epoch\n", "--to 5.3") ==
         "training_args:\n  eval_strategy: epoch\n");
