@@ -74,6 +74,14 @@ ReleaseSet before_removals(const Verdict& verdict) {
   return releases;
 }
 
+std::set<std::string> faulty_keys(const Verdict& verdict) {
+  std::set<std::string> keys;
+  for (const Diagnostic& found : verdict.findings.all()) {
+    if (found.severity == Severity::error) keys.insert(found.key);
+  }
+  return keys;
+}
+
 /// Adds, as warnings, the errors of another release that `best` does not have.
 void add_refusals(Verdict& best, Verdict other) {
   std::set<std::pair<Rule, std::string>> errors;
@@ -187,6 +195,11 @@ Diagnostics check(const Config& config, const Sources& sources, const CheckOptio
     if (!likely.empty() && likely.last() != others.last())
       better = best_fit(config, sources, options, ReleaseSet::of(likely.last()), 1);
     if (!better) better = best_fit(config, sources, options, others, best.errors());
+    // Where an old name has a wrong value too, the value is what every release refuses.
+    if (!better && !likely.empty() && !before_removals(best).contains(newest)) {
+      Verdict older = verdict_of(likely.last());
+      if (faulty_keys(older) == faulty_keys(best)) better = std::move(older);
+    }
     if (better) {
       add_refusals(*better, std::move(best));
       best = std::move(*better);

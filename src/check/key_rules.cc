@@ -39,6 +39,9 @@ bool is_usable(Field field, Release release) {
          (fate && fate->step == StepKind::rename && has(release, fate->successor));
 }
 
+/// A comment, or the key by which a loader learns which class to build.
+bool is_for_the_loader(std::string_view key) { return key.starts_with('_') || key == "()"; }
+
 void unknown_keys(const Subject& subject, Diagnostics& findings) {
   constexpr std::size_t kMostSlips = 100;
   std::vector<std::pair<const Entry*, std::string_view>> slips;
@@ -68,7 +71,7 @@ void unknown_keys(const Subject& subject, Diagnostics& findings) {
   constexpr std::size_t kMostStrays = 2;
   if (others.size() > kMostStrays || subject.config().command || subject.config().is_partial ||
       std::ranges::any_of(others, [&](const Entry* entry) {
-        return entry->key.starts_with('_') || is_recipe_key(subject, entry->key);
+        return is_for_the_loader(entry->key) || is_recipe_key(subject, entry->key);
       })) {
     return;
   }

@@ -102,10 +102,22 @@ TEST_CASE("without a target, only what no release runs is an error") {
   });
 }
 
+TEST_CASE("without a target, the wrong value of an old name is the error") {
+  expect_of_arguments({
+      {"", "evaluation_strategy: epochs",
+       "warning removed-key evaluation_strategy; error invalid-choice evaluation_strategy"},
+  });
+  expect_of_flags({
+      {"", "--overwrite_output_dir fi",
+       "warning removed-key overwrite_output_dir; error invalid-flag overwrite_output_dir"},
+  });
+}
+
 TEST_CASE("a slip is an error, and a recipe's own keys pass") {
   expect_of_arguments({
       {"4.49", "learning_rte: 0.1", "error unknown-key learning_rte"},
       {"4.49", "flavour: mint", "warning unknown-key flavour"},
+      {"4.49", "(): transformers.TrainingArguments", ""},
       {"4.49", "model_name_or_path: m, lora_r: 8, flavour: mint", ""},
   });
   CHECK(contains(report_of("training_args.yaml", "learning_rte: 0.1"), "`learning_rate`?"));
