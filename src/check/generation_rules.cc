@@ -3,6 +3,7 @@
 
 #include "catalog/launch_tables.h"
 #include "check/launch_rules.h"
+#include "run/batch_size.h"
 #include "run/generation_groups.h"
 #include "run/processes.h"
 #include "run/spelling.h"
@@ -12,11 +13,7 @@ namespace trainargs {
 namespace {
 
 /// 0 for anything but a count.
-std::int64_t as_count(const Value& value) {
-  constexpr std::int64_t kLargest = 999'999;
-  const std::int64_t* count = value.integer();
-  return count && *count > 0 && *count <= kLargest ? *count : 0;
-}
+std::int64_t count_or_zero(const Value& value) { return as_count(&value).value_or(0); }
 
 bool is_redeclared(const Config& config, std::string_view name) {
   return config.own_class && config.own_class->declared.contains(name);
@@ -27,18 +24,18 @@ GenerationCounts counts_under(const Subject& s, std::int64_t processes, Release 
     const ClassField* row = row_of(s.recognized()->subclass.info(), name, version);
     const Value* written = s.config().root.find(name);
     if (!row || (!written && row->default_json.empty())) return 0;
-    return as_count(written ? *written : parse_constant(row->default_json));
+    return count_or_zero(written ? *written : parse_constant(row->default_json));
   };
   // The reading leaves open what any version of the class gives another default.
   const auto inherited = [&](Field field) {
     if (s.knows(field) || s.written(field) || is_redeclared(s.config(), name_of(field)))
-      return as_count(s[field]);
+      return count_or_zero(s[field]);
     const std::int64_t changed = own(name_of(field));
-    return changed > 0 ? changed : as_count(*default_settings(s.release())[field]);
+    return changed > 0 ? changed : count_or_zero(*default_settings(s.release())[field]);
   };
   const Value& strategy = s[Field::eval_strategy];
   const bool evaluates = strategy.string() && strategy.text() != "no";
-  return {.processes = as_count(processes),
+  return {.processes = count_or_zero(processes),
           .per_device_batch = inherited(Field::per_device_train_batch_size),
           .accumulation_steps = inherited(Field::gradient_accumulation_steps),
           .num_generations = own("num_generations"),

@@ -33,5 +33,6 @@ sources = files(
   'suppress.cc',
   'trainer_fsdp_rules.cc',
   'trainer_rules.cc',
+  'type_rules.cc',
   'value_rules.cc',
 )
