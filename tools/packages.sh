@@ -18,6 +18,7 @@ have_package() {
     libtomlplusplus-dev) pkg-config --exists tomlplusplus ;;
     xz-utils) command -v xz ;;
     python3-venv) python3 -c 'import ensurepip' ;;
+    g++-mingw-w64-x86-64-posix) command -v x86_64-w64-mingw32-g++-posix ;;
     qemu-user-static) command -v qemu-aarch64-static ;;
     wine64) command -v wine && [[ -e /usr/lib/wine/wine64 || ! -d /usr/lib/wine ]] ;;
     doctest-dev) ${CXX:-c++} -E -x c++ -include doctest/doctest.h /dev/null ;;
