@@ -20,7 +20,10 @@ namespace {
 
 bool may_define_arguments(std::string_view text) {
   const bool has_dataclass = contains(text, "@dataclass");
-  if (has_dataclass && contains(text, "_train_batch_size:")) return true;
+  // The base may be another of the project's classes, so that no library is named.
+  if (has_dataclass && (contains(text, "_train_batch_size:") || contains(text, "Arguments):") ||
+                        contains(text, "Config):")))
+    return true;
   return (has_dataclass || contains(text, "Parser(")) &&
          (contains(text, "TrainingArguments") || contains(text, "HfArgumentParser") ||
           contains(text, "from trl") || contains(text, "import trl"));
@@ -98,6 +101,8 @@ void OwnClasses::follow_scripts(Input& input) {
   for (Config& config : input.configs) {
     const python::Module* script =
         config.command ? script_of(*config.command, source.path) : nullptr;
+    // A script that is fetched when the job runs has defaults that we cannot read.
+    if (config.command && !script && contains(source.text, "git clone")) config.is_partial = true;
     if (!script) continue;
     config.knows_its_class = adopt_parser(*script, modules_, config);
     if (config.own_class && !config.own_class->only_parser_of.empty() &&

@@ -32,6 +32,16 @@ bool has_own_argparse(const python::Program& program, const Config& command) {
   return 2 * own > fields;
 }
 
+bool only_reads_files(const Object& parser) {
+  const auto calls = [&](std::initializer_list<std::string_view> methods) {
+    return std::ranges::any_of(parser.reads,
+                               [&](const auto& read) { return among(methods, read.name); });
+  };
+  return calls({"parse_json_file", "parse_yaml_file", "parse_dict"}) && !parser.is_passed_on &&
+         !calls({"parse_args_into_dataclasses", "parse_args_and_config", "parse_args",
+                 "parse_known_args"});
+}
+
 /// What the dataclass parsers of a script take between them.
 struct Parsed {
   OwnClass own;
@@ -66,9 +76,10 @@ struct Parsed {
 }  // namespace
 
 bool adopt_parser(const python::Module& script, python::Modules& modules, Config& command) {
+  const bool declares_flags = has_own_argparse(script.program, command);
   Parsed parsed;
   for (const Object& object : script.program.objects) {
-    if (object.parsed_classes.empty()) continue;
+    if (object.parsed_classes.empty() || (declares_flags && only_reads_files(object))) continue;
     const Lineage parser = lineage_of(object.class_name, script, &modules);
     if (std::ranges::none_of(parser.outside, is_dataclass_parser)) continue;
     parsed.add(object, script, modules);
@@ -78,8 +89,8 @@ bool adopt_parser(const python::Module& script, python::Modules& modules, Config
   const bool has_argparse = std::ranges::count(script.program.objects, "argparse.ArgumentParser",
                                                &Object::class_name) > 0;
   if (parsed.bases.empty()) {
-    const bool is_own = parsed.parsers > 0 ? parsed.knows_classes && parsed.is_strict
-                                           : has_own_argparse(script.program, command);
+    const bool is_own =
+        parsed.parsers > 0 ? parsed.knows_classes && parsed.is_strict : declares_flags;
     if (is_own) command.dialect = Dialect::foreign;
     return is_own;
   }

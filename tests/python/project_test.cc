@@ -266,6 +266,33 @@ TEST_CASE("a script with an argparse of its own is not ours") {
       "g.add_argument('--save_strategy')\ng.add_argument('--seed')\n";
   CHECK(findings_of_flags(kOwn, "--seed any") == "");
   CHECK(findings_of_flags("import argparse\n", "--seed any") == "error invalid-flag seed");
+  const std::string both = concat(
+      kOwn, "import transformers as t\nh = t.HfArgumentParser(t.TrainingArguments)\nh.parse_");
+  for (const std::string_view file : {"json_file(f)", "yaml_file(f)", "dict(d)"})
+    CHECK(findings_of_flags(concat(both, file, "\n"), "--seed any") == "");
+  CHECK(findings_of_flags(both + "dict(d)\nh.parse_args_into_dataclasses()\n", "--seed any") ==
+        "error invalid-flag seed");
+}
+
+TEST_CASE("no defaults are assumed for a script that the job clones") {
+  const std::string command =
+      "python fit.py --output_dir o --save_strategy steps --load_best_model_at_end\n";
+  CHECK(contains(findings_of("a.sh", command, "--to 4.57"), "error strategy-mismatch"));
+  CHECK(findings_of("a.sh", "git clone $FROM .\n" + command, "--to 4.57") == "");
+}
+
+TEST_CASE("a subclass counts in a file that names only the project's own base") {
+  for (const std::string base : {"FitConfig", "FitArguments"}) {
+    const Sandbox box;
+    box.write(".git/HEAD", "");
+    box.write("a.yaml", "output_dir: o\nseed: 1\njit_mode_eval: true\nno_cuda: true\n");
+    const std::string top = "from dataclasses import dataclass\nimport ";
+    box.write("base.py", concat(top, "transformers\n@dataclass\nclass ", base,
+                                "(transformers.TrainingArguments): pass\n"));
+    box.write("more.py", concat(top, "base\n@dataclass\nclass More(base.", base,
+                                "):\n  jit_mode_eval: bool = False\n"));
+    CHECK(findings_in(box, "--to latest a.yaml") == "error removed-key no_cuda");
+  }
 }
 
 TEST_CASE("migrate takes a private class's defaults from the project") {
