@@ -56,6 +56,9 @@ bool text_for_a_switch(const Argument& a, Diagnostics& findings) {
     wrong_type(a, Severity::warning, findings)
         .with_help("Python's None is written null; this string counts as true")
         .with_fix(replace_value(a.value, {}), false);
+  } else if ((era_of(a.field, kLatest).types & kStringType) != 0 && !info(a.field).takes_words) {
+    wrong_type(a, Severity::warning, findings)
+        .with_help("later releases take a word; here any word counts as true");
   } else {
     wrong_type(a, severity_of_wrong_type(a), findings);
   }
