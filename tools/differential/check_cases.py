@@ -83,7 +83,10 @@ _VALUES: dict[str, list[Any]] = {
         *({"split_batches": True}, {"non_blocking": True}, {"even_batches": False}),
         *({"split": True}, '{"split_batches": true}'),
     ],
-    "deepspeed": [{"zero_optimization": {"stage": 2}}, {"train_batch_size": "auto"}],
+    "deepspeed": [
+        {"zero_optimization": {"stage": 2}, "train_micro_batch_size_per_gpu": "auto"},
+        {"train_batch_size": "auto"},
+    ],
     "lr_scheduler_kwargs": [{"num_cycles": 2}],
     "gradient_checkpointing_kwargs": [{"use_reentrant": False}, '{"use_reentrant": false}'],
     "activation_checkpointing_kwargs": [{"use_reentrant": True}, '{"use_reentrant": true}'],

@@ -29,6 +29,7 @@ _FAILS_LATER = {
     "save-only-model",
     "batch-size-search",
 }
+_CRASHES_LATER = re.compile('crashes on (`backward_prefetch`|"warmup_stable_decay")')
 _JUNK_RULES = {
     "wrong-type",
     "out-of-range",
@@ -54,7 +55,7 @@ def excuse(finding: dict[str, Any], spoiled: str | None) -> str | None:
         return "misread: JSON in a string, in a release that leaves it a string"
     if rule == "prefix-clash" or (rule, key) == ("invalid-choice", "fsdp_config.auto_wrap_policy"):
         return f"misread: an FSDP setting that is lost in silence: {rule}"
-    if "crashes on `backward_prefetch`" in finding["message"]:
+    if _CRASHES_LATER.search(finding["message"]):
         return f"fails after the constructor: {rule}"
     if key == spoiled and rule in _JUNK_RULES:
         return f"a junk value that the constructor does not look at: {rule}"
