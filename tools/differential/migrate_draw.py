@@ -154,6 +154,14 @@ def _deepspeed(rng: random.Random) -> Arguments:
     return {"deepspeed": config | {k: v for k, v in optional.items() if rng.random() < 0.5}}
 
 
+def _make_trainable_under_deepspeed(arguments: Arguments) -> None:
+    for training, evaluation in (("bf16", "fp16_full_eval"), ("fp16", "bf16_full_eval")):
+        if arguments.get(training):
+            arguments.pop(evaluation, None)  # DeepSpeed has one precision for both
+    if arguments.get("adafactor") or arguments.get("optim") == "adafactor":
+        arguments["deepspeed"].pop("optimizer", None)
+
+
 def _make_trainable(arguments: Arguments, kind: str) -> None:
     """Mends what the constructor lets through and the Trainer then fails on."""
     if {"dataloader_persistent_workers", "dataloader_multiprocessing_context"} & set(arguments):
@@ -164,6 +172,8 @@ def _make_trainable(arguments: Arguments, kind: str) -> None:
         del arguments["lr_scheduler_type"]  # it crashes 4.41, which only a training shows
     if isinstance(arguments.get("debug"), list):
         arguments.pop("tpu_metrics_debug", None)  # it would be appended letter by letter
+    if kind == "deepspeed":
+        _make_trainable_under_deepspeed(arguments)
     if kind != "plain":
         arguments.pop("auto_find_batch_size", None)
         arguments.pop("sharded_ddp", None)
