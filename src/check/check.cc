@@ -82,6 +82,23 @@ std::set<std::string> faulty_keys(const Verdict& verdict) {
   return keys;
 }
 
+/// The verdict of one of `others` that is to replace that of the newest release, if any.
+std::optional<Verdict> better_fit(const Config& config, const Sources& sources,
+                                  const CheckOptions& options, ReleaseSet others,
+                                  const Verdict& newest) {
+  const ReleaseSet with_fields = before_removals(newest);
+  const ReleaseSet likely = others & with_fields;
+  if (likely.empty()) return best_fit(config, sources, options, others, newest.errors());
+  // Most old configs pass in the last release that has their fields, which spares the later ones.
+  Verdict older{likely.last(), judge(config, sources, options.judging(likely.last()))};
+  if (older.errors() == 0) return older;
+  if (auto better = best_fit(config, sources, options, others, newest.errors())) return better;
+  // Where an old name has a wrong value too, the value is what every release refuses.
+  if (!with_fields.contains(newest.release) && faulty_keys(older) == faulty_keys(newest))
+    return older;
+  return std::nullopt;
+}
+
 /// Adds, as warnings, the errors of another release that `best` does not have.
 void add_refusals(Verdict& best, Verdict other) {
   std::set<std::pair<Rule, std::string>> errors;
@@ -189,18 +206,7 @@ Diagnostics check(const Config& config, const Sources& sources, const CheckOptio
     ReleaseSet others = named.empty() ? plausible_releases(config) : named;
     if (others.empty()) others = all_releases();
     others = others - ReleaseSet::of(newest);
-    // Most old configs pass in the last release that has their fields, which spares the later ones.
-    const ReleaseSet likely = others & before_removals(best);
-    std::optional<Verdict> better;
-    if (!likely.empty() && likely.last() != others.last())
-      better = best_fit(config, sources, options, ReleaseSet::of(likely.last()), 1);
-    if (!better) better = best_fit(config, sources, options, others, best.errors());
-    // Where an old name has a wrong value too, the value is what every release refuses.
-    if (!better && !likely.empty() && !before_removals(best).contains(newest)) {
-      Verdict older = verdict_of(likely.last());
-      if (faulty_keys(older) == faulty_keys(best)) better = std::move(older);
-    }
-    if (better) {
+    if (std::optional<Verdict> better = better_fit(config, sources, options, others, best)) {
       add_refusals(*better, std::move(best));
       best = std::move(*better);
     }
