@@ -1,5 +1,6 @@
 // argparse and HfArgumentParser.
 #include "python/evaluator.h"
+#include "python/parser_methods.h"
 
 namespace trainargs::python {
 
@@ -31,10 +32,8 @@ std::optional<Thing> Evaluator::call_on_parser(const Thing& parser, std::string_
     return Thing();
   }
   if (object().parsed_classes.empty()) return std::nullopt;
-  const bool returns_classes = among({"parse_args_into_dataclasses", "parse_args_and_config",
-                                      "parse_json_file", "parse_yaml_file", "parse_dict"},
-                                     method);
-  const bool reads_file = !method.starts_with("parse_args");
+  const bool reads_file = fills_from_file(method);
+  const bool returns_classes = reads_file || fills_from_flags(method);
   // Each argument of these either tolerates other flags, or replaces the command line.
   const bool is_plain =
       returns_classes ? reads_file || tree_.child(node, 1) == 0 : method == "set_defaults";

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "catalog/fields.h"
+#include "python/parser_methods.h"
 
 namespace trainargs {
 namespace {
@@ -33,13 +34,12 @@ bool has_own_argparse(const python::Program& program, const Config& command) {
 }
 
 bool only_reads_files(const Object& parser) {
-  const auto calls = [&](std::initializer_list<std::string_view> methods) {
-    return std::ranges::any_of(parser.reads,
-                               [&](const auto& read) { return among(methods, read.name); });
+  const auto reads_flags = [](std::string_view method) {
+    return python::fills_from_flags(method) || among({"parse_args", "parse_known_args"}, method);
   };
-  return calls({"parse_json_file", "parse_yaml_file", "parse_dict"}) && !parser.is_passed_on &&
-         !calls({"parse_args_into_dataclasses", "parse_args_and_config", "parse_args",
-                 "parse_known_args"});
+  constexpr auto kName = &python::AttributeRead::name;
+  return std::ranges::any_of(parser.reads, python::fills_from_file, kName) &&
+         std::ranges::none_of(parser.reads, reads_flags, kName) && !parser.is_passed_on;
 }
 
 /// What the dataclass parsers of a script take between them.
