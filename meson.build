@@ -29,10 +29,8 @@ cpp = meson.get_compiler('cpp')
 is_windows = host_machine.system() == 'windows'
 
 # Only for developers, so that a newer compiler never breaks a user's build.
-file_by_file = []
 if get_option('developer')
   add_project_arguments('-Wall', '-Wextra', '-Wpedantic', '-Wconversion', '-Wshadow', '-Werror', language: 'cpp')
-  file_by_file = ['unity=off']
 elif cpp.get_id() == 'clang'
   add_project_arguments('-fsized-deallocation', language: 'cpp')  # the default only from clang 19
 elif cpp.get_id() == 'gcc'

@@ -38,7 +38,6 @@ foreach folder : ['system', 'value', 'read', 'python', 'edit', 'catalog', 'run',
   subdir(folder)
   stages = [static_library(folder, sources,
     cpp_args: folder == 'cli' ? ['-DCXXOPTS_NO_REGEX', '-DTRAINARGS_VERSION="' + meson.project_version() + '"'] : [],
-    override_options: file_by_file,
     dependencies: common)] + stages
 endforeach
 

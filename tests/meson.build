@@ -1,17 +1,25 @@
 cpp.has_header('doctest/doctest.h', required: true)
 
-test_sources = files('support/main.cc', 'support/sandbox.cc')
-foreach folder : ['system', 'value', 'read', 'python', 'catalog', 'check', 'migrate', 'engine', 'cli']
+test_args = [
+  '-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS',
+  '-DTRAINARGS_PROGRAM="' + program.full_path() + '"',
+  '-DTRAINARGS_SOURCE_ROOT="' + meson.project_source_root() + '"',
+]
+
+suites = []
+foreach folder : ['support', 'system', 'value', 'read', 'python', 'catalog', 'check', 'migrate',
+                  'engine', 'cli']
   subdir(folder)
+  suites += static_library(folder + '-tests', sources,
+    cpp_args: test_args,
+    override_options: ['optimization=0'],
+    dependencies: common)
 endforeach
 
-tests = executable('trainargs-tests', test_sources,
-  cpp_args: [
-    '-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS',
-    '-DTRAINARGS_PROGRAM="' + program.full_path() + '"',
-    '-DTRAINARGS_SOURCE_ROOT="' + meson.project_source_root() + '"',
-  ],
-  override_options: ['optimization=0'] + file_by_file,
+tests = executable('trainargs-tests', 'support/main.cc',
+  cpp_args: test_args,
+  override_options: ['optimization=0', 'unity=off'],
+  link_whole: suites,
   dependencies: core)
 test('all', tests, depends: program, timeout: 1200)
 

@@ -1,4 +1,4 @@
-test_sources += files(
+sources = files(
   'shortcuts_test.cc',
   'stack_test.cc',
 )

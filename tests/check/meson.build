@@ -1,4 +1,4 @@
-test_sources += files(
+sources = files(
   'argument_rules_test.cc',
   'checking.cc',
   'checkpoint_test.cc',

@@ -42,9 +42,9 @@ TEST_CASE("the state dict that the run ends with decides on save_only_model") {
 TEST_CASE("without --fsdp, only an older Trainer reads anything of --fsdp_config") {
   const FsdpProject project("fsdp_version: 2");
   project.write("own.json", R"({"activation_checkpointing": true})");
-  constexpr std::string_view kFlags = "--gradient_checkpointing --fsdp_config own.json";
-  CHECK(project.findings("5.17", "", kFlags) == "warning fsdp-not-enabled fsdp_config");
-  CHECK(project.findings("4.57", "", kFlags) ==
+  constexpr std::string_view kLaunchFlags = "--gradient_checkpointing --fsdp_config own.json";
+  CHECK(project.findings("5.17", "", kLaunchFlags) == "warning fsdp-not-enabled fsdp_config");
+  CHECK(project.findings("4.57", "", kLaunchFlags) ==
         "error double-checkpointing gradient_checkpointing");
 }
 

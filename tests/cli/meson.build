@@ -1,4 +1,4 @@
-test_sources += files(
+sources = files(
   'batch_test.cc',
   'contract_test.cc',
   'diff_test.cc',

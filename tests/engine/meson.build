@@ -1,1 +1,1 @@
-test_sources += files('files_test.cc', 'library_test.cc', 'origin_test.cc')
+sources = files('files_test.cc', 'library_test.cc', 'origin_test.cc')

@@ -1,4 +1,4 @@
-test_sources += files(
+sources = files(
   'devices_test.cc',
   'flags_test.cc',
   'fsdp_test.cc',

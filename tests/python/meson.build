@@ -1,4 +1,4 @@
-test_sources += files('check_test.cc', 'project_test.cc', 'reader_test.cc')
+sources = files('check_test.cc', 'project_test.cc', 'reader_test.cc')
 
 # For tools/differential/python_ast.py.
 executable('list-calls', 'list_calls.cc',

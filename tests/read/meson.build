@@ -1,4 +1,4 @@
-test_sources += files(
+sources = files(
   'bad_input_test.cc',
   'dependencies_test.cc',
   'encoding_test.cc',

@@ -1,4 +1,4 @@
-test_sources += files(
+sources = files(
   'glob_test.cc',
   'paths_test.cc',
   'thread_test.cc',

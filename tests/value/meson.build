@@ -1,3 +1,3 @@
-test_sources += files(
+sources = files(
   'value_test.cc',
 )
