@@ -17,22 +17,18 @@ seq 1 "$shard" "${total:-0}" | xargs -P "$(nproc)" -I FIRST bash -c '
   "${@:4}" --first="$first" --last="$last" >"$log" 2>&1 || echo "The shard exited with $?." >>"$log"
 ' shard FIRST "$shard" "$logs" "$program" --no-colors "$@"
 
-passed=0 failed=0
-counts='test cases: *[0-9]+ \| *([0-9]+) passed \| *([0-9]+) failed'
-for first in $(seq 1 "$shard" "${total:-0}"); do
-  log=$logs/$first.log failures=0
-  if [[ $(grep -a '^\[doctest\] test cases:' "$log") =~ $counts ]]; then
-    passed=$((passed + BASH_REMATCH[1])) failures=${BASH_REMATCH[2]}
-  fi
+# doctest counts the tests outside a shard as passed, so only its failures are taken.
+failed=0
+for log in "$logs"/*.log; do
+  grep -aqs '^The shard exited with' "$log" || continue
+  cat "$log"
+  failures=$(sed -n 's/^\[doctest\] test cases:.*| *\([0-9]*\) failed.*/\1/p' "$log")
   # A crash, or a leak found at exit, is a failure too.
-  if grep -aq '^The shard exited with' "$log"; then
-    cat "$log"
-    failed=$((failed + (failures > 0 ? failures : 1)))
-  fi
+  failed=$((failed + (${failures:-0} > 0 ? failures : 1)))
 done
-if ((failed == 0 && (passed == 0 || passed != total))); then
-  echo "Of ${total:-0} tests that match, $passed ran."
-  failed=1
+if ((${total:-0} == 0)); then
+  echo "No test matches."
+  total=1 failed=1
 fi
-echo "$passed passed, $failed failed"
+echo "$((total - failed)) passed, $failed failed"
 ((failed == 0))
