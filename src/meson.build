@@ -1,7 +1,7 @@
 schema_files = files(
   '../docs/rules.md',
   '../schemas/behaviours.json',
-  '../schemas/fates.json',
+  '../schemas/deprecations.json',
   '../schemas/field_notes.json',
   '../schemas/fsdp_keys.json',
   '../schemas/layer_classes.txt',
@@ -33,8 +33,8 @@ common = declare_dependency(
 
 # In the order in which data flows: each folder uses only those before it.
 stages = []
-foreach folder : ['system', 'value', 'read', 'python', 'edit', 'catalog', 'run', 'check', 'migrate',
-                   'compare', 'engine', 'report', 'cli']
+foreach folder : ['base', 'secrets', 'fs', 'syntax', 'catalog', 'project', 'model', 'rules',
+                  'migrate', 'compare', 'fix', 'engine', 'report', 'cli']
   subdir(folder)
   stages = [static_library(folder, sources,
     cpp_args: folder == 'cli' ? ['-DCXXOPTS_NO_REGEX', '-DTRAINARGS_VERSION="' + meson.project_version() + '"'] : [],

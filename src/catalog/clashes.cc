@@ -1,6 +1,6 @@
 #include "catalog/clashes.h"
 
-#include "value/text.h"
+#include "base/text.h"
 
 namespace trainargs {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "base/text.h"
 #include "catalog/fields.h"
-#include "value/text.h"
 
 namespace trainargs {
 namespace {
@@ -70,13 +70,13 @@ ReleaseSet versions_declaring(const ClassInfo& subclass, std::string_view name) 
   return versions;
 }
 
-const ClassFate* fate_of(const ClassInfo& subclass, std::string_view name) {
-  const auto found = std::ranges::find(subclass.fates, name, &ClassFate::field);
-  return found == subclass.fates.end() ? nullptr : &*found;
+const ClassDeprecation* deprecation_of(const ClassInfo& subclass, std::string_view name) {
+  const auto found = std::ranges::find(subclass.deprecations, name, &ClassDeprecation::field);
+  return found == subclass.deprecations.end() ? nullptr : &*found;
 }
 
-bool is_idle(const ClassFate& fate, const Value& value) {
-  const Value idle = parse_constant(fate.idle_json);
+bool is_idle(const ClassDeprecation& deprecation, const Value& value) {
+  const Value idle = parse_constant(deprecation.idle_json);
   return std::ranges::find(*idle.list(), value) != idle.list()->end();
 }
 

@@ -5,8 +5,8 @@
 #include <span>
 #include <string_view>
 
+#include "base/value.h"
 #include "catalog/stack.h"
-#include "value/value.h"
 
 namespace trainargs {
 
@@ -24,9 +24,10 @@ namespace trainargs {
                                        Release version);
 [[nodiscard]] ReleaseSet versions_declaring(const ClassInfo& subclass, std::string_view name);
 
-[[nodiscard]] const ClassFate* fate_of(const ClassInfo& subclass, std::string_view name);
+[[nodiscard]] const ClassDeprecation* deprecation_of(const ClassInfo& subclass,
+                                                     std::string_view name);
 /// Whether later versions do what the value of the removed field said.
-[[nodiscard]] bool is_idle(const ClassFate& fate, const Value& value);
+[[nodiscard]] bool is_idle(const ClassDeprecation& deprecation, const Value& value);
 
 /// Empty if the name is not among these, which are sorted.
 [[nodiscard]] ReleaseSet versions_with(std::span<const VersionedName> names, std::string_view name);

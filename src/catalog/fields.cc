@@ -2,28 +2,29 @@
 
 #include <algorithm>
 
-#include "read/json.h"
-#include "read/numbers.h"
-#include "value/text.h"
+#include "base/text.h"
+#include "syntax/json/json.h"
+#include "syntax/numbers.h"
 
 namespace trainargs {
 namespace {
 
-/// The fates that concern each field.
-struct FateIndex {
-  FateIndex() {
-    for (const Fate& fate : kFates) {
-      if (!own[fate.field]) own[fate.field] = &fate;
-      if (fate.successor_wins && !alias[fate.successor]) alias[fate.successor] = fate.field;
+/// The deprecations that concern each field.
+struct DeprecationIndex {
+  DeprecationIndex() {
+    for (const Deprecation& deprecation : kDeprecations) {
+      if (!own[deprecation.field]) own[deprecation.field] = &deprecation;
+      if (deprecation.successor_wins && !alias[deprecation.successor])
+        alias[deprecation.successor] = deprecation.field;
     }
   }
 
-  PerField<const Fate*> own;
+  PerField<const Deprecation*> own;
   PerField<std::optional<Field>> alias;
 };
 
 // The tables are constants, so they are there before this is made.
-const FateIndex kFateIndex;
+const DeprecationIndex kDeprecationIndex;
 
 }  // namespace
 
@@ -70,18 +71,18 @@ const FieldInfo* find_accelerator_option(std::string_view name) {
   return option == kAcceleratorOptions.end() ? nullptr : &*option;
 }
 
-const Fate* fate_of(Field field) { return kFateIndex.own[field]; }
+const Deprecation* deprecation_of(Field field) { return kDeprecationIndex.own[field]; }
 
-std::optional<Field> alias_of(Field field) { return kFateIndex.alias[field]; }
+std::optional<Field> alias_of(Field field) { return kDeprecationIndex.alias[field]; }
 
 bool is_alias(Field field, Release release) {
-  const Fate* fate = fate_of(field);
-  return fate && fate->successor_wins && has_taken_over(*fate, release);
+  const Deprecation* deprecation = deprecation_of(field);
+  return deprecation && deprecation->successor_wins && has_taken_over(*deprecation, release);
 }
 
-bool has_taken_over(const Fate& fate, Release release) {
-  return fate.step != StepKind::none && fate.applies.contains(release) &&
-         release >= info(fate.successor).releases.first();
+bool has_taken_over(const Deprecation& deprecation, Release release) {
+  return deprecation.step != StepKind::none && deprecation.applies.contains(release) &&
+         release >= info(deprecation.successor).releases.first();
 }
 
 std::string describe(Types types) {

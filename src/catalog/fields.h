@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/value.h"
 #include "catalog/releases.h"
-#include "value/value.h"
 
 namespace trainargs {
 
@@ -60,7 +60,7 @@ inline constexpr std::array<Field, kFieldCount> kAllFields = [] {
 [[nodiscard]] const FieldInfo* find_accelerator_option(std::string_view name);
 
 /// Null for a field that is current in the newest release.
-[[nodiscard]] const Fate* fate_of(Field field);
+[[nodiscard]] const Deprecation* deprecation_of(Field field);
 
 /// The old name that the constructor falls back on while the field is null, if it has one.
 [[nodiscard]] std::optional<Field> alias_of(Field field);
@@ -68,7 +68,7 @@ inline constexpr std::array<Field, kFieldCount> kAllFields = [] {
 [[nodiscard]] bool is_alias(Field field, Release release);
 
 /// Whether the successor of a removed field had arrived by `release`.
-[[nodiscard]] bool has_taken_over(const Fate& fate, Release release);
+[[nodiscard]] bool has_taken_over(const Deprecation& deprecation, Release release);
 
 /// "a boolean or null".
 [[nodiscard]] std::string describe(Types types);

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "catalog/fields.h"
-#include "value/text.h"
 
 namespace trainargs {
 namespace {

@@ -4,8 +4,8 @@
 #include <optional>
 #include <string_view>
 
+#include "base/value.h"
 #include "catalog/releases.h"
-#include "value/value.h"
 
 namespace trainargs {
 

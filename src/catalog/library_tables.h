@@ -63,9 +63,9 @@ struct ClassField {
 };
 
 /// What became of a removed field of a class.
-struct ClassFate {
+struct ClassDeprecation {
   std::string_view field;
-  FateKind kind;
+  DeprecationKind kind;
   std::string_view successor;
   std::string_view idle_json;  // a list of the values that say what later versions do anyway
   std::string_view help;
@@ -108,7 +108,7 @@ struct ClassInfo {
   Library base_library;                  // Transformers, unless it stands on a class of another
   std::string_view base;
   std::span<const ClassField> fields;  // sorted by name
-  std::span<const ClassFate> fates;
+  std::span<const ClassDeprecation> deprecations;
   std::span<const Meaning> meanings;
   std::span<const Refusal> refusals;
   std::string_view successor;  // of a class that was renamed

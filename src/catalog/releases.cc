@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <utility>
 
-#include "value/text.h"
+#include "base/text.h"
 
 namespace trainargs {
 

@@ -1,9 +1,9 @@
 #include "catalog/schema.h"
 
+#include "base/text.h"
 #include "catalog/deepspeed.h"
 #include "catalog/fsdp_keys.h"
 #include "catalog/library_tables.h"
-#include "value/text.h"
 
 namespace trainargs {
 namespace {

@@ -5,9 +5,9 @@
 #include <optional>
 #include <string_view>
 
+#include "base/value.h"
 #include "catalog/fields.h"
 #include "catalog/stack.h"
-#include "value/value.h"
 
 namespace trainargs {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "value/text.h"
+#include "base/text.h"
 
 namespace trainargs {
 namespace {

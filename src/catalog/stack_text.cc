@@ -1,8 +1,8 @@
 // A stack as people write and read it.
 #include <algorithm>
 
+#include "base/text.h"
 #include "catalog/stack.h"
-#include "value/text.h"
 
 namespace trainargs {
 namespace {

@@ -149,7 +149,7 @@ struct FsdpKeyInfo {
   bool fsdp1_only;
 };
 
-enum class FateKind : std::uint8_t { renamed, converted, no_effect, cannot_be_carried };
+enum class DeprecationKind : std::uint8_t { renamed, converted, no_effect, cannot_be_carried };
 enum class StepKind : std::uint8_t {
   none,
   rename,
@@ -163,9 +163,9 @@ enum class StepKind : std::uint8_t {
 };
 
 /// What became of a removed or deprecated field.
-struct Fate {
+struct Deprecation {
   Field field;
-  FateKind kind;
+  DeprecationKind kind;
   StepKind step;
   Field successor;
   ReleaseSet applies;  // narrows the releases in which the successor can take over
@@ -195,7 +195,7 @@ extern const std::span<const FieldInfo> kFields;
 extern const std::span<const FieldInfo> kAcceleratorOptions;
 extern const std::span<const ReleaseSet> kBehaviours;
 extern const std::span<const FsdpKeyInfo> kFsdpKeys;
-extern const std::span<const Fate> kFates;
+extern const std::span<const Deprecation> kDeprecations;
 extern const std::span<const Substitute> kSubstitutes;
 extern const std::span<const RuleInfo> kRules;
 extern const Names kMachineState;

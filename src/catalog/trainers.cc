@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "value/text.h"
+#include "base/text.h"
 
 namespace trainargs {
 

@@ -49,7 +49,7 @@ JsonDocument document_of(const Value& value) {
   return document;
 }
 
-/// Whether the tables that the schema is made from show at a glance that it takes the value.
+/// Whether the tables that the schema is made from show at a prefilter that it takes the value.
 bool is_plainly_valid(Field field, const Value& value, Release release) {
   const FieldInfo& known = info(field);
   if ((era_of(field, release).types & type_of(value)) == 0 || value.big_integer()) return false;

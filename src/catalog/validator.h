@@ -3,8 +3,8 @@
 #include <memory>
 #include <string>
 
+#include "base/value.h"
 #include "catalog/fields.h"
-#include "value/value.h"
 
 namespace trainargs {
 

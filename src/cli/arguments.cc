@@ -4,12 +4,12 @@
 #include <cstdlib>
 #include <cxxopts.hpp>
 
+#include "base/failure.h"
+#include "base/system/paths.h"
+#include "base/system/system.h"
 #include "cli/options.h"
-#include "read/failure.h"
-#include "read/json.h"
-#include "system/paths.h"
-#include "system/system.h"
-#include "value/secrets.h"
+#include "secrets/secrets.h"
+#include "syntax/json/json.h"
 
 namespace trainargs {
 namespace {
@@ -64,7 +64,7 @@ Entry assignment(const std::string& text, Release release) {
   entry.value = assigned_value(entry.key, std::string_view(text).substr(equals + 1), release);
   Value probe = Mapping{entry};
   withhold_secrets(probe);
-  if (has_gap(probe))
+  if (holds_unknown(probe))
     throw UsageError(concat("--set ", masked(entry.key),
                             ": secrets are never written; pass them in the environment"));
   return entry;

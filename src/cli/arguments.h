@@ -6,10 +6,10 @@
 #include <vector>
 
 #include "cli/stream.h"
-#include "engine/convert.h"
-#include "engine/rule_choice.h"
-#include "engine/stack_choice.h"
-#include "engine/usage.h"
+#include "engine/migrate.h"
+#include "project/pins/stack_choice.h"
+#include "project/rule_choice.h"
+#include "project/usage.h"
 #include "report/style.h"
 
 namespace trainargs {

@@ -6,8 +6,8 @@
 #include <map>
 #include <mutex>
 
-#include "engine/load.h"
-#include "system/system.h"
+#include "base/system/system.h"
+#include "model/runs/load.h"
 
 namespace trainargs {
 namespace {

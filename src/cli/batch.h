@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "cli/arguments.h"
-#include "engine/walk.h"
+#include "project/walk.h"
 
 namespace trainargs {
 

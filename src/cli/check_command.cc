@@ -1,10 +1,10 @@
 #include <utility>
 
+#include "base/utf8.h"
 #include "cli/batch.h"
 #include "cli/commands.h"
 #include "report/check_report.h"
 #include "report/findings.h"
-#include "value/utf8.h"
 
 namespace trainargs {
 namespace {
@@ -32,8 +32,8 @@ class Printer {
     std::string failure;
     if (as_patch_ && text.empty())
       FindingWriter(file->sources, file->findings).text(failure, {}, Severity::error);
-    return [this, text = screen(std::move(text), file->sources),
-            failure = screen(std::move(failure), file->sources), counts = CheckTally::of(*file)] {
+    return [this, text = redact(std::move(text), file->sources),
+            failure = redact(std::move(failure), file->sources), counts = CheckTally::of(*file)] {
       const bool is_list = style_.format == Format::json || style_.format == Format::sarif;
       if (is_list && !text.empty()) console_.out.say(std::exchange(started_, true) ? ",\n" : "\n");
       console_.out.print(text);

@@ -2,7 +2,7 @@
 
 #include "cli/arguments.h"
 #include "cli/stream.h"
-#include "engine/file_system.h"
+#include "fs/file_system.h"
 
 namespace trainargs {
 

@@ -2,16 +2,16 @@
 #include <algorithm>
 #include <array>
 
+#include "base/system/system.h"
+#include "base/utf8.h"
 #include "catalog/fields.h"
 #include "cli/batch.h"
 #include "cli/commands.h"
-#include "engine/inspect.h"
+#include "engine/show.h"
 #include "report/comparison_report.h"
 #include "report/findings.h"
 #include "report/listing_report.h"
 #include "report/shown_run.h"
-#include "system/system.h"
-#include "value/utf8.h"
 
 namespace trainargs {
 namespace {
@@ -29,7 +29,7 @@ Store store_of(const Arguments& arguments, FileSystem& files, Console& console) 
 }
 
 Output output_to(Stream& stream) {
-  return [&stream](const Screened& text) { stream.print(text); };
+  return [&stream](const Redacted& text) { stream.print(text); };
 }
 
 /// 0 if nothing limits it.
@@ -46,7 +46,7 @@ void print_findings(const Sources& sources, const Diagnostics& findings, const A
   FindingWriter(sources, findings)
       .text(text, arguments.style_for(stream),
             arguments.style.quiet ? Severity::error : Severity::warning);
-  stream.print(screen(std::move(text), sources));
+  stream.print(redact(std::move(text), sources));
 }
 
 /// Returns whether any is an error.
@@ -91,7 +91,7 @@ ExitCode run_show(const Arguments& arguments, FileSystem& files, Console& consol
                               ? show_words(files, *arguments.training_words, options)
                               : show_path(files, arguments.paths[0], options);
   for (const ShownRun& run : shown.runs)
-    console.out.print(screen(shown_run_text(run, arguments.style.format), shown.sources));
+    console.out.print(redact(shown_run_text(run, arguments.style.format), shown.sources));
   print_findings(shown.sources, shown.findings, arguments, console.err);
   return shown.findings.has_errors() ? kFailure : kSuccess;
 }

@@ -1,11 +1,11 @@
 #include <exception>
 #include <new>
 
+#include "base/system/system.h"
+#include "base/utf8.h"
 #include "cli/commands.h"
-#include "engine/disk.h"
-#include "engine/load.h"
-#include "system/system.h"
-#include "value/utf8.h"
+#include "fs/disk.h"
+#include "model/runs/load.h"
 
 namespace trainargs {
 namespace {

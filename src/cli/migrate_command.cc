@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/utf8.h"
 #include "cli/batch.h"
 #include "cli/commands.h"
 #include "cli/report_sink.h"
-#include "engine/guarded_file.h"
-#include "value/utf8.h"
+#include "fs/guarded_file.h"
 
 namespace trainargs {
 namespace {
@@ -34,8 +34,8 @@ class MigrationPrinter {
  private:
   struct Outcome {
     Status status;
-    Screened json{};  // for standard output
-    std::array<Screened, 2> reports{};
+    Redacted json{};  // for standard output
+    std::array<Redacted, 2> reports{};
     std::string written_paths{};
   };
 

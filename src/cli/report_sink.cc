@@ -13,7 +13,7 @@ bool ReportSink::shows_details() const {
   return style_.format != Format::text || style_.verbose || !many_;
 }
 
-Screened ReportSink::render(const FileReport& report) const {
+Redacted ReportSink::render(const FileReport& report) const {
   std::string text;
   if (style_.format == Format::json) {
     write_json_report(text, report);
@@ -22,10 +22,10 @@ Screened ReportSink::render(const FileReport& report) const {
   } else {
     write_text_report(text, report, style_, many_);
   }
-  return screen(std::move(text), report.sources);
+  return redact(std::move(text), report.sources);
 }
 
-void ReportSink::add(const Screened& text, Status status) {
+void ReportSink::add(const Redacted& text, Status status) {
   if (style_.format == Format::json) stream_.say(std::exchange(started_, true) ? ",\n" : "\n");
   if (style_.format == Format::text && is_failure(status)) {
     failures_ += text;

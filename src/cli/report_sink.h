@@ -13,9 +13,9 @@ class ReportSink {
   /// False if a file gets only its line and its warnings.
   [[nodiscard]] bool shows_details() const;
   /// Safe on any thread.
-  [[nodiscard]] Screened render(const FileReport& report) const;
+  [[nodiscard]] Redacted render(const FileReport& report) const;
   /// In text, failures are held back until the end.
-  void add(const Screened& text, Status status);
+  void add(const Redacted& text, Status status);
   void finish(const StatusCounts& counts);
 
  private:
@@ -23,7 +23,7 @@ class ReportSink {
   Style style_;
   bool many_;
   bool started_ = false;
-  Screened failures_;
+  Redacted failures_;
 };
 
 }  // namespace trainargs

@@ -1,6 +1,6 @@
+#include "base/json_text.h"
 #include "catalog/schema.h"
 #include "cli/commands.h"
-#include "value/json_text.h"
 
 namespace trainargs {
 

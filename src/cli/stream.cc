@@ -1,6 +1,6 @@
 #include "cli/stream.h"
 
-#include "system/system.h"
+#include "base/system/system.h"
 
 namespace trainargs {
 
@@ -9,7 +9,7 @@ Stream::Stream(int descriptor)
           [descriptor](std::string_view bytes) { return os::write_to_stream(descriptor, bytes); }),
       descriptor_(descriptor) {}
 
-Stream& Stream::print(const Screened& text) {
+Stream& Stream::print(const Redacted& text) {
   constexpr std::size_t kBuffer = 65536;
   buffer_ += text.text();
   if (buffer_.size() >= kBuffer) flush();

@@ -1,11 +1,11 @@
-// All that the program prints goes through a Stream, which takes only screened text.
+// All that the program prints goes through a Stream, which takes only redacted text.
 #pragma once
 
 #include <functional>
 #include <string>
 #include <string_view>
 
-#include "value/screened.h"
+#include "secrets/redacted.h"
 
 namespace trainargs {
 
@@ -22,9 +22,9 @@ class Stream {
   Stream& operator=(const Stream&) = delete;
   ~Stream() { flush(); }
 
-  Stream& print(const Screened& text);
-  /// For the program's own words. What comes of a file is screened with that file's secrets.
-  Stream& say(std::string_view text) { return print(screen(std::string(text))); }
+  Stream& print(const Redacted& text);
+  /// For the program's own words. What comes of a file is redacted with that file's secrets.
+  Stream& say(std::string_view text) { return print(redact(std::string(text))); }
 
   /// False if something could not be written.
   bool flush();

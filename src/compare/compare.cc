@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "catalog/fields.h"
-#include "run/detect.h"
+#include "project/configs/detect.h"
 
 namespace trainargs {
 namespace {

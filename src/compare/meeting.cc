@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "compare/run.h"
-#include "run/detect.h"
+#include "project/configs/detect.h"
 
 namespace trainargs {
 

@@ -5,8 +5,8 @@
 #include <span>
 
 #include "catalog/stack.h"
-#include "run/config.h"
-#include "run/subclass.h"
+#include "model/classes/subclass.h"
+#include "project/configs/config.h"
 
 namespace trainargs {
 

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "catalog/fields.h"
-#include "run/detect.h"
-#include "run/fsdp_run.h"
+#include "model/launch/fsdp_run.h"
+#include "project/configs/detect.h"
 
 namespace trainargs {
 namespace {
@@ -24,7 +24,7 @@ bool is_time_stamped(std::string_view path) {
 void flatten(Key&& key, Value&& value, Mapping& out) {
   if (Mapping* members = value.mapping()) {
     for (Entry& entry : *members) flatten(dotted(key, entry.key), std::move(entry.value), out);
-  } else if (value.truthy() || value.number() || value.boolean() || value.gap()) {
+  } else if (value.truthy() || value.number() || value.boolean() || value.unknown()) {
     // Null, an empty list and no key at all say the same.
     out.push_back({std::move(key), std::move(value)});
   }
@@ -65,7 +65,8 @@ Mapping flat_settings(const Config& config, CarriedRun carried, Release release,
   for (Entry& entry : carried.machine_state)
     flatten(std::move(entry.key), std::move(entry.value), flat);
   for (const Entry& entry : config.entries()) {
-    if (entry.value.gap() && entry.value.gap()->kind == Gap::Kind::expansion) flat.push_back(entry);
+    if (entry.value.unknown() && entry.value.unknown()->kind == Unknown::Kind::expansion)
+      flat.push_back(entry);
   }
   return flat;
 }

@@ -3,10 +3,10 @@
 
 #include <optional>
 
+#include "base/text.h"
 #include "catalog/stack.h"
 #include "migrate/carry.h"
-#include "run/config.h"
-#include "value/text.h"
+#include "project/configs/config.h"
 
 namespace trainargs {
 

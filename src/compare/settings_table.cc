@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "value/json_text.h"
+#include "base/json_text.h"
 
 namespace trainargs {
 namespace {

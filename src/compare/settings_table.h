@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "value/value.h"
+#include "base/value.h"
 
 namespace trainargs {
 

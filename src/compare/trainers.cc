@@ -1,7 +1,7 @@
 #include "compare/trainers.h"
 
 #include "migrate/draft.h"
-#include "run/detect.h"
+#include "project/configs/detect.h"
 
 namespace trainargs {
 namespace {

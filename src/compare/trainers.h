@@ -1,7 +1,7 @@
 #pragma once
 
-#include "run/config.h"
-#include "value/diagnostic.h"
+#include "base/diagnostic.h"
+#include "project/configs/config.h"
 
 namespace trainargs {
 

@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <map>
 
-#include "engine/check_file.h"
-#include "engine/load.h"
-#include "engine/save_fixed.h"
+#include "engine/check.h"
+#include "fix/save_fixed.h"
+#include "model/runs/load.h"
 
 namespace trainargs {
 
@@ -18,7 +18,7 @@ void Checker::drop_repeats(const Found& found, CheckedFile& checked) {
     const auto [own, is_new] = alone.try_emplace(finding.span.source);
     const std::string& path = checked.sources[finding.span.source].path;
     if (is_new && files_.real_path(path).starts_with(root) && !projects_.excludes(path)) {
-      const Input input = load(files_, {path, false, Reach::met});
+      const Input input = load(files_, {path, false, Reach::discovered});
       if (!input.configs.empty() && input.configs[0].dialect == Dialect::deepspeed)
         own->second = check(input, options_for(input));
     }

@@ -2,11 +2,11 @@
 #include <algorithm>
 #include <set>
 
-#include "engine/check_file.h"
+#include "base/text.h"
+#include "engine/check.h"
 #include "engine/checkpoint.h"
-#include "read/dependencies.h"
-#include "run/dialect.h"
-#include "value/text.h"
+#include "project/configs/dialect.h"
+#include "syntax/requirements/dependencies.h"
 
 namespace trainargs {
 namespace {
@@ -81,9 +81,9 @@ const StackChoice& Checker::target_of(const std::string& path) {
 
 Pins Checker::pins_of(const Input& input) {
   const std::string& path = input.sources[0].path;
-  const Grounds basis = target_of(path).basis;
-  if (basis == Grounds::installed) return pins_.installed();
-  if (basis == Grounds::unstated && is_record(input)) return {};
+  const VersionSource basis = target_of(path).basis;
+  if (basis == VersionSource::installed) return pins_.installed();
+  if (basis == VersionSource::unstated && is_record(input)) return {};
   return with_installs(input.sources[0], pins_.pinned(folder_of(path)));
 }
 
@@ -100,7 +100,7 @@ void Checker::review_pins(const Input& input, const CheckOptions& options, Check
   // With this option, a notebook overrules the packages' requirements on purpose.
   const bool overrules = input.sources[0].notebook && contains(input.sources[0].text, "--no-deps");
   if (!overrules) review_.find_clashes(pins, target.named);
-  if (target.basis == Grounds::installed) {
+  if (target.basis == VersionSource::installed) {
     review_.find_stale(pins_.pinned(folder_of(path)), options.stack);
     return;
   }

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "check/best_checkpoint.h"
+#include "base/failure.h"
 #include "compare/compare.h"
-#include "engine/load.h"
 #include "migrate/migration.h"
-#include "read/failure.h"
-#include "run/detect.h"
+#include "model/runs/load.h"
+#include "project/configs/detect.h"
+#include "rules/checkpoints/best_checkpoint.h"
 
 namespace trainargs {
 namespace {

@@ -1,8 +1,8 @@
 // The findings of a checkpoint's files, which depend on what lies around them.
 #pragma once
 
-#include "check/check.h"
-#include "engine/walk.h"
+#include "project/walk.h"
+#include "rules/check.h"
 
 namespace trainargs {
 

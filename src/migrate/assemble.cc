@@ -1,8 +1,8 @@
 // The output, and what became of each field of the input.
 #include <algorithm>
 
+#include "base/text.h"
 #include "migrate/draft.h"
-#include "value/text.h"
 
 namespace trainargs {
 namespace {

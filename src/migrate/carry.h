@@ -1,9 +1,9 @@
 // A run on one release with nothing left to defaults, which is how runs are compared.
 #pragma once
 
+#include "base/text.h"
 #include "catalog/stack.h"
-#include "run/config.h"
-#include "value/text.h"
+#include "project/configs/config.h"
 
 namespace trainargs {
 

@@ -1,9 +1,9 @@
 // A snapshot has only the path of its DeepSpeed config in `deepspeed`, and that is usually gone.
 #include <cmath>
 
+#include "base/json_text.h"
+#include "base/text.h"
 #include "migrate/draft.h"
-#include "value/json_text.h"
-#include "value/text.h"
 
 namespace trainargs {
 namespace {
@@ -55,7 +55,7 @@ void inline_deepspeed(Draft& draft) {
   if (!draft.config.linked(Link::fsdp_config)) report_launcher(draft);
   const Value* stored = draft.config.root.find_path("hf_deepspeed_config.config");
   if (!draft[Field::deepspeed].string() || draft.slots[Field::deepspeed].fixed || !stored ||
-      !stored->mapping() || has_gap(*stored)) {
+      !stored->mapping() || holds_unknown(*stored)) {
     return;
   }
   Value config = *stored;

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "run/spelling.h"
-#include "value/text.h"
+#include "base/text.h"
+#include "project/configs/spelling.h"
 
 namespace trainargs {
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "migrate/migration.h"
-#include "run/subclass.h"
+#include "model/classes/subclass.h"
 
 namespace trainargs {
 

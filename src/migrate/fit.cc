@@ -1,10 +1,10 @@
 // Values and fields that the target lacks, once the declared steps have done what they can.
 #include <algorithm>
 
+#include "base/json_text.h"
+#include "base/text.h"
 #include "migrate/draft.h"
-#include "run/spelling.h"
-#include "value/json_text.h"
-#include "value/text.h"
+#include "project/configs/spelling.h"
 
 namespace trainargs {
 namespace {
@@ -180,9 +180,10 @@ void retire(Draft& draft, Field field) {
     draft.clear(field);
     return;
   }
-  const Fate* fate = draft.target > info(field).releases.last() ? fate_of(field) : nullptr;
-  bool affects_model = fate && fate->step == StepKind::none
-                           ? fate->kind == FateKind::cannot_be_carried
+  const Deprecation* deprecation =
+      draft.target > info(field).releases.last() ? deprecation_of(field) : nullptr;
+  bool affects_model = deprecation && deprecation->step == StepKind::none
+                           ? deprecation->kind == DeprecationKind::cannot_be_carried
                            : info(field).affects_model;
   if (field == Field::average_tokens_across_devices)
     affects_model = draft.result.machine.devices > 1;
@@ -191,7 +192,8 @@ void retire(Draft& draft, Field field) {
     return draft.clear(field, Action::derived);  // its backend was carried, and turns it on
   give_up(draft, field,
           concat(draft.target_name(), " has no `", name_of(field), "`, which was ", brief(value)),
-          fate ? fate->help : concat("it arrives in ", name_of(info(field).releases.first())),
+          deprecation ? deprecation->help
+                      : concat("it arrives in ", name_of(info(field).releases.first())),
           affects_model);
 }
 

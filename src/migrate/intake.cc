@@ -1,13 +1,13 @@
 // Sorts the input's keys into the draft, each value in its canonical spelling.
 
+#include "base/json_text.h"
+#include "base/text.h"
 #include "migrate/draft.h"
-#include "run/detect.h"
-#include "run/reading.h"
-#include "run/recognize.h"
-#include "run/spelling.h"
-#include "value/json_text.h"
-#include "value/secrets.h"
-#include "value/text.h"
+#include "model/classes/recognize.h"
+#include "model/reading.h"
+#include "project/configs/detect.h"
+#include "project/configs/spelling.h"
+#include "secrets/secrets.h"
 
 namespace trainargs {
 namespace {
@@ -24,7 +24,7 @@ bool is_field_here(const Draft& draft, Field field, ReleaseSet fitting) {
 /// The project's class declares a field that the target lacks, and so still takes it.
 bool is_projects_own(const Draft& draft, Field field) {
   return draft.config.own_class && !has(draft.target, field) &&
-         !(fate_of(field) && fate_of(field)->successor != field) &&
+         !(deprecation_of(field) && deprecation_of(field)->successor != field) &&
          find_entry(draft.config.own_class->defaults, name_of(field));
 }
 
@@ -95,7 +95,7 @@ void take_framework_config(Draft& draft) {
       take_field(draft, Field::output_dir, entry);
     } else if (entry.key != (launcher ? "distributed_type" : "fsdp_version")) {
       const Action action = launcher ? Action::runtime : Action::unsupported;
-      draft.record({{}, entry.key, entry.value.gap() ? Action::secret : action, &entry.value});
+      draft.record({{}, entry.key, entry.value.unknown() ? Action::secret : action, &entry.value});
       ++left;
     }
   }

@@ -1,7 +1,7 @@
 #include "migrate/launcher_notes.h"
 
-#include "read/launcher_flags.h"
-#include "value/text.h"
+#include "base/text.h"
+#include "syntax/shell/launcher_flags.h"
 
 namespace trainargs {
 namespace {

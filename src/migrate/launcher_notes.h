@@ -1,6 +1,6 @@
 #pragma once
 
-#include "run/config.h"
+#include "project/configs/config.h"
 
 namespace trainargs {
 

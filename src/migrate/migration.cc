@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
-#include "migrate/devices.h"
+#include "base/text.h"
+#include "migrate/devices/devices.h"
 #include "migrate/draft.h"
-#include "value/text.h"
 
 namespace trainargs {
 namespace {
@@ -97,7 +97,7 @@ Migration migrate(const Config& config, const Sources& sources, const MigrateOpt
         config.root.mapping()
             ? "the file holds neither Trainer arguments nor FSDP settings"
             : concat("the file holds ",
-                     config.root.gap() ? config.root.gap()->label : kind_name(config.root),
+                     config.root.unknown() ? config.root.unknown()->label : kind_name(config.root),
                      ", not a mapping of arguments"));
     return result;
   }

@@ -6,13 +6,13 @@
 #include <string_view>
 #include <vector>
 
+#include "base/text.h"
 #include "catalog/releases.h"
 #include "catalog/stack.h"
-#include "run/batch_size.h"
-#include "run/config.h"
-#include "run/constructor.h"
-#include "run/machine.h"
-#include "value/text.h"
+#include "model/constructor.h"
+#include "model/launch/batch_size.h"
+#include "model/machine.h"
+#include "project/configs/config.h"
 
 namespace trainargs {
 

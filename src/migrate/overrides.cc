@@ -1,9 +1,9 @@
 // --set, --keep and --drop.
 #include <algorithm>
 
+#include "base/json_text.h"
+#include "base/text.h"
 #include "migrate/draft.h"
-#include "value/json_text.h"
-#include "value/text.h"
 
 namespace trainargs {
 namespace {

@@ -1,7 +1,7 @@
 // The source and the target release of a migration.
+#include "base/text.h"
 #include "migrate/draft.h"
-#include "run/detect.h"
-#include "value/text.h"
+#include "project/configs/detect.h"
 
 namespace trainargs {
 namespace {

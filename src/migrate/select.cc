@@ -1,10 +1,10 @@
 // The fewest keys from which the target's constructor arrives at the wanted settings.
 #include <algorithm>
 
+#include "base/json_text.h"
+#include "base/text.h"
 #include "migrate/draft.h"
-#include "run/meanings.h"
-#include "value/json_text.h"
-#include "value/text.h"
+#include "model/classes/meanings.h"
 
 namespace trainargs {
 namespace {
@@ -31,10 +31,10 @@ bool may_be_subclass(const Draft& draft) {
 /// The name under which the subclass sets the field's default, which may be an old one.
 std::string_view name_in_subclass(const Draft& draft, Field field) {
   if (!draft.subclass || draft.subclass->may_set_default(name_of(field))) return name_of(field);
-  for (const Fate& fate : kFates) {
-    if (fate.successor == field && fate.step == StepKind::rename &&
-        draft.subclass->may_set_default(name_of(fate.field))) {
-      return name_of(fate.field);
+  for (const Deprecation& deprecation : kDeprecations) {
+    if (deprecation.successor == field && deprecation.step == StepKind::rename &&
+        draft.subclass->may_set_default(name_of(deprecation.field))) {
+      return name_of(deprecation.field);
     }
   }
   return name_of(field);
@@ -43,10 +43,10 @@ std::string_view name_in_subclass(const Draft& draft, Field field) {
 /// Whether the class, if it is a subclass, could have another default than the one wanted.
 bool subclass_may_differ(const Draft& draft, Field field) {
   if (!may_be_subclass(draft)) return false;
-  const Fate* fate = fate_of(field);
+  const Deprecation* deprecation = deprecation_of(field);
   // An old name that wins over its successor must not be written beside it.
-  if (fate && fate->step == StepKind::rename && !fate->successor_wins &&
-      has_taken_over(*fate, draft.target)) {
+  if (deprecation && deprecation->step == StepKind::rename && !deprecation->successor_wins &&
+      has_taken_over(*deprecation, draft.target)) {
     return false;
   }
   const std::string_view name = name_in_subclass(draft, field);
@@ -92,8 +92,8 @@ bool must_be_written(const Draft& draft, Field field) {
 bool is_projects_field(const Draft& draft, Field field) {
   const OwnClass* own = draft.config.own_class.get();
   return own && std::ranges::any_of(own->fields, [&](Field declared) {
-           const Fate* fate = fate_of(declared);
-           return (declared == field || (fate && fate->successor == field)) &&
+           const Deprecation* deprecation = deprecation_of(declared);
+           return (declared == field || (deprecation && deprecation->successor == field)) &&
                   (draft.slots[declared].input || draft.slots[field].input);
          });
 }

@@ -1,12 +1,12 @@
-// The declared steps of schemas/fates.json: forwards each folds an old field into its successor,
-// and backwards it unfolds the successor again.
+// The declared steps of schemas/deprecations.json: forwards each folds an old field into its
+// successor, and backwards it unfolds the successor again.
 #include <algorithm>
 #include <cmath>
 
+#include "base/json_text.h"
+#include "base/text.h"
 #include "migrate/draft.h"
-#include "run/renames.h"
-#include "value/json_text.h"
-#include "value/text.h"
+#include "model/renames.h"
 
 namespace trainargs {
 namespace {
@@ -24,49 +24,55 @@ bool has_own_value(const Draft& draft, Field field) {
 }
 
 /// The constructor goes by the old name only while the new one is null.
-void fold_alias(Draft& draft, const Fate& fate) {
-  if (draft[fate.successor].is_null()) draft.clear(fate.successor);
-  const bool is_overruled = draft.wanted[fate.successor] != &draft.target_default(fate.successor) &&
-                            draft.slots[fate.successor].input && has(draft.source, fate.successor);
-  if (draft[fate.field].is_null() || (is_overruled && !draft.slots[fate.field].fixed)) return;
-  if (draft.slots[fate.field].stated || draft[fate.field] != draft.target_default(fate.field))
-    draft.move(fate.field, fate.successor, draft[fate.field], Action::renamed);
+void fold_alias(Draft& draft, const Deprecation& deprecation) {
+  if (draft[deprecation.successor].is_null()) draft.clear(deprecation.successor);
+  const bool is_overruled =
+      draft.wanted[deprecation.successor] != &draft.target_default(deprecation.successor) &&
+      draft.slots[deprecation.successor].input && has(draft.source, deprecation.successor);
+  if (draft[deprecation.field].is_null() || (is_overruled && !draft.slots[deprecation.field].fixed))
+    return;
+  if (draft.slots[deprecation.field].stated ||
+      draft[deprecation.field] != draft.target_default(deprecation.field))
+    draft.move(deprecation.field, deprecation.successor, draft[deprecation.field], Action::renamed);
 }
 
-void fold_rename(Draft& draft, const Fate& fate) {
-  if (fate.successor_wins) return fold_alias(draft, fate);
-  const Value& old = draft[fate.field];
+void fold_rename(Draft& draft, const Deprecation& deprecation) {
+  if (deprecation.successor_wins) return fold_alias(draft, deprecation);
+  const Value& old = draft[deprecation.field];
   // A value that changes nothing is still its author's, unless the successor is there too.
-  const bool stands_alone = draft.slots[fate.field].stated && !draft.slots[fate.successor].input &&
+  const bool stands_alone = draft.slots[deprecation.field].stated &&
+                            !draft.slots[deprecation.successor].input &&
                             keeps_meaning_when_renamed(old);
   if (overrides_successor(old) || stands_alone)
-    draft.move(fate.field, fate.successor, old, Action::renamed);
+    draft.move(deprecation.field, deprecation.successor, old, Action::renamed);
 }
 
-void fold_value(Draft& draft, const Fate& fate) {
-  std::optional<Value> folded = folded_value(fate, draft[fate.field], draft[fate.successor]);
+void fold_value(Draft& draft, const Deprecation& deprecation) {
+  std::optional<Value> folded =
+      folded_value(deprecation, draft[deprecation.field], draft[deprecation.successor]);
   if (!folded) return;
-  if (fate.step == StepKind::member && draft[fate.successor].string()) {
-    draft.cannot_carry(
-        name_of(fate.field), draft.span(fate.field),
-        concat("`", name_of(fate.field), "` belongs in the file that `accelerator_config` names"),
-        "put it there");
+  if (deprecation.step == StepKind::member && draft[deprecation.successor].string()) {
+    draft.cannot_carry(name_of(deprecation.field), draft.span(deprecation.field),
+                       concat("`", name_of(deprecation.field),
+                              "` belongs in the file that `accelerator_config` names"),
+                       "put it there");
     return;
   }
-  draft.move(fate.field, fate.successor, std::move(*folded), Action::converted);
+  draft.move(deprecation.field, deprecation.successor, std::move(*folded), Action::converted);
 }
 
-void fold_hub_repository(Draft& draft, const Fate& fate) {
+void fold_hub_repository(Draft& draft, const Deprecation& deprecation) {
   const std::string_view owner = draft[Field::push_to_hub_organization].text();
   const std::string_view folder = folder_name(draft[Field::output_dir]);
   std::string_view name = draft[Field::push_to_hub_model_id].text();
   if (owner.empty() && name == folder && draft.is_snapshot())
     draft.clear(Field::push_to_hub_model_id, Action::derived);
-  if (!draft[fate.field].truthy()) return;
+  if (!draft[deprecation.field].truthy()) return;
   if (name.empty()) name = folder;
   const Value repository = owner.empty() ? std::string(name) : concat(owner, "/", name);
   for (const Field part : {Field::push_to_hub_model_id, Field::push_to_hub_organization}) {
-    if (draft[part].truthy()) draft.move(part, fate.successor, repository, Action::converted);
+    if (draft[part].truthy())
+      draft.move(part, deprecation.successor, repository, Action::converted);
   }
 }
 
@@ -144,62 +150,63 @@ void fold_warmup(Draft& draft) {
   }
 }
 
-void fold(Draft& draft, const Fate& fate) {
-  switch (fate.step) {
-    case StepKind::rename: return fold_rename(draft, fate);
-    case StepKind::hub_repository: return fold_hub_repository(draft, fate);
+void fold(Draft& draft, const Deprecation& deprecation) {
+  switch (deprecation.step) {
+    case StepKind::rename: return fold_rename(draft, deprecation);
+    case StepKind::hub_repository: return fold_hub_repository(draft, deprecation);
     case StepKind::warmup: return fold_warmup(draft);
     case StepKind::word:
-      if (behaves(draft.target, Behaviour::debug_is_words)) fold_value(draft, fate);
+      if (behaves(draft.target, Behaviour::debug_is_words)) fold_value(draft, deprecation);
       return;
     case StepKind::member:
     case StepKind::on_off:
-    case StepKind::list_item: return fold_value(draft, fate);
+    case StepKind::list_item: return fold_value(draft, deprecation);
     case StepKind::none:
     case StepKind::fsdp: return;
   }
 }
 
-void unfold_member(Draft& draft, const Fate& fate) {
-  const Value* member = draft[fate.successor].find(name_of(fate.field));
+void unfold_member(Draft& draft, const Deprecation& deprecation) {
+  const Value* member = draft[deprecation.successor].find(name_of(deprecation.field));
   if (!member) return;
-  Mapping rest = *draft[fate.successor].mapping();
-  erase_member(rest, name_of(fate.field));
-  draft.move(fate.successor, fate.field, *member, Action::converted);
-  if (!rest.empty()) draft.set(fate.successor, std::move(rest));
+  Mapping rest = *draft[deprecation.successor].mapping();
+  erase_member(rest, name_of(deprecation.field));
+  draft.move(deprecation.successor, deprecation.field, *member, Action::converted);
+  if (!rest.empty()) draft.set(deprecation.successor, std::move(rest));
 }
 
-void unfold(Draft& draft, const Fate& fate) {
-  const Value& value = draft[fate.successor];
-  const bool is_set = draft.slots[fate.successor].input || draft.slots[fate.successor].stated ||
-                      draft.slots[fate.field].moved_to == fate.successor;
-  switch (fate.step) {
+void unfold(Draft& draft, const Deprecation& deprecation) {
+  const Value& value = draft[deprecation.successor];
+  const bool is_set = draft.slots[deprecation.successor].input ||
+                      draft.slots[deprecation.successor].stated ||
+                      draft.slots[deprecation.field].moved_to == deprecation.successor;
+  switch (deprecation.step) {
     case StepKind::rename:
       // A choice that only the successor has is given up under the successor's name.
-      if (is_set && (info(fate.field).choices.empty() ||
-                     releases_with_choice(fate.successor, value.text()).empty() ||
-                     !releases_with_choice(fate.field, value.text()).empty())) {
-        draft.move(fate.successor, fate.field, value, Action::renamed);
+      if (is_set && (info(deprecation.field).choices.empty() ||
+                     releases_with_choice(deprecation.successor, value.text()).empty() ||
+                     !releases_with_choice(deprecation.field, value.text()).empty())) {
+        draft.move(deprecation.successor, deprecation.field, value, Action::renamed);
       }
       return;
-    case StepKind::member: return unfold_member(draft, fate);
+    case StepKind::member: return unfold_member(draft, deprecation);
     case StepKind::on_off:
-      if (value.text() == fate.value)
-        draft.move(fate.successor, fate.field, true, Action::converted);
+      if (value.text() == deprecation.value)
+        draft.move(deprecation.successor, deprecation.field, true, Action::converted);
       return;
     case StepKind::list_item:
-      if (value.list() && std::ranges::count(*value.list(), Value(fate.value)) > 0) {
+      if (value.list() && std::ranges::count(*value.list(), Value(deprecation.value)) > 0) {
         List rest = *value.list();
-        std::erase(rest, Value(fate.value));
-        draft.move(fate.successor, fate.field, true, Action::converted);
-        if (!rest.empty()) draft.set(fate.successor, std::move(rest));
+        std::erase(rest, Value(deprecation.value));
+        draft.move(deprecation.successor, deprecation.field, true, Action::converted);
+        if (!rest.empty()) draft.set(deprecation.successor, std::move(rest));
       }
       return;
     case StepKind::hub_repository:
       if (const std::size_t slash = value.text().find('/'); value.truthy()) {
         if (slash != std::string_view::npos)
           draft.set(Field::push_to_hub_organization, value.text().substr(0, slash));
-        draft.move(fate.successor, Field::push_to_hub_model_id, last_part(value.text(), '/'),
+        draft.move(deprecation.successor, Field::push_to_hub_model_id, last_part(value.text(), '/'),
                    Action::converted);
       }
       return;
@@ -222,40 +229,41 @@ void unfold_warmup(Draft& draft) {
 void apply_steps(Draft& draft) {
   settle_warmup_steps(draft);
   const Release later = std::max(draft.source, draft.target);
-  for (const Fate& fate : kFates) {
-    if (fate.step == StepKind::none || fate.step == StepKind::fsdp) continue;
-    Slot& slot = draft.slots[fate.field];
+  for (const Deprecation& deprecation : kDeprecations) {
+    if (deprecation.step == StepKind::none || deprecation.step == StepKind::fsdp) continue;
+    Slot& slot = draft.slots[deprecation.field];
     // Where both names still stand, the old one wins, so the other's value would be a spare key.
-    if (fate.step == StepKind::rename && draft.is_snapshot() && draft.is_moving() && !slot.stated &&
-        !has_taken_over(fate, later) && has(later, fate.successor)) {
-      fold_rename(draft, fate);
+    if (deprecation.step == StepKind::rename && draft.is_snapshot() && draft.is_moving() &&
+        !slot.stated && !has_taken_over(deprecation, later) && has(later, deprecation.successor)) {
+      fold_rename(draft, deprecation);
     }
-    if (!has_taken_over(fate, later) &&
-        !(fate.applies.contains(later) && draft.slots[fate.successor].input))
+    if (!has_taken_over(deprecation, later) &&
+        !(deprecation.applies.contains(later) && draft.slots[deprecation.successor].input))
       continue;
-    if (draft.is_snapshot() && has_taken_over(fate, draft.source) && !slot.fixed) {
+    if (draft.is_snapshot() && has_taken_over(deprecation, draft.source) && !slot.fixed) {
       // The constructor has done the folding, and the Trainer went by the successor.
-      if (draft[fate.field] != *default_settings(draft.source)[fate.field])
+      if (draft[deprecation.field] != *default_settings(draft.source)[deprecation.field])
         slot.action = Action::derived;
-    } else if (draft.is_snapshot() || has_own_value(draft, fate.field)) {
-      fold(draft, fate);
+    } else if (draft.is_snapshot() || has_own_value(draft, deprecation.field)) {
+      fold(draft, deprecation);
     }
     const bool stays =
-        fate.step == StepKind::word && !behaves(draft.target, Behaviour::debug_is_words);
-    if (!stays && !draft.keeps(name_of(fate.field))) draft.clear(fate.field);
+        deprecation.step == StepKind::word && !behaves(draft.target, Behaviour::debug_is_words);
+    if (!stays && !draft.keeps(name_of(deprecation.field))) draft.clear(deprecation.field);
   }
   if (!draft.needs_converting()) return;
   save_at_evaluations(draft);
-  for (std::size_t index = kFates.size(); index-- > 0;) {
-    const Fate& fate = kFates[index];
-    if (fate.step == StepKind::warmup) {
+  for (std::size_t index = kDeprecations.size(); index-- > 0;) {
+    const Deprecation& deprecation = kDeprecations[index];
+    if (deprecation.step == StepKind::warmup) {
       const bool was_ratio =
           draft.is_assumed() || behaves(draft.source, Behaviour::warmup_steps_take_a_ratio);
       if (was_ratio && !behaves(draft.target, Behaviour::warmup_steps_take_a_ratio))
         unfold_warmup(draft);
-    } else if (draft.target < info(fate.successor).releases.first() &&
-               (has(draft.target, fate.field) || fate.field == Field::evaluation_strategy)) {
-      unfold(draft, fate);
+    } else if (draft.target < info(deprecation.successor).releases.first() &&
+               (has(draft.target, deprecation.field) ||
+                deprecation.field == Field::evaluation_strategy)) {
+      unfold(draft, deprecation);
     }
   }
 }

@@ -1,10 +1,10 @@
 // Where the target's Trainer makes another run of the same settings.
 #include <algorithm>
 
+#include "base/text.h"
 #include "migrate/draft.h"
-#include "run/reading.h"
-#include "run/trainer_ways.h"
-#include "value/text.h"
+#include "model/reading.h"
+#include "model/trainer_ways.h"
 
 namespace trainargs {
 namespace {

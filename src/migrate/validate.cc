@@ -1,12 +1,12 @@
 // Valid or not written: the output is held against `check` and the published schema.
 #include <algorithm>
 
+#include "base/json_text.h"
+#include "base/text.h"
 #include "catalog/validator.h"
-#include "check/check.h"
 #include "migrate/draft.h"
-#include "run/spelling.h"
-#include "value/json_text.h"
-#include "value/text.h"
+#include "project/configs/spelling.h"
+#include "rules/check.h"
 
 namespace trainargs {
 namespace {

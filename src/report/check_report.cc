@@ -1,9 +1,9 @@
 #include "report/check_report.h"
 
+#include "base/utf8.h"
 #include "report/findings.h"
 #include "report/text_diff.h"
-#include "value/secrets.h"
-#include "value/utf8.h"
+#include "secrets/secrets.h"
 
 namespace trainargs {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "engine/check_file.h"
+#include "engine/check.h"
 #include "report/style.h"
 
 namespace trainargs {

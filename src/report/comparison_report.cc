@@ -8,29 +8,29 @@ namespace trainargs {
 namespace {
 
 /// As a member of a list at this depth of a JSON document.
-Screened list_item(const Value& value, std::size_t depth) {
+Redacted list_item(const Value& value, std::size_t depth) {
   const std::string document = json_document(value, true);
   std::string text;
   for (const std::string_view line : split(document, "\n"))
     text.append("\n").append(2 * depth, ' ').append(line);
-  return screen(std::move(text));
+  return redact(std::move(text));
 }
 
 void write_difference(const Setting& setting, std::size_t runs, const Output& output) {
   constexpr std::size_t kDepth = 4;
-  const Screened comma = screen(",");
-  const Screened null = list_item({}, kDepth);
-  std::vector<Screened> items;
+  const Redacted comma = redact(",");
+  const Redacted null = list_item({}, kDepth);
+  std::vector<Redacted> items;
   items.reserve(setting.values.size());
   for (const Value& value : setting.values) items.push_back(list_item(value, kDepth));
-  Screened text =
-      screen(concat("\n    {\n      \"key\": ", json_line(setting.key), ",\n      \"values\": ["));
+  Redacted text =
+      redact(concat("\n    {\n      \"key\": ", json_line(setting.key), ",\n      \"values\": ["));
   auto use = setting.uses.begin();
   for (std::size_t run = 0; run < runs; ++run) {
     if (run > 0) text += comma;
     text += use != setting.uses.end() && use->run == run ? items[use++->value] : null;
   }
-  output(text += screen("\n      ]\n    }"));
+  output(text += redact("\n      ]\n    }"));
 }
 
 /// It has a value for each run and setting, so only one setting's are held at a time.
@@ -48,12 +48,12 @@ void write_comparison_json(const ComparedRuns& runs, const Output& output) {
                                            {"effective_batch_sizes", std::move(batch_sizes)},
                                            {"differences", List()}});
   head.resize(head.rfind(']'));
-  output(screen(std::move(head)));
+  output(redact(std::move(head)));
   for (const Setting& setting : runs.differences) {
-    if (&setting != runs.differences.data()) output(screen(","));
+    if (&setting != runs.differences.data()) output(redact(","));
     write_difference(setting, runs.labels.size(), output);
   }
-  output(screen(runs.differences.empty() ? "]\n}\n" : "\n  ]\n}\n"));
+  output(redact(runs.differences.empty() ? "]\n}\n" : "\n  ]\n}\n"));
 }
 
 /// The effective batch size and the devices, which are no settings and count as no difference.
@@ -86,7 +86,7 @@ void write_comparison(const ComparedRuns& runs, const Style& style, std::size_t 
   const ComparisonText text{runs.labels, shown, sizes.size(), style, width, output};
   if (!shown.empty() && !write_grid(text)) write_summary(text);
   const std::size_t count = runs.differences.size();
-  output(screen(concat(count == 0 ? "no differences" : count_of(count, "difference"),
+  output(redact(concat(count == 0 ? "no differences" : count_of(count, "difference"),
                        ", as of Transformers ", name_of(runs.release), "\n")));
 }
 

@@ -1,7 +1,7 @@
 // The formats of `diff`.
 #pragma once
 
-#include "engine/compare_runs.h"
+#include "engine/diff.h"
 #include "report/style.h"
 #include "report/table.h"
 

@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
+#include "base/utf8.h"
 #include "compare/settings_table.h"
 #include "report/style.h"
 #include "report/table.h"
-#include "value/utf8.h"
 
 namespace trainargs {
 
@@ -32,7 +32,7 @@ struct ComparisonText {
   std::size_t width;
   const Output& output;
 
-  void write_line(std::string_view line) const { output(screen(concat(line, "\n"))); }
+  void write_line(std::string_view line) const { output(redact(concat(line, "\n"))); }
 };
 
 /// A cell for each run and setting. False, with nothing written, if there is no room for that.

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
-#include "value/json_text.h"
-#include "value/text.h"
-#include "value/utf8.h"
+#include "base/json_text.h"
+#include "base/text.h"
+#include "base/utf8.h"
 
 namespace trainargs {
 namespace {
@@ -24,9 +24,9 @@ bool would_be_converted(std::string_view text) {
 
 std::string cell_text(const Value& value) {
   if (value.is_null()) return {};
-  if (!value.string() && !value.gap()) return json_line(value);
-  const bool is_object = value.gap() && value.gap()->kind != Gap::Kind::expansion;
-  const std::string_view label = value.gap() ? value.gap()->label : value.text();
+  if (!value.string() && !value.unknown()) return json_line(value);
+  const bool is_object = value.unknown() && value.unknown()->kind != Unknown::Kind::expansion;
+  const std::string_view label = value.unknown() ? value.unknown()->label : value.text();
   const std::string text = printable(is_object ? concat("<", label, ">") : label);
   return would_be_converted(trim(text)) ? concat("'", text) : text;
 }

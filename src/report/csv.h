@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "value/value.h"
+#include "base/value.h"
 
 namespace trainargs {
 

@@ -1,11 +1,11 @@
 #include "report/explain.h"
 
+#include "base/text.h"
 #include "catalog/deepspeed.h"
 #include "catalog/fields.h"
 #include "catalog/fsdp_keys.h"
 #include "catalog/rules.h"
 #include "report/style.h"
-#include "value/text.h"
 
 namespace trainargs {
 namespace {
@@ -30,12 +30,14 @@ std::string history(const std::vector<std::pair<std::string, ReleaseSet>>& eras,
   return join(parts, "; ");
 }
 
-std::string fate_text(const Fate& fate) {
-  if (fate.kind == FateKind::renamed) return concat("renamed to ", name_of(fate.successor));
-  if (fate.kind == FateKind::converted) return concat("converted to ", name_of(fate.successor));
-  return concat(
-      fate.kind == FateKind::no_effect ? "no effect on the model: " : "cannot be carried: ",
-      fate.help);
+std::string deprecation_text(const Deprecation& deprecation) {
+  if (deprecation.kind == DeprecationKind::renamed)
+    return concat("renamed to ", name_of(deprecation.successor));
+  if (deprecation.kind == DeprecationKind::converted)
+    return concat("converted to ", name_of(deprecation.successor));
+  return concat(deprecation.kind == DeprecationKind::no_effect ? "no effect on the model: "
+                                                               : "cannot be carried: ",
+                deprecation.help);
 }
 
 std::string explain_field(Field field) {
@@ -61,10 +63,11 @@ std::string explain_field(Field field) {
                     ? std::string(choice.value)
                     : concat(choice.value, " (", describe(choice.releases), ")"));
   }
-  if (const Fate* fate = fate_of(field)) out += line("fate", fate_text(*fate));
-  for (const Fate& fate : kFates) {
-    if (fate.successor == field && fate.field != field)
-      out += line("replaces", name_of(fate.field));
+  if (const Deprecation* deprecation = deprecation_of(field))
+    out += line("fate", deprecation_text(*deprecation));
+  for (const Deprecation& deprecation : kDeprecations) {
+    if (deprecation.successor == field && deprecation.field != field)
+      out += line("replaces", name_of(deprecation.field));
   }
   return out;
 }

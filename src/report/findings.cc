@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "base/json_text.h"
+#include "base/utf8.h"
 #include "catalog/rules.h"
-#include "value/json_text.h"
-#include "value/secrets.h"
-#include "value/utf8.h"
+#include "secrets/secrets.h"
 
 namespace trainargs {
 namespace {

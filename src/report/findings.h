@@ -4,9 +4,9 @@
 #include <optional>
 #include <string>
 
+#include "base/diagnostic.h"
+#include "base/source.h"
 #include "report/style.h"
-#include "value/diagnostic.h"
-#include "value/source.h"
 
 namespace trainargs {
 

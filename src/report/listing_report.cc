@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include "base/utf8.h"
 #include "catalog/rules.h"
 #include "report/csv.h"
-#include "value/utf8.h"
 
 namespace trainargs {
 namespace {
@@ -19,7 +19,7 @@ Value secret_value(const ListedRun& run) {
 
 void write_listing_json(const Listing& listing, const Output& output) {
   output(
-      screen(concat("{\"report_version\": ", std::to_string(kReportVersion), ",\n \"runs\": [")));
+      redact(concat("{\"report_version\": ", std::to_string(kReportVersion), ",\n \"runs\": [")));
   for (const ListedRun& run : listing.runs) {
     List releases;
     for (const Release release : run.releases) releases.emplace_back(name_of(release));
@@ -39,16 +39,16 @@ void write_listing_json(const Listing& listing, const Output& output) {
                         {"settings", std::move(settings)},
                         {"error", std::move(error)}},
                 true);
-    output(screen(std::move(text)));
+    output(redact(std::move(text)));
   }
-  output(screen("]}\n"));
+  output(redact("]}\n"));
 }
 
 void write_csv(const Listing& listing, const Output& output) {
   List cells{"path", "class", "release", "devices", "effective_batch_size", "secret"};
   cells.insert(cells.end(), listing.columns.begin(), listing.columns.end());
   cells.emplace_back("error");
-  output(screen(csv_line(cells)));
+  output(redact(csv_line(cells)));
   for (const ListedRun& run : listing.runs) {
     // As a number, 4.50 would be 4.5.
     const std::string release = run.releases.empty() ? "" : concat("v", describe(run.releases));
@@ -60,7 +60,7 @@ void write_csv(const Listing& listing, const Output& output) {
              secret_value(run)};
     cells.insert(cells.end(), run.settings.begin(), run.settings.end());
     cells.emplace_back(run.failure ? concat(name_of(*run.failure), ": ", run.cause) : "");
-    output(screen(csv_line(cells)));
+    output(redact(csv_line(cells)));
   }
 }
 
@@ -135,9 +135,9 @@ std::size_t write_listing_text(const Listing& listing, const Style& style,
   const Columns columns = fitted_columns(rows, layout);
   for (const ListedCells& row : rows) {
     const std::string line = columns.line(row);
-    output(screen(concat(&row == rows.data() ? style.bold(line) : line, "\n")));
+    output(redact(concat(&row == rows.data() ? style.bold(line) : line, "\n")));
   }
-  output(screen(closing(listing)));
+  output(redact(closing(listing)));
   const std::size_t wanted = layout.columns_were_chosen ? rows[0].size() : kFixed.size();
   return wanted - std::min(wanted, columns.count());
 }

@@ -1,7 +1,7 @@
 // The formats of `list`.
 #pragma once
 
-#include "engine/list_runs.h"
+#include "engine/list.h"
 #include "report/style.h"
 #include "report/table.h"
 

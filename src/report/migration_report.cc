@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "base/json_text.h"
+#include "base/utf8.h"
 #include "report/findings.h"
-#include "value/json_text.h"
-#include "value/utf8.h"
 
 namespace trainargs {
 namespace {

@@ -4,7 +4,7 @@
 #include <array>
 #include <string>
 
-#include "engine/convert.h"
+#include "engine/migrate.h"
 #include "report/style.h"
 
 namespace trainargs {

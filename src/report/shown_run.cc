@@ -1,6 +1,6 @@
 #include "report/shown_run.h"
 
-#include "value/utf8.h"
+#include "base/utf8.h"
 
 namespace trainargs {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "engine/inspect.h"
+#include "engine/show.h"
 #include "report/style.h"
 
 namespace trainargs {

@@ -3,9 +3,9 @@
 #include <string>
 #include <string_view>
 
-#include "value/diagnostic.h"
-#include "value/json_text.h"
-#include "value/text.h"
+#include "base/diagnostic.h"
+#include "base/json_text.h"
+#include "base/text.h"
 
 namespace trainargs {
 

@@ -5,9 +5,9 @@
 #include <unordered_map>
 #include <utility>
 
-#include "engine/walk.h"
-#include "value/text.h"
-#include "value/utf8.h"
+#include "base/text.h"
+#include "base/utf8.h"
+#include "project/walk.h"
 
 namespace trainargs {
 namespace {
@@ -62,7 +62,7 @@ std::size_t display_width(std::string_view text) {
 std::string cut_to(std::string_view text, std::size_t width) {
   constexpr std::string_view kDots = "...";
   if (display_width(text) <= width) return std::string(text);
-  const std::string safe = screen(std::string(text)).text();
+  const std::string safe = redact(std::string(text)).text();
   const std::size_t kept = width - std::min(width, kDots.size());
   const std::string_view head = std::string_view(safe).substr(0, start_within(safe, kept / 2));
   const std::size_t room = kept - display_width(head);

@@ -7,12 +7,12 @@
 #include <string_view>
 #include <vector>
 
-#include "value/screened.h"
+#include "secrets/redacted.h"
 
 namespace trainargs {
 
 /// Takes a long report piece by piece.
-using Output = std::function<void(const Screened&)>;
+using Output = std::function<void(const Redacted&)>;
 
 /// The cells that the text takes on a terminal: two for a Chinese character, none for an accent.
 [[nodiscard]] std::size_t display_width(std::string_view text);

@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "value/text.h"
-#include "value/utf8.h"
+#include "base/text.h"
+#include "base/utf8.h"
 
 namespace trainargs {
 namespace {

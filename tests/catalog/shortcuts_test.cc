@@ -3,11 +3,11 @@
 
 #include <limits>
 
+#include "base/json_text.h"
 #include "catalog/fields.h"
 #include "catalog/schema.h"
 #include "catalog/validator.h"
-#include "read/json.h"
-#include "value/json_text.h"
+#include "syntax/json/json.h"
 
 namespace trainargs {
 namespace {

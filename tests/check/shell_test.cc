@@ -1,11 +1,11 @@
 // The shell reader, and the line between a launcher and its script.
-#include "read/shell.h"
+#include "syntax/shell/shell.h"
 
 #include <algorithm>
 
 #include "../support/sandbox.h"
-#include "read/failure.h"
-#include "read/launch.h"
+#include "base/failure.h"
+#include "syntax/shell/launch.h"
 
 namespace trainargs {
 namespace {

@@ -3,9 +3,9 @@
 #include <map>
 
 #include "../cli/fixtures.h"
-#include "engine/check_file.h"
-#include "engine/convert.h"
-#include "read/failure.h"
+#include "base/failure.h"
+#include "engine/check.h"
+#include "engine/migrate.h"
 
 namespace trainargs {
 namespace {

@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <string_view>
 
-#include "value/value.h"
+#include "base/value.h"
 
 namespace trainargs {
 

@@ -1,9 +1,9 @@
 // Feeds text to the reader of each kind of dependency file, and checks what must always hold.
 #include <cstdint>
 
+#include "base/utf8.h"
 #include "claims.h"
-#include "read/dependencies.h"
-#include "value/utf8.h"
+#include "syntax/requirements/dependencies.h"
 
 namespace trainargs {
 namespace {

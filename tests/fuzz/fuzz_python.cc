@@ -1,11 +1,11 @@
 // Feeds bytes to the reader of Python, or to that of notebooks if they start with a brace.
 #include <cstdint>
 
+#include "base/failure.h"
 #include "claims.h"
-#include "python/lineage.h"
-#include "python/magics.h"
-#include "python/notebook.h"
-#include "read/failure.h"
+#include "project/index/lineage.h"
+#include "syntax/python/magics.h"
+#include "syntax/python/notebook.h"
 
 namespace trainargs::python {
 namespace {

@@ -1,11 +1,11 @@
 // Feeds bytes to the reader that TRAINARGS_FUZZED_NAME selects, and checks what must always hold.
 #include <cstdint>
 
+#include "base/json_text.h"
 #include "claims.h"
-#include "read/document.h"
-#include "read/json.h"
-#include "value/json_text.h"
-#include "value/secrets.h"
+#include "secrets/secrets.h"
+#include "syntax/document.h"
+#include "syntax/json/json.h"
 
 #ifndef TRAINARGS_FUZZED_NAME
 #define TRAINARGS_FUZZED_NAME "input"  // the content decides
@@ -36,7 +36,7 @@ void check_words(const std::vector<Word>& words, std::string_view text) {
 void check_document(const Document& document, std::string_view text) {
   check_spans(document.root, text);
   const Value again = read_inner_json(json_document(document.root));
-  require(has_gap(document.root) || again == document.root, "the tree survives as JSON");
+  require(holds_unknown(document.root) || again == document.root, "the tree survives as JSON");
   for (const CommandLine& line : document.commands) {
     check_span(line.span, text);
     check_words(line.positionals, text);

@@ -1,20 +1,18 @@
 # tools/fuzz sets the compiler and its flags.
-readers = [stages[-3], stages[-2], stages[-1]]  # read, value and system
-
 foreach name : ['pickle', 'json', 'yaml', 'shell', 'markdown']
   executable('fuzz-' + name, 'fuzz_reader.cc',
     cpp_args: '-DTRAINARGS_FUZZED_NAME="input.' + (name == 'shell' ? 'sh' : name) + '"',
     link_args: '-fsanitize=fuzzer',
-    link_with: readers,
+    link_with: stages,
     dependencies: common)
 endforeach
 
 executable('fuzz-dependencies', 'fuzz_dependencies.cc',
   link_args: '-fsanitize=fuzzer',
-  link_with: readers,
+  link_with: stages,
   dependencies: common)
 
 executable('fuzz-python', 'fuzz_python.cc',
   link_args: '-fsanitize=fuzzer',
-  link_with: [stages[-4]] + readers,
+  link_with: stages,
   dependencies: common)

@@ -1,7 +1,7 @@
 // FSDP across dialects, versions and releases.
+#include "base/json_text.h"
+#include "base/limits.h"
 #include "migrated.h"
-#include "read/limits.h"
-#include "value/json_text.h"
 
 namespace trainargs {
 namespace {

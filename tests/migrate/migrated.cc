@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "run/config.h"
+#include "project/configs/config.h"
 
 namespace trainargs {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "catalog/fields.h"
 #include "migrated.h"
-#include "run/config.h"
-#include "run/prefixes.h"
+#include "model/prefixes.h"
+#include "project/configs/config.h"
 
 namespace trainargs {
 namespace {

@@ -5,10 +5,10 @@
 namespace trainargs {
 namespace {
 
-TEST_CASE("every removed or deprecated field has a fate") {
+TEST_CASE("every removed or deprecated field has a deprecation") {
   for (const Field field : kAllFields) {
     CAPTURE(name_of(field));
-    CHECK((fate_of(field) == nullptr) == (has(kLatest, field) && !is_alias(field, kLatest)));
+    CHECK((deprecation_of(field) == nullptr) == (has(kLatest, field) && !is_alias(field, kLatest)));
   }
 }
 

@@ -1,5 +1,5 @@
 // A subclass's own fields on their way to another version of its library.
-#include "run/subclass.h"
+#include "model/classes/subclass.h"
 
 #include "catalog/fields.h"
 #include "migrated.h"

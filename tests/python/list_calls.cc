@@ -4,13 +4,13 @@
 #include <iostream>
 #include <sstream>
 
-#include "python/magics.h"
-#include "python/notebook.h"
-#include "python/program.h"
-#include "python/tree.h"
-#include "read/encoding.h"
-#include "read/failure.h"
-#include "value/json_text.h"
+#include "base/failure.h"
+#include "base/json_text.h"
+#include "project/evaluator/program.h"
+#include "syntax/encoding.h"
+#include "syntax/python/magics.h"
+#include "syntax/python/notebook.h"
+#include "syntax/python/tree.h"
 
 namespace trainargs::python {
 namespace {
@@ -47,7 +47,8 @@ Value keywords_in(const Program& program) {
   for (const Object& object : program.objects) {
     for (const Entry& entry : object.keywords) {
       const Span& span = entry.value.span();
-      if (has_gap(entry.value) || span.form == Form::block || span.form == Form::plain) continue;
+      if (holds_unknown(entry.value) || span.form == Form::block || span.form == Form::plain)
+        continue;
       keywords.emplace_back(List{number(span.begin), number(span.end), entry.value});
     }
   }

@@ -1,11 +1,11 @@
 #include <doctest/doctest.h>
 
-#include "python/limits.h"
-#include "python/magics.h"
-#include "python/notebook.h"
-#include "python/program.h"
-#include "read/failure.h"
-#include "value/json_text.h"
+#include "base/failure.h"
+#include "base/json_text.h"
+#include "project/evaluator/program.h"
+#include "syntax/python/limits.h"
+#include "syntax/python/magics.h"
+#include "syntax/python/notebook.h"
 
 namespace trainargs::python {
 namespace {
@@ -26,7 +26,7 @@ std::string keywords(std::string_view code) {
   if (call.class_name.empty()) return "no call";
   std::vector<std::string> parts;
   for (const Entry& entry : call.keywords) {
-    parts.push_back(concat(entry.key, "=", entry.value.gap() ? "?" : json_line(entry.value)));
+    parts.push_back(concat(entry.key, "=", entry.value.unknown() ? "?" : json_line(entry.value)));
   }
   if (call.is_partial) parts.emplace_back("...");
   return join(parts, " ");

@@ -1,4 +1,4 @@
-#include "read/dependencies.h"
+#include "syntax/requirements/dependencies.h"
 
 #include "../support/sandbox.h"
 

@@ -1,4 +1,4 @@
-#include "read/encoding.h"
+#include "syntax/encoding.h"
 
 #include "reading.h"
 

@@ -1,4 +1,4 @@
-#include "read/limits.h"
+#include "base/limits.h"
 
 #include "reading.h"
 

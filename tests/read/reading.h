@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "../support/sandbox.h"
-#include "read/document.h"
+#include "syntax/document.h"
 
 namespace trainargs {
 

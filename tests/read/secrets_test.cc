@@ -1,10 +1,10 @@
-#include "value/secrets.h"
+#include "secrets/secrets.h"
 
 #include <algorithm>
 
+#include "base/utf8.h"
 #include "reading.h"
-#include "value/screened.h"
-#include "value/utf8.h"
+#include "secrets/redacted.h"
 
 namespace trainargs {
 namespace {
@@ -172,17 +172,17 @@ TEST_CASE("screening finds a secret in each escaped form") {
   const ReadResult file("a.yaml", concat("password: ", secret));
   for (const std::string& form : {secret, json_line(secret), json_line(json_line(secret)),
                                   markdown_text(secret), shortened(secret, 7)}) {
-    CHECK_FALSE(contains(screen(concat("a ", form, " b"), file.sources).text(), "Sesame"));
+    CHECK_FALSE(contains(redact(concat("a ", form, " b"), file.sources).text(), "Sesame"));
   }
-  CHECK(screen(concat("a ", fake_token())).text() == concat("a ", repeated("*", 39)));
-  CHECK_FALSE(contains(screen(markdown_text(fake_token())).text(), "aB3"));
+  CHECK(redact(concat("a ", fake_token())).text() == concat("a ", repeated("*", 39)));
+  CHECK_FALSE(contains(redact(markdown_text(fake_token())).text(), "aB3"));
 }
 
 TEST_CASE("a secret that is an ordinary word or number does not garble a report") {
   const ReadResult file("a.yaml", "password: severity\napi_key: '12345678'\nsecret: learning_rate");
   const std::string report = R"({"severity": "error", "learning_rate": 12345678})";
   CHECK(file.findings.all().size() == 3);
-  CHECK(screen(report, file.sources).text() == report);
+  CHECK(redact(report, file.sources).text() == report);
 }
 
 }  // namespace

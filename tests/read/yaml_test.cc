@@ -1,7 +1,7 @@
-#include "read/yaml.h"
+#include "syntax/yaml/yaml.h"
 
-#include "read/yaml_scalar.h"
 #include "reading.h"
+#include "syntax/yaml/yaml_scalar.h"
 
 namespace trainargs {
 namespace {
@@ -26,7 +26,7 @@ TEST_CASE("a float can be respelled so that PyYAML reads it") {
 TEST_CASE("YAML tags decide the type, and an unknown one gives an unknown value") {
   CHECK(yaml("[!!float 1e-5, !!str 1, !!int '3', !!str null]").line() ==
         R"([1e-05, "1", 3, "null"])");
-  CHECK(yaml("a: !ENV HOME").at("a").gap());
+  CHECK(yaml("a: !ENV HOME").at("a").unknown());
 }
 
 TEST_CASE("what yaml.dump makes of an object reads like its pickle") {

@@ -2,8 +2,8 @@
 
 #include <random>
 
-#include "read/checksum.h"
 #include "reading.h"
+#include "syntax/pickle/checksum.h"
 
 namespace trainargs {
 namespace {

@@ -7,7 +7,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "read/json.h"
+#include "syntax/json/json.h"
 
 namespace trainargs {
 

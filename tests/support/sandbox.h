@@ -7,9 +7,9 @@
 #include <string>
 #include <string_view>
 
-#include "value/json_text.h"
-#include "value/text.h"
-#include "value/value.h"
+#include "base/json_text.h"
+#include "base/text.h"
+#include "base/value.h"
 
 namespace trainargs {
 

@@ -1,4 +1,4 @@
-#include "system/glob.h"
+#include "base/system/glob.h"
 
 #include <doctest/doctest.h>
 #include <fnmatch.h>

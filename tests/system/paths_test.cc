@@ -1,4 +1,4 @@
-#include "system/paths.h"
+#include "base/system/paths.h"
 
 #include <doctest/doctest.h>
 

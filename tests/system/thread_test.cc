@@ -3,7 +3,7 @@
 
 #include <future>
 
-#include "system/system.h"
+#include "base/system/system.h"
 
 namespace trainargs {
 namespace {

@@ -2,8 +2,8 @@
 #include <random>
 
 #include "../support/sandbox.h"
+#include "base/quick_hash.h"
 #include "catalog/fields.h"
-#include "value/quick_hash.h"
 
 namespace trainargs {
 namespace {
@@ -55,7 +55,7 @@ TEST_CASE("a value of any type may take the place of any other, or of what holds
                      BigInteger{"99999999999999999999"},
                      List{1},
                      Mapping{{"seed", "a"}},
-                     Gap{Gap::Kind::object, std::string(40, 'g')}};
+                     Unknown{Unknown::Kind::object, std::string(40, 'g')}};
   for (const Value& wanted : samples) {
     for (Value value : samples) {
       value = wanted;

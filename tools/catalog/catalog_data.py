@@ -9,7 +9,7 @@ class Catalog:
     def __init__(self) -> None:
         self.data = history.load(releases_file.NAME)
         self.notes = history.load("field_notes.json")
-        self.fates = history.load("fates.json")
+        self.deprecations = history.load("deprecations.json")
         self.behaviours = history.load("behaviours.json")
         self.fsdp_keys = history.load("fsdp_keys.json")
         self.names = history.load("names.json")
@@ -25,7 +25,7 @@ class Catalog:
     def goes_in(self, field: str) -> str:
         """The first release without the field: as it happened, or else as announced."""
         later = self.releases[self.releases.index(list(self.having(field))[-1]) + 1 :]
-        return later[0] if later else str(self.fates["fields"][field]["goes_in"])
+        return later[0] if later else str(self.deprecations["fields"][field]["goes_in"])
 
     def order(self, release: str) -> list[str]:
         """The release's fields as declared, but output_dir first."""
@@ -47,10 +47,10 @@ class Catalog:
             if name not in self.notes
         ]
         found += [
-            f"fates.json: say what became of {name}"
+            f"deprecations.json: say what became of {name}"
             for name in self.data["fields"]
             if name not in self.facts[self.releases[-1]]["fields"]
-            and name not in self.fates["fields"]
+            and name not in self.deprecations["fields"]
         ]
         for release in self.releases:
             named = set(self.facts[release]["fsdp_keys"])

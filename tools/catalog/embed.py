@@ -158,16 +158,16 @@ class Tables:
             key.get("fsdp1_only", False),
         )
 
-    def fate(self, name: str, fate: dict[str, Any]) -> str:
+    def deprecation(self, name: str, deprecation: dict[str, Any]) -> str:
         return braces(
             f"Field::{name}",
-            f"FateKind::{identifier(fate['fate'])}",
-            "StepKind::" + fate.get("step", "none").replace("switch", "on_off"),
-            f"Field::{fate.get('to', name)}",
-            self.spans(f"{fate.get('from', '')}-"),
-            *(text(fate.get(member, "")) for member in ("value", "help")),
+            f"DeprecationKind::{identifier(deprecation['kind'])}",
+            "StepKind::" + deprecation.get("step", "none").replace("switch", "on_off"),
+            f"Field::{deprecation.get('to', name)}",
+            self.spans(f"{deprecation.get('from', '')}-"),
+            *(text(deprecation.get(member, "")) for member in ("value", "help")),
             text(self.catalog.goes_in(name)),
-            bool(fate.get("successor_wins")),
+            bool(deprecation.get("successor_wins")),
         )
 
     def source(self, rules: Mapping[str, str]) -> str:
@@ -179,14 +179,14 @@ class Tables:
         keys = [self.fsdp_key(name, key) for name, key in catalog.fsdp_keys.items()]
         self.export("kFsdpKeys", "FsdpKeyInfo", keys)
         self.export(
-            "kFates", "Fate", [self.fate(*item) for item in catalog.fates["fields"].items()]
+            "kDeprecations", "Deprecation", [self.deprecation(*item) for item in catalog.deprecations["fields"].items()]
         )
         substitutes = [
             braces(
                 f"Field::{s['field']}",
                 *(text(s.get(m, "")) for m in ("value", "becomes", "caveat")),
             )
-            for s in catalog.fates["values"]
+            for s in catalog.deprecations["values"]
         ]
         self.export("kSubstitutes", "Substitute", substitutes)
         layers = (history.SCHEMAS / "layer_classes.txt").read_text(encoding="utf-8").split()

@@ -1,4 +1,4 @@
-"""Compiles the libraries' classes and schemas/library_fates.json into rows of C++ tables."""
+"""Compiles the libraries' classes and schemas/library_deprecations.json into rows of C++ tables."""
 
 import json
 import re
@@ -33,7 +33,7 @@ class ClassTables:
     def __init__(self, out: Tables, versions: dict[str, list[Version]]) -> None:
         self.out = out
         self.versions = versions
-        self.fates = history.load("library_fates.json")
+        self.deprecations = history.load("library_deprecations.json")
         self.stock_fields: set[str] = set(out.catalog.data["fields"])
 
     def set_of(self, package: str, names: Iterable[str]) -> str:
@@ -53,8 +53,8 @@ class ClassTables:
         }
         return declared - self.stock_fields
 
-    def fate(self, package: str, name: str, field: str) -> Rule | None:
-        rules: list[Rule] = self.fates.get(package, {}).get("fields", [])
+    def deprecation(self, package: str, name: str, field: str) -> Rule | None:
+        rules: list[Rule] = self.deprecations.get(package, {}).get("fields", [])
         fitting = (r for r in rules if applies(r, name) and {field, "*"} & {*r["fields"].split()})
         return next(fitting, None)
 
@@ -63,12 +63,12 @@ class ClassTables:
             for before, after in pairwise(versions.values()):
                 present = self.own_fields(name, after) | self.stock_fields
                 for field in sorted(self.own_fields(name, before) - present):
-                    fate = self.fate(package, name, field)
-                    where = f"library_fates.json: {package} {after.first} removes {name}.{field}"
-                    if fate is None:
-                        yield f"{where}: give it a fate"
-                    elif "to" in fate and fate["to"] not in present:
-                        yield f"{where}, and has no {fate['to']} to rename it to"
+                    deprecation = self.deprecation(package, name, field)
+                    where = f"library_deprecations.json: {package} {after.first} removes {name}.{field}"
+                    if deprecation is None:
+                        yield f"{where}: give it a deprecation"
+                    elif "to" in deprecation and deprecation["to"] not in present:
+                        yield f"{where}, and has no {deprecation['to']} to rename it to"
 
     def field_rows(self, package: str, name: str, versions: dict[str, Version]) -> Iterator[str]:
         tables = {first: version.facts.get(name, {}) for first, version in versions.items()}
@@ -87,23 +87,23 @@ class ClassTables:
                     "inherited" not in facts,
                 )
 
-    def fate_rows(self, package: str, name: str, versions: dict[str, Version]) -> Iterator[str]:
+    def deprecation_rows(self, package: str, name: str, versions: dict[str, Version]) -> Iterator[str]:
         own = [self.own_fields(name, version) for version in versions.values()]
         removed = {field for before, after in pairwise(own) for field in before - after}
         for field in sorted(set.union(*own)):
-            fate = self.fate(package, name, field)
+            deprecation = self.deprecation(package, name, field)
             # A rename is known from the version that deprecates the old name.
-            if fate and (field in removed or "to" in fate):
+            if deprecation and (field in removed or "to" in deprecation):
                 yield braces(
                     text(field),
-                    f"FateKind::{identifier(fate['fate'])}",
-                    text(fate.get("to", "")),
-                    text(json.dumps(fate.get("idle", []))),
-                    text(fate.get("help", "")),
+                    f"DeprecationKind::{identifier(deprecation['kind'])}",
+                    text(deprecation.get("to", "")),
+                    text(json.dumps(deprecation.get("idle", []))),
+                    text(deprecation.get("help", "")),
                 )
 
     def meaning_rows(self, package: str, name: str, versions: dict[str, Version]) -> Iterator[str]:
-        told = self.fates.get(package, {})
+        told = self.deprecations.get(package, {})
         before = [{**rule, "means": rule["value"]} for rule in told.get("before", [])]
         for rule in before:
             del rule["value"]
@@ -122,7 +122,7 @@ class ClassTables:
                 )
 
     def refusal_rows(self, package: str, name: str, versions: dict[str, Version]) -> Iterator[str]:
-        for rule in self.fates.get(package, {}).get("refusals", []):
+        for rule in self.deprecations.get(package, {}).get("refusals", []):
             if applies(rule, name):
                 members = [first for first in versions if history.within(rule["in"], first)]
                 conditions = self.out.array("Condition", map(condition, rule["when"].split()))
@@ -133,7 +133,7 @@ class ClassTables:
             facts = {first: version.facts["classes"][name] for first, version in versions.items()}
             homes = eras({first: known["home"] for first, known in facts.items()})
             base_library, _, base = [*facts.values()][-1]["base"].rpartition(".")
-            end = self.fates.get(package, {}).get("classes", {}).get(name, {})
+            end = self.deprecations.get(package, {}).get("classes", {}).get(name, {})
             # "Unsloth*" on "trl.*" stands for one class on each of that library's.
             for each in self.classes(base_library) if base == "*" else [base]:
                 yield braces(
@@ -147,7 +147,7 @@ class ClassTables:
                     f"Library::{base_library or 'transformers'}",
                     text(each),
                     self.out.array("ClassField", self.field_rows(package, name, versions)),
-                    self.out.array("ClassFate", self.fate_rows(package, name, versions)),
+                    self.out.array("ClassDeprecation", self.deprecation_rows(package, name, versions)),
                     self.out.array("Meaning", self.meaning_rows(package, name, versions)),
                     self.out.array("Refusal", self.refusal_rows(package, name, versions)),
                     text(end.get("to", "")),

@@ -26,7 +26,7 @@ def source() -> str:
         f"constexpr LauncherFlag kRows[] = {{\n{body}}};",
         "constinit const std::span<const LauncherFlag> kLauncherFlags = kRows;",
     ]
-    return definitions("embed_launcher_flags", "read/launcher_flags.h", lines)
+    return definitions("embed_launcher_flags", "syntax/shell/launcher_flags.h", lines)
 
 
 if __name__ == "__main__":

@@ -56,7 +56,7 @@ class LibraryTables:
         return [braces(text(name), self.set_of(package, having[name])) for name in sorted(having)]
 
     def library(self, package: str) -> str:
-        settings, fates = self.settings[package], self.classes.fates.get(package, {})
+        settings, deprecations = self.settings[package], self.classes.deprecations.get(package, {})
         return braces(
             *map(text, (package, settings["title"], settings.get("module", ""))),
             settings.get("framework", False),
@@ -68,7 +68,7 @@ class LibraryTables:
             *(
                 self.out.array("FieldPair", (braces(*map(text, pair)) for pair in pairs.items()))
                 for pairs in (
-                    fates.get(name, {}) for name in ("switches", "derived", "filled_from")
+                    deprecations.get(name, {}) for name in ("switches", "derived", "filled_from")
                 )
             ),
         )
@@ -83,7 +83,7 @@ class LibraryTables:
         )
 
     def faults(self) -> list[str]:
-        kept = [package for package, told in self.settings.items() if told.get("has_fates")]
+        kept = [package for package, told in self.settings.items() if told.get("has_deprecations")]
         return [fault for package in kept for fault in self.classes.faults(package)] + [
             f"libraries.json: {package} has too many versions; raise its `since`"
             for package, versions in self.versions.items()

@@ -42,11 +42,11 @@ def default(value: Any) -> str:
     return "required" if value == {"required": True} else f"`{json.dumps(value)}`"
 
 
-def fate(entry: Mapping[str, str]) -> str:
+def deprecation(entry: Mapping[str, str]) -> str:
     if "to" not in entry:
-        return f"{entry['fate']}: {entry['help']}" if entry else ""
+        return f"{entry['kind']}: {entry['help']}" if entry else ""
     value = f" (`{entry['value']}`)" if "value" in entry else ""
-    return f"{entry['fate']} to `{entry['to']}`{value}"
+    return f"{entry['kind']} to `{entry['to']}`{value}"
 
 
 def field_row(catalog: Catalog, name: str, table: str) -> list[str]:
@@ -78,7 +78,7 @@ def page(catalog: Catalog) -> str:
     text = INTRODUCTION.format(first=catalog.releases[0], last=catalog.releases[-1])
     for class_name in dict.fromkeys(field["class"] for field in fields.values()):
         rows = [
-            [*field_row(catalog, name, "fields"), fate(catalog.fates["fields"].get(name, {}))]
+            [*field_row(catalog, name, "fields"), deprecation(catalog.deprecations["fields"].get(name, {}))]
             for name in sorted(fields)
             if fields[name]["class"] == class_name
         ]

@@ -1,0 +1,41 @@
+#include "fix/surroundings.h"
+
+#include "project/configs/command_line.h"
+#include "syntax/python/magics.h"
+#include "syntax/shell/launch.h"
+#include "syntax/shell/shell.h"
+
+namespace trainargs {
+
+namespace {
+
+ShellScript script_in(const Source& source) {
+  if (source.syntax == Syntax::shell) return read_shell_script(source.text, 0);
+  ShellScript script;
+  for (const Span& span :
+       source.notebook ? std::span(source.notebook->shell) : std::span<const Span>()) {
+    for (Command& command : python::commands_of(source.text, span))
+      script.commands.push_back(std::move(command));
+  }
+  return script;
+}
+
+}  // namespace
+
+std::vector<std::string> surroundings(const Source& source) {
+  const ShellScript script = script_in(source);
+  std::vector<std::string> words;
+  for (const Command& command : script.commands) {
+    const std::optional<CommandLine> line = launched_script(command);
+    const bool is_config = line && passes_trainer_arguments(*line);
+    for (std::size_t i = 0; i < command.size(); ++i) {
+      if (!is_config || i < line->flags_begin || i >= line->flags_end)
+        words.push_back(command[i].text);
+    }
+    words.emplace_back("\n");
+  }
+  for (const Word& word : script.other_words) words.push_back(word.text);
+  return words;
+}
+
+}  // namespace trainargs

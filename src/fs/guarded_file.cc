@@ -1,0 +1,53 @@
+#include "fs/guarded_file.h"
+
+#include "base/text.h"
+
+namespace trainargs {
+namespace {
+
+class RefusedFile final : public PendingFile {
+ public:
+  void append(std::string_view /*bytes*/) override {}
+  void commit() override {}
+  [[nodiscard]] std::string failure() const override { return "--report names it too"; }
+};
+
+}  // namespace
+
+GuardedFile::GuardedFile(FileSystem& files, const std::string& path)
+    : files_(files),
+      name_(last_part(path, '/')),
+      file_(files.status(path)),
+      folder_(files.status(folder_of(path) + ".")) {}
+
+bool GuardedFile::is_guarded(const std::string& path) {
+  if (file_.exists()) return file_.is_file() && file_.is_same_as(files_.status(path));
+  return last_part(path, '/') == name_ && folder_.is_same_as(files_.status(folder_of(path) + "."));
+}
+
+void GuardedFile::notice(const std::string& path) {
+  if (file_.exists() && is_guarded(path)) used_ = true;
+}
+
+std::string GuardedFile::read(const std::string& path, Streams streams) {
+  notice(path);
+  return files_.read(path, streams);
+}
+
+std::optional<std::string> GuardedFile::read_start(const std::string& path, std::size_t most) {
+  notice(path);
+  return files_.read_start(path, most);
+}
+
+std::unique_ptr<PendingFile> GuardedFile::create(const std::string& path) {
+  if (!is_guarded(path)) return files_.create(path);
+  used_ = true;
+  return std::make_unique<RefusedFile>();
+}
+
+void GuardedFile::clear_leftover(const std::string& path) {
+  // The guarded file's temporary is in use, and waiting for its lock would never end.
+  if (!is_guarded(path)) files_.clear_leftover(path);
+}
+
+}  // namespace trainargs

@@ -1,0 +1,104 @@
+#include "model/runs/recipes.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/limits.h"
+#include "base/text.h"
+#include "catalog/classes.h"
+#include "catalog/fields.h"
+#include "model/runs/links.h"
+#include "model/runs/load.h"
+#include "project/configs/command_line.h"
+#include "project/configs/python_input.h"
+
+namespace trainargs {
+namespace {
+
+bool names_a_recipe(const Word& word) {
+  const std::optional<Syntax> syntax = syntax_by_name(word.text);
+  return word.is_known() && (syntax == Syntax::yaml || syntax == Syntax::json);
+}
+
+Span in_source(Span span, std::uint8_t source) {
+  span.source = source;
+  return span;
+}
+
+/// The tree was read as the first source of an input of its own.
+Value moved_to_source(Value value, std::uint8_t source) {
+  if (List* items = value.list()) {
+    for (Value& item : *items) item = moved_to_source(std::move(item), source);
+  } else if (Mapping* entries = value.mapping()) {
+    for (Entry& entry : *entries) {
+      entry = {std::move(entry.key), moved_to_source(std::move(entry.value), source),
+               in_source(entry.key_span, source)};
+    }
+  }
+  const Span span = in_source(value.span(), source);
+  return std::move(value).at(span);
+}
+
+/// A call with other keywords is for a namesake that no Trainer gets, as TRL's first PPOConfig.
+bool fits_its_class(const Config& config) {
+  if (!config.code || config.own_class) return true;
+  const ClassInfo* known = find_class(config.class_name);
+  return std::ranges::all_of(config.entries(), [&](const Entry& entry) {
+    return entry.key.field() || (known && !versions_declaring(*known, entry.key).empty());
+  });
+}
+
+/// Of several calls, we cannot tell which one runs.
+Config* only_arguments(Input& input) {
+  std::erase_if(input.configs,
+                [](const Config& config) { return config.dialect == Dialect::code; });
+  if (input.configs.size() != 1 || input.document.mapping()) return nullptr;
+  Config& config = input.configs[0];
+  const bool is_plain =
+      config.dialect == Dialect::arguments && config.standing == Standing::certain &&
+      !config.is_composed && !config.is_snapshot &&
+      !(config.code && (config.code->guard != python::Guard::none || config.code->is_patched));
+  return is_plain && fits_its_class(config) ? &config : nullptr;
+}
+
+}  // namespace
+
+std::optional<std::string> take_recipe(CommandLine& command) {
+  const auto flag = std::ranges::find(command.flags, "config", &Flag::name);
+  const bool by_flag =
+      flag != command.flags.end() && flag->words.size() == 1 && command.positionals.empty();
+  if (by_flag && names_a_recipe(flag->words[0])) {
+    std::string name = std::move(flag->words[0].text);
+    command.flags.erase(flag);
+    return name;
+  }
+  if (command.positionals.size() == 1 && names_a_recipe(command.positionals[0]))
+    return std::move(std::exchange(command.positionals, {})[0].text);
+  if (!command.script.ends_with(".py") || passes_trainer_arguments(command)) return std::nullopt;
+  command.flags.clear();
+  command.positionals.clear();
+  return command.script;
+}
+
+std::optional<Config> read_recipe(FileSystem& files, std::string_view name, Sources& sources) {
+  constexpr std::size_t kMostSources = 200;
+  const std::optional<std::string> path = locate(files, name, sources[0].path);
+  const std::optional<std::string> bytes =
+      path ? files.read_start(*path, limits::kScriptBytes) : std::nullopt;
+  if (!bytes || bytes->size() == limits::kScriptBytes || sources.size() > kMostSources)
+    return std::nullopt;
+  if (path->ends_with(".py") && !code_may_be_ours(*bytes)) return std::nullopt;
+  Input input =
+      load(files, {.path = *path, .is_argument = false, .reach = Reach::discovered}, *bytes);
+  Config* found = only_arguments(input);
+  if (!found) return std::nullopt;
+  const auto source = static_cast<std::uint8_t>(sources.size());
+  sources.push_back(std::move(input.sources[0]));
+  return Config{.dialect = Dialect::arguments,
+                .root = moved_to_source(std::move(found->root), source),
+                .class_name = std::move(found->class_name),
+                .is_partial = found->is_partial,
+                .own_class = std::move(found->own_class)};
+}
+
+}  // namespace trainargs

@@ -1,0 +1,45 @@
+// What the project's own classes add to the library's.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "base/text.h"
+#include "catalog/tables.h"
+#include "project/index/lineage.h"
+
+namespace trainargs {
+
+struct OwnClass {
+  NameSet declared{};           // fields and other members
+  NameSet rewritten{};          // of those, what its own code may change before the library sees it
+  std::vector<Field> fields{};  // of those, the ones that Transformers has or had too
+  Mapping defaults{};           // of its fields; an unknown for one that is no constant
+
+  /// The script whose parser takes no flag but these and those of the library's class; else empty.
+  std::string only_parser_of{};
+
+  void declare(const NameSet& names);
+  /// Adds the project's part of a lineage.
+  void add(const python::Lineage& lineage);
+
+  /// Whether the key's name and value are the project's business, not the release's.
+  [[nodiscard]] bool owns(std::string_view key, Release release) const;
+  /// Whether leaving the key out gives the value.
+  [[nodiscard]] bool is_default(std::string_view key, const Value& value) const;
+};
+
+/// Its full name, such as "trl.SFTConfig", if the symbol names a class of arguments
+/// that the catalog knows; else empty.
+[[nodiscard]] std::string library_class(std::string_view symbol);
+
+/// The same for the first such class that the lineage stands on.
+[[nodiscard]] std::string library_class(const python::Lineage& lineage);
+
+/// Whether all of it is known, but for the one class that it stands on.
+[[nodiscard]] bool is_fully_known(const python::Lineage& lineage);
+
+/// Whether the name is a field of the library's class, in any version.
+[[nodiscard]] bool is_field_of(std::string_view class_name, std::string_view name);
+
+}  // namespace trainargs

@@ -1,0 +1,38 @@
+#include "project/project_root.h"
+
+#include "base/system/paths.h"
+#include "base/text.h"
+#include "project/index/modules.h"
+
+namespace trainargs {
+
+std::string project_of(FileSystem& files, const std::string& start) {
+  std::string package;
+  for (std::string folder = start; os::is_absolute(folder) && !os::is_root(folder);
+       folder = folder_above(folder)) {
+    if (files.status(folder + ".git").exists()) return folder;
+    for (const char* mark : {"pyproject.toml", "setup.py", "requirements.txt", ".trainargs.yaml"}) {
+      if (package.empty() && files.status(folder + mark).exists()) package = folder;
+    }
+  }
+  return package;
+}
+
+std::string root_of(FileSystem& files, const Found& found) {
+  std::string start = folder_of(files.real_path(found.path));
+  if (std::string project = project_of(files, start); !project.empty()) return project;
+  const std::string searched = found.is_argument ? "" : found.path.substr(0, found.root_length);
+  const std::string root = concat(files.real_path(searched.empty() ? "." : searched), "/");
+  return start.starts_with(root) ? root : start;
+}
+
+std::vector<std::string> python_files_below(FileSystem& files, const std::string& root) {
+  constexpr std::size_t kMostFiles = 20'000;
+  std::vector<std::string> paths;
+  Walk walk(files, {root}, {}, Sought::python);
+  for (auto file = walk.next(); file && paths.size() < kMostFiles; file = walk.next())
+    paths.push_back(std::move(file->path));
+  return paths;
+}
+
+}  // namespace trainargs

@@ -1,0 +1,20 @@
+// Where the project around a file begins, and which Python it has.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "project/walk.h"
+
+namespace trainargs {
+
+/// The nearest repository, or else the nearest package; empty if there is neither.
+[[nodiscard]] std::string project_of(FileSystem& files, const std::string& start);
+
+/// The file's project, or else the folder that was searched.
+[[nodiscard]] std::string root_of(FileSystem& files, const Found& found);
+
+[[nodiscard]] std::vector<std::string> python_files_below(FileSystem& files,
+                                                          const std::string& root);
+
+}  // namespace trainargs

@@ -1,0 +1,101 @@
+// The keys of a launch config, against the versions of Accelerate.
+#include "base/text.h"
+#include "catalog/classes.h"
+#include "catalog/fsdp_keys.h"
+#include "model/launch/launcher.h"
+#include "rules/launch/launch_rules.h"
+#include "rules/rules.h"
+#include "syntax/shell/launcher_flags.h"
+
+namespace trainargs {
+namespace {
+
+constexpr Library kLauncher = Library::accelerate;
+
+void unknown_key(const Entry& entry, Diagnostics& findings) {
+  std::vector<std::string_view> names;
+  for (const VersionedName& key : kLaunchKeys) names.push_back(key.name);
+  const std::string_view meant = nearest(entry.key, names);
+  Diagnostic& finding =
+      findings.error(Rule::invalid_launch_config, entry.key, entry.key_span,
+                     concat("`accelerate launch` refuses the unknown key `", entry.key, "`"));
+  if (!meant.empty()) {
+    finding.with_help(concat("did you mean `", meant, "`?"));
+  } else if (find_fsdp_key(entry.key)) {
+    finding.with_help("FSDP settings go inside `fsdp_config`");
+  }
+}
+
+void key_of_other_versions(const Entry& entry, ReleaseSet having, const Stack& stack,
+                           Diagnostics& findings) {
+  const ReleaseSet refusing = expected_launchers(stack) - having;
+  if (refusing.empty()) return;
+  Diagnostic& finding = findings.add(
+      severity_of_refusal(having, stack), Rule::invalid_launch_config, entry.key, entry.key_span,
+      concat(name_launchers(refusing), " refuses the key `", entry.key, "`"));
+  finding.with_help(concat("it is one in ", name_launchers(having)));
+  if (!entry.value.truthy() && !entry.value.unknown()) finding.with_fix(remove_entry(entry), false);
+}
+
+/// The launcher copies the keys of this block over its flags, and never looks at the others.
+void too_new_fsdp_keys(const Value& root, const Stack& stack, Diagnostics& findings) {
+  const Value* block = root.find("fsdp_config");
+  if (!block || !block->mapping()) return;
+  const ReleaseSet versions = stack.possible(kLauncher);
+  for (const Entry& entry : *block->mapping()) {
+    if (!is_too_new_fsdp_key(entry.key, stack)) continue;
+    const ReleaseSet having =
+        versions_with(kLaunchFlags, concat(kFsdpPrefix, without_prefix(entry.key)));
+    findings
+        .warning(Rule::ignored_key, dotted("fsdp_config", entry.key), entry.key_span,
+                 concat(name_launchers(versions), " does not read `", entry.key, "`"))
+        .with_help(concat("it arrives in ", info(kLauncher, having.first()).first));
+  }
+}
+
+/// The same goes for `deepspeed_config`, which people take for DeepSpeed's own config.
+void stray_deepspeed_keys(const Value& root, Diagnostics& findings) {
+  const Value* block = root.find("deepspeed_config");
+  const Value* mode = root.find("distributed_type");
+  if (!block || !block->mapping() || !mode || mode->text() != "DEEPSPEED") return;
+  for (const Entry& entry : *block->mapping()) {
+    const LauncherFlag* flag = find_launcher_flag(Launcher::accelerate, entry.key);
+    if ((flag && flag->name == entry.key) || !versions_with(kLaunchKeys, entry.key).empty())
+      continue;
+    findings
+        .warning(Rule::ignored_key, dotted("deepspeed_config", entry.key), entry.key_span,
+                 concat("Accelerate does not read `", entry.key, "` in `deepspeed_config`"))
+        .with_help("DeepSpeed's own keys go in a JSON file, which `deepspeed_config_file` names");
+  }
+}
+
+}  // namespace
+
+ReleaseSet expected_launchers(const Stack& stack) {
+  const ReleaseSet versions = stack.possible(kLauncher);
+  const bool is_stated = stack.has(kLauncher) && versions != all_versions(kLauncher);
+  return is_stated ? versions : ReleaseSet::of(versions.last());
+}
+
+Severity severity_of_refusal(ReleaseSet taking, const Stack& stack) {
+  return (stack.possible(kLauncher) & taking).empty() ? Severity::error : Severity::warning;
+}
+
+std::string name_launchers(ReleaseSet versions) {
+  return concat("Accelerate ", describe(kLauncher, versions));
+}
+
+void check_launch_keys(const Value& root, const Stack& stack, Diagnostics& findings) {
+  for (const Entry& entry : *root.mapping()) {
+    const ReleaseSet having = versions_with(kLaunchKeys, entry.key);
+    if (having.empty()) {
+      unknown_key(entry, findings);
+    } else {
+      key_of_other_versions(entry, having, stack, findings);
+    }
+  }
+  too_new_fsdp_keys(root, stack, findings);
+  stray_deepspeed_keys(root, findings);
+}
+
+}  // namespace trainargs

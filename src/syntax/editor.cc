@@ -1,0 +1,105 @@
+#include "syntax/editor.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "syntax/editors.h"
+#include "syntax/python/notebook.h"
+
+namespace trainargs {
+namespace {
+
+bool is_in_command(const Source& source, const Span& span) {
+  return source.notebook && std::ranges::any_of(source.notebook->shell, [&](const Span& command) {
+           return command.begin <= span.begin && span.begin < command.end;
+         });
+}
+
+const Editor* editor_for(const Source& source, const Span& span) {
+  switch (source.syntax) {
+    case Syntax::python: return is_in_command(source, span) ? &kShellEditor : &kPythonEditor;
+    case Syntax::json: return &kJsonEditor;
+    case Syntax::yaml: return &kYamlEditor;
+    case Syntax::shell: return &kShellEditor;
+    case Syntax::markdown:
+    case Syntax::pickle: break;
+  }
+  return nullptr;
+}
+
+bool is_editable(const Span& span) {
+  return span.known && span.source == 0 && span.form != Form::block;
+}
+
+Splices splices_at(const Editor& editor, std::string_view text, const Edit& edit,
+                   const Place& place) {
+  if (!is_editable(edit.kind == Edit::Kind::replace ? place.value : place.key)) return {};
+  switch (edit.kind) {
+    case Edit::Kind::replace: return editor.replace(text, place.value, edit.replacement);
+    case Edit::Kind::remove:
+      return is_editable(place.value) ? editor.remove(text, place) : Splices();
+    case Edit::Kind::strip:
+      return editor.strip && is_editable(place.value) ? editor.strip(text, place) : Splices();
+    case Edit::Kind::add:
+      if (!editor.add || !is_editable(place.value)) return {};
+      return editor.add(place, edit.replacement.mapping()->front());
+    case Edit::Kind::rename:
+    case Edit::Kind::respell: break;
+  }
+  // A key's span leaves out its quotes or dashes, so a name is the same in every syntax.
+  return {{place.key.begin, place.key.end, std::string(edit.replacement.text())}};
+}
+
+}  // namespace
+
+bool is_simple_word(std::string_view text) {
+  return !text.empty() &&
+         std::ranges::all_of(text, [](char c) { return is_word_character(c) || c == ','; });
+}
+
+std::string quoted_like(std::string_view old, std::string_view word) {
+  const std::string_view quote =
+      old.starts_with('\'') || old.starts_with('"') ? old.substr(0, 1) : "";
+  return concat(quote, word, quote);
+}
+
+Splices splices_for(const Source& source, std::span<const Edit> edits) {
+  Splices all;
+  for (const Edit& edit : edits) {
+    const Editor* editor = editor_for(source, edit.span());
+    if (!editor) return {};
+    for (const Place& place : edit.places) {
+      const Splices some = splices_at(*editor, source.text, edit, place);
+      if (some.empty()) return {};
+      all.insert(all.end(), some.begin(), some.end());
+    }
+  }
+  return all;
+}
+
+std::string spliced(std::string_view text, Splices splices) {
+  std::ranges::stable_sort(splices, {}, &Splice::begin);
+  std::string out;
+  std::size_t copied = 0;
+  for (const Splice& splice : splices) {
+    if (splice.begin >= copied) (out += text.substr(copied, splice.begin - copied)) += splice.text;
+    copied = std::max(copied, splice.end);
+  }
+  return out += text.substr(copied);
+}
+
+std::string edited_file(const Source& source, Splices splices) {
+  if (!source.notebook) return spliced(source.text, std::move(splices));
+  std::ranges::stable_sort(splices, {}, &Splice::begin);
+  std::vector<python::CodeChange> changes;
+  for (const Splice& splice : splices) {
+    if (changes.empty() || splice.begin >= changes.back().end) {
+      changes.push_back({splice.begin, splice.end, splice.text});
+    } else {
+      changes.back().end = std::max(changes.back().end, splice.end);
+    }
+  }
+  return python::edit_notebook(source.notebook->outline, changes);
+}
+
+}  // namespace trainargs

@@ -1,0 +1,32 @@
+// One editor for each syntax. Each gives no splices for what it cannot spell.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "syntax/editor.h"
+
+namespace trainargs {
+
+struct Editor {
+  Splices (*replace)(std::string_view text, const Span& value, const Value& replacement);
+  Splices (*remove)(std::string_view text, const Place& place);
+  /// Null where the syntax has no such edit.
+  Splices (*strip)(std::string_view text, const Place& place) = nullptr;
+  Splices (*add)(const Place& after, const Entry& entry) = nullptr;
+};
+
+extern const Editor kJsonEditor;
+extern const Editor kYamlEditor;
+extern const Editor kShellEditor;
+extern const Editor kPythonEditor;
+
+inline constexpr std::string_view kWhiteSpace = " \t\r\n";
+
+/// Whether the text needs no quotes in a shell, nor for its characters in YAML.
+[[nodiscard]] bool is_simple_word(std::string_view text);
+
+/// A simple word, in the quotes that the `old` text had.
+[[nodiscard]] std::string quoted_like(std::string_view old, std::string_view word);
+
+}  // namespace trainargs

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "base/source.h"
+
+namespace trainargs {
+
+/// Fills the source's text and encoding from UTF-8, UTF-16 or UTF-32 bytes. Throws ReadFailure for
+/// anything else, with the text filled in far enough to show the place.
+void decode_text(std::string_view bytes, Source& source, std::uint8_t source_index);
+
+/// The inverse of decode_text.
+[[nodiscard]] std::string encode_text(std::string_view text, const Encoding& encoding);
+
+}  // namespace trainargs

@@ -1,0 +1,31 @@
+#include <algorithm>
+
+#include "base/json_text.h"
+#include "base/not_found.h"
+#include "syntax/editors.h"
+
+namespace trainargs {
+namespace {
+
+Splices replace_in_json(std::string_view /*text*/, const Span& value, const Value& replacement) {
+  return {{value.begin, value.end, json_line(replacement)}};
+}
+
+/// A member goes with the comma after it, or if it is the last with the comma before it.
+Splices remove_in_json(std::string_view text, const Place& place) {
+  const std::size_t begin = place.key.begin - (place.key.form == Form::quoted ? 1 : 0);
+  const std::size_t before = begin == 0 ? kNone : text.find_last_not_of(kWhiteSpace, begin - 1);
+  const std::size_t after = text.find_first_not_of(kWhiteSpace, place.value.end);
+  if (before == kNone || after == kNone) return {};
+  if (text[after] == ',') {
+    return {{begin, std::min(text.find_first_not_of(kWhiteSpace, after + 1), text.size())}};
+  }
+  if (text[after] != '}') return {};
+  return {{text[before] == ',' ? before : begin, place.value.end}};
+}
+
+}  // namespace
+
+constinit const Editor kJsonEditor{replace_in_json, remove_in_json};
+
+}  // namespace trainargs

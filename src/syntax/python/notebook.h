@@ -1,0 +1,39 @@
+// A Jupyter notebook as the text of its code cells, with the way back into its JSON.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/cell.h"
+
+namespace trainargs::python {
+
+struct Notebook {
+  std::string code;  // a line break follows each cell; empty if the kernel is not Python's
+  std::vector<Cell> cells;
+};
+
+/// Passes over outputs without decoding them. Throws ReadFailure, without a span.
+[[nodiscard]] Notebook read_notebook(std::string_view json);
+
+/// The notebook with nothing but the sources of its code cells, spelled as they are. Edits are
+/// tried on this, so that they cost the same however large the outputs are.
+[[nodiscard]] std::string outline_of(std::string_view json, std::span<const Cell> cells);
+
+/// The notebook with the sources of an outline of it, which may have been edited.
+[[nodiscard]] std::string with_sources(std::string_view json, std::string_view outline);
+
+/// New text for a range of one cell's code.
+struct CodeChange {
+  std::size_t begin;
+  std::size_t end;
+  std::string_view text;
+};
+
+/// The JSON with only those characters changed. The changes rise, and do not overlap.
+[[nodiscard]] std::string edit_notebook(std::string_view json, std::span<const CodeChange> changes);
+
+}  // namespace trainargs::python
