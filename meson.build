@@ -66,6 +66,7 @@ endforeach
 libraries += dependency('tomlplusplus', include_type: 'system').partial_dependency(
   compile_args: true, includes: true)
 
+list_sources = [find_program('python3'), '-B', files('tools/sources.py')]
 subdir('src')
 
 link_args = static ? ['-static', '-Wl,--gc-sections'] : []

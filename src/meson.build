@@ -31,12 +31,17 @@ common = declare_dependency(
   include_directories: '.',
   dependencies: libraries)
 
+generated = {}
+foreach folder : ['secrets', 'syntax', 'catalog', 'rules']
+  subdir(folder)
+endforeach
+
 # In the order in which data flows: each folder uses only those before it.
 stages = []
 foreach folder : ['base', 'secrets', 'fs', 'syntax', 'catalog', 'project', 'model', 'rules',
                   'migrate', 'compare', 'fix', 'engine', 'report', 'cli']
-  subdir(folder)
-  stages = [static_library(folder, sources,
+  sources = run_command(list_sources, folder, host_machine.system(), check: true).stdout().split()
+  stages = [static_library(folder, generated.get(folder, []) + sources,
     cpp_args: folder == 'cli' ? ['-DCXXOPTS_NO_REGEX', '-DTRAINARGS_VERSION="' + meson.project_version() + '"'] : [],
     dependencies: common)] + stages
 endforeach

@@ -7,9 +7,9 @@ test_args = [
 ]
 
 suites = []
-foreach folder : ['support', 'system', 'value', 'read', 'python', 'catalog', 'check', 'migrate',
-                  'engine', 'cli']
-  subdir(folder)
+foreach folder : ['support', 'base', 'secrets', 'fs', 'syntax', 'catalog', 'project', 'rules',
+                  'migrate', 'fix', 'engine', 'cli']
+  sources = run_command(list_sources, folder, host_machine.system(), check: true).stdout().split()
   suites += static_library(folder + '-tests', sources,
     cpp_args: test_args,
     override_options: ['optimization=0'],
@@ -22,6 +22,10 @@ tests = executable('trainargs-tests', 'support/main.cc',
   link_whole: suites,
   dependencies: core)
 test('all', tests, depends: program, timeout: 1200)
+
+# For tools/differential/python_ast.py.
+executable('list-calls', 'project/list_calls.cc',
+  dependencies: core, build_by_default: false, override_options: ['unity=off'])
 
 if get_option('fuzzers')
   subdir('fuzz')

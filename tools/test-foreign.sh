@@ -49,6 +49,6 @@ if [[ $runner == wine ]]; then
   try_python_package </dev/null
 fi
 
-mapfile -t skipped < <(sed -E '/^(#|$)/d; s/,/\\,/g' "$root/tests/system/skipped-$target.txt")
+mapfile -t skipped < <(sed -E '/^(#|$)/d; s/,/\\,/g' "$root/tests/base/skipped-$target.txt")
 TRAINARGS_TEST_FOLDER=$scratch "$root/run-tests" \
   --test-case-exclude="$(IFS=, && echo "${skipped[*]}")" "${@:2}"

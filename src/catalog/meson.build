@@ -41,16 +41,4 @@ deepspeed_tables = custom_target('deepspeed-tables',
   env: {'PYTHONPATH': meson.project_source_root()},
   command: [find_program('python3'), '-B', '-m', 'tools.catalog.embed_deepspeed', '@OUTPUT@'])
 
-sources = files(
-  'clashes.cc',
-  'classes.cc',
-  'deepspeed.cc',
-  'fields.cc',
-  'fsdp_keys.cc',
-  'releases.cc',
-  'schema.cc',
-  'stack.cc',
-  'stack_text.cc',
-  'trainers.cc',
-  'validator.cc',
-) + [tables[0], library_tables, trainer_table, deepspeed_tables]
+generated += {'catalog': [tables[0], library_tables, trainer_table, deepspeed_tables]}

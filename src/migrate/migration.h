@@ -32,6 +32,7 @@ struct MigrateOptions {
   std::vector<std::string> drop{};
   Extent extent = Extent::by_input;
   bool best_effort = false;
+  bool new_defaults = false;  // take the target's defaults and ways, and write no compensation
   std::optional<std::int64_t> devices{};  // on which the effective batch size is to be kept
   /// If false, the changes, the notes and the batch size may be incomplete, as nobody reads them.
   bool in_detail = true;

@@ -1,7 +1,7 @@
 // With its origin file, a training_args.json says what the pickle said.
-#include "../check/checking.h"
 #include "../cli/fixtures.h"
 #include "../migrate/migrated.h"
+#include "../support/checking.h"
 
 namespace trainargs {
 namespace {

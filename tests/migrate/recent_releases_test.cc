@@ -1,6 +1,6 @@
 // What changed from 5.1 on, values that stopped working, and the settings that swap in other
 // kernels.
-#include "../check/checking.h"
+#include "../support/checking.h"
 #include "migrated.h"
 
 namespace trainargs {

@@ -1,6 +1,6 @@
 // The expected values are those that tools/differential/training.py saw in real trainings.
-#include "../check/checking.h"
 #include "../cli/fixtures.h"
+#include "../support/checking.h"
 #include "migrated.h"
 
 namespace trainargs {

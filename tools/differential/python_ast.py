@@ -1,7 +1,7 @@
 """Holds our Python parser against Python's own, on every call in a folder of checkouts.
 
-    ninja -C build-dev tests/python/list-calls
-    python3 -m tools.differential.python_ast build-dev/tests/python/list-calls CHECKOUTS
+    ninja -C build-dev tests/list-calls
+    python3 -m tools.differential.python_ast build-dev/tests/list-calls CHECKOUTS
 
 The two must agree on where each call begins and ends, on its keywords, and on the value of each
 literal keyword of a class. Nothing in the checkouts is run.

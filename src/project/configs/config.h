@@ -11,6 +11,7 @@
 #include "base/diagnostic.h"
 #include "base/source.h"
 #include "catalog/fsdp_keys.h"
+#include "project/configs/chain.h"
 #include "project/configs/code.h"
 #include "project/configs/origin.h"
 #include "project/configs/own_class.h"
@@ -84,6 +85,7 @@ struct Config {
   std::shared_ptr<const Code> code{};
   std::shared_ptr<const OwnClass> own_class{};
   std::shared_ptr<const KeyReaders> key_readers{};
+  Chain chain{};
   bool knows_its_class = false;  // a command whose script's parser was read
 
   [[nodiscard]] const Mapping& entries() const { return *root.mapping(); }

@@ -1,7 +1,0 @@
-sources = files(
-  'compare.cc',
-  'meeting.cc',
-  'run.cc',
-  'settings_table.cc',
-  'trainers.cc',
-)

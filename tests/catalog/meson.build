@@ -1,4 +1,0 @@
-sources = files(
-  'shortcuts_test.cc',
-  'stack_test.cc',
-)

@@ -1,1 +1,0 @@
-sources = files('files_test.cc', 'library_test.cc', 'origin_test.cc')

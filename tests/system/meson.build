@@ -1,5 +1,0 @@
-sources = files(
-  'glob_test.cc',
-  'paths_test.cc',
-  'thread_test.cc',
-)

@@ -1,3 +1,0 @@
-sources = files(
-  'value_test.cc',
-)
