@@ -141,11 +141,13 @@ void take(Arguments& a, Deferred& later, OptionId id, const std::string& value) 
     case drop:          for (const auto item : items) { a.migrate.drop.emplace_back(item); } break;
     case minimal:       later.minimal = on; break;
     case full:          later.full = on; break;
+    case new_defaults:  a.migrate.new_defaults = on; break;
     case best_effort:   a.migrate.best_effort = on; break;
     case output:        a.destination.file = value; break;
     case out_dir:       a.destination.folder = value; break;
     case dry_run:       a.policy.dry_run = on; break;
     case force:         a.policy.force = on; break;
+    case replace:       a.replace = on; break;
     case no_origin:     a.no_origin = on; break;
     case exit_on_write: a.exit_on_write = on; break;
     case report:        a.report = value; break;

@@ -35,6 +35,7 @@ struct Arguments {
   Destination destination;
   WritePolicy policy;
   std::string report;
+  bool replace = false;
   bool no_origin = false;
   bool exit_on_write = false;
 
