@@ -75,7 +75,7 @@ class ReportFile {
   ReportFile(FileSystem& files, const std::string& path)
       : path_(path),
         guard_(files, path),
-        file_(files.create(path)),
+        file_(files.create(path, path)),
         stream_([this](std::string_view bytes) {
           file_->append(bytes);
           return true;

@@ -13,10 +13,12 @@ class Disk final : public FileSystem {
   std::vector<FolderEntry> list(const std::string& folder) override;
   std::string real_path(const std::string& path) override;
   bool is_own_name(const std::string& folder) override;
-  std::unique_ptr<PendingFile> create(const std::string& path) override;
+  std::unique_ptr<PendingFile> create(const std::string& path, const std::string& model) override;
   void make_folders(const std::string& path) override;
-  void remove(const std::string& path) override;
   void clear_leftover(const std::string& path) override;
+  std::string remove(const std::string& path) override;
+  std::string rename(const std::string& from, const std::string& to) override;
+  std::string flush(const std::string& path) override;
 };
 
 }  // namespace trainargs

@@ -1,3 +1,5 @@
+#include "fs/disk_posix.h"
+
 #include <dirent.h>
 
 #include <algorithm>
@@ -66,7 +68,8 @@ FileStatus Disk::status(const std::string& path) {
           status->st_ino,
           status->st_nlink,
           is_read_only,
-          static_cast<std::uint64_t>(status->st_size)};
+          static_cast<std::uint64_t>(status->st_size),
+          posix::change_time(*status)};
 }
 
 std::string Disk::real_path(const std::string& path) {

@@ -1,9 +1,12 @@
 // Writes that never leave half a file under its real name.
 #include <sys/file.h>
 
+#include <cstdio>
+
 #include "base/system/posix.h"
 #include "fs/disk.h"
 #include "fs/disk_common.h"
+#include "fs/disk_posix.h"
 
 namespace trainargs {
 namespace {
@@ -20,15 +23,17 @@ bool holds(const posix::Descriptor& file, const std::string& name, posix::Stat& 
 }
 
 /// Only root may give a file away. Anyone else keeps at least the group, where that is allowed.
-bool take_after(const posix::Descriptor& file, const posix::Stat& old) {
+bool take_after(const posix::Descriptor& file, const std::string& model, const posix::Stat& old) {
   [[maybe_unused]] const bool kept = ::fchown(file.get(), old.st_uid, old.st_gid) == 0 ||
                                      ::fchown(file.get(), static_cast<uid_t>(-1), old.st_gid) == 0;
-  return ::fchmod(file.get(), old.st_mode & kPermissionBits) == 0;
+  return posix::copy_extended_attributes(model, file) &&
+         ::fchmod(file.get(), old.st_mode & kPermissionBits) == 0;
 }
 
 class PosixFile final : public PendingFile {
  public:
-  explicit PosixFile(const std::string& path) : path_(path), old_(posix::status_of(path)) {
+  PosixFile(const std::string& path, const std::string& model)
+      : path_(path), old_(posix::status_of(path)) {
     if (old_ && !S_ISREG(old_->st_mode)) {  // /dev/null, or a pipe
       expect(file_.emplace(path, O_WRONLY).is_open());
       return;
@@ -40,8 +45,9 @@ class PosixFile final : public PendingFile {
         return;
     } while (!holds(*file_, name, status));
     temporary_ = name;
+    const std::optional<posix::Stat> like = model == path ? old_ : posix::status_of(model);
     expect((status.st_size == 0 || ::ftruncate(file_->get(), 0) == 0) &&
-           (!old_ || take_after(*file_, *old_)));
+           (!like || take_after(*file_, model, *like)));
   }
   PosixFile(const PosixFile&) = delete;
   PosixFile& operator=(const PosixFile&) = delete;
@@ -80,8 +86,8 @@ class PosixFile final : public PendingFile {
 
 }  // namespace
 
-std::unique_ptr<PendingFile> Disk::create(const std::string& path) {
-  return std::make_unique<PosixFile>(path);
+std::unique_ptr<PendingFile> Disk::create(const std::string& path, const std::string& model) {
+  return std::make_unique<PosixFile>(path, model);
 }
 
 void Disk::make_folders(const std::string& path) {
@@ -90,7 +96,19 @@ void Disk::make_folders(const std::string& path) {
   ::mkdir(path.c_str(), kOpenToAll);  // a failure shows when the file is written
 }
 
-void Disk::remove(const std::string& path) { ::unlink(path.c_str()); }
+std::string Disk::remove(const std::string& path) {
+  return ::unlink(path.c_str()) == 0 ? "" : posix::last_error();
+}
+
+std::string Disk::rename(const std::string& from, const std::string& to) {
+  return ::rename(from.c_str(), to.c_str()) == 0 ? "" : posix::last_error();
+}
+
+std::string Disk::flush(const std::string& path) {
+  const posix::Descriptor file(path.empty() ? "." : path, O_RDONLY | O_NONBLOCK);
+  // EINVAL is the answer of a file system that has nothing to wait for.
+  return file.is_open() && (posix::flush(file) || errno == EINVAL) ? "" : posix::last_error();
+}
 
 void Disk::clear_leftover(const std::string& path) {
   const std::string temporary = disk::temporary_for(path);

@@ -18,7 +18,8 @@ FileStatus status_of_handle(HANDLE file) {
           joined(about.nFileIndexHigh, about.nFileIndexLow),
           about.nNumberOfLinks,
           !is_folder && (about.dwFileAttributes & FILE_ATTRIBUTE_READONLY) != 0,
-          joined(about.nFileSizeHigh, about.nFileSizeLow)};
+          joined(about.nFileSizeHigh, about.nFileSizeLow),
+          joined(about.ftCreationTime.dwHighDateTime, about.ftCreationTime.dwLowDateTime)};
 }
 
 bool read_handle(std::string& bytes, HANDLE file, std::size_t size, std::size_t most) {

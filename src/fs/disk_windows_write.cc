@@ -23,6 +23,11 @@ bool with_patience(Attempt attempt) {
   return true;
 }
 
+bool move_over(const std::wstring& from, const std::wstring& to) {
+  return with_patience(
+      [&] { return ::MoveFileExW(from.c_str(), to.c_str(), MOVEFILE_REPLACE_EXISTING) != 0; });
+}
+
 /// Gives a file the access list of another, where the file system has such lists.
 void copy_access_list(const std::wstring& from, const std::wstring& to) {
   DWORD size = 0;
@@ -37,7 +42,7 @@ constexpr DWORD kShareWithNoWriter = FILE_SHARE_READ | FILE_SHARE_DELETE;
 
 class WindowsFile final : public PendingFile {
  public:
-  WindowsFile(const std::string& path, const FileStatus& old)
+  WindowsFile(const std::string& path, const std::string& model, const FileStatus& old)
       : path_(win32::native_path(path)), replaces_(old.exists()) {
     if (old.exists() && !old.is_file()) {  // NUL, or a pipe
       expect(file_.emplace(path_, GENERIC_WRITE, win32::kShareAll, OPEN_EXISTING, 0).is_open());
@@ -52,7 +57,8 @@ class WindowsFile final : public PendingFile {
     };
     if (!expect(with_patience(open))) return;
     temporary_ = name;
-    if (expect(::SetEndOfFile(file_->get())) && replaces_) copy_access_list(path_, temporary_);
+    if (expect(::SetEndOfFile(file_->get())))
+      copy_access_list(win32::native_path(model), temporary_);
   }
   WindowsFile(const WindowsFile&) = delete;
   WindowsFile& operator=(const WindowsFile&) = delete;
@@ -66,11 +72,9 @@ class WindowsFile final : public PendingFile {
 
   void commit() override {
     if (!failure_.empty() || temporary_.empty()) return;
-    const auto rename = [&] {
-      return ::MoveFileExW(temporary_.c_str(), path_.c_str(), MOVEFILE_REPLACE_EXISTING) != 0;
-    };
     // Only a replacement waits for the disk, as only there is something to lose.
-    if (!expect((!replaces_ || ::FlushFileBuffers(file_->get())) && with_patience(rename))) return;
+    if (!expect((!replaces_ || ::FlushFileBuffers(file_->get())) && move_over(temporary_, path_)))
+      return;
     temporary_.clear();
     file_.reset();
   }
@@ -92,8 +96,8 @@ class WindowsFile final : public PendingFile {
 
 }  // namespace
 
-std::unique_ptr<PendingFile> Disk::create(const std::string& path) {
-  return std::make_unique<WindowsFile>(path, status(path));
+std::unique_ptr<PendingFile> Disk::create(const std::string& path, const std::string& model) {
+  return std::make_unique<WindowsFile>(path, model, status(path));
 }
 
 void Disk::make_folders(const std::string& path) {
@@ -104,7 +108,20 @@ void Disk::make_folders(const std::string& path) {
   ::CreateDirectoryW(name.c_str(), nullptr);  // a failure shows when the file is written
 }
 
-void Disk::remove(const std::string& path) { ::DeleteFileW(win32::native_path(path).c_str()); }
+std::string Disk::remove(const std::string& path) {
+  return ::DeleteFileW(win32::native_path(path).c_str()) ? "" : win32::last_error();
+}
+
+std::string Disk::rename(const std::string& from, const std::string& to) {
+  return move_over(win32::native_path(from), win32::native_path(to)) ? "" : win32::last_error();
+}
+
+std::string Disk::flush(const std::string& path) {
+  // NTFS logs changes of names, in their order.
+  if (path.empty() || status(path).is_folder()) return "";
+  const win32::Handle file(win32::native_path(path), GENERIC_WRITE);
+  return file.is_open() && ::FlushFileBuffers(file.get()) ? "" : win32::last_error();
+}
 
 void Disk::clear_leftover(const std::string& path) {
   // This fails to open while a living writer has the file.

@@ -18,6 +18,7 @@ struct FileStatus {
   std::uint64_t names = 0;  // how many hard links it has
   bool is_read_only = false;
   std::uint64_t size = 0;
+  std::uint64_t changed = 0;  // a time that the system sets, and that no copy of the file has
 
   [[nodiscard]] bool exists() const { return kind != Kind::missing; }
   [[nodiscard]] bool is_file() const { return kind == Kind::file; }
@@ -68,16 +69,29 @@ class FileSystem {
   /// that is not sure.
   [[nodiscard]] virtual bool is_own_name(const std::string& folder) = 0;
 
-  /// A file that it replaces keeps its mode and its owner.
-  [[nodiscard]] virtual std::unique_ptr<PendingFile> create(const std::string& path) = 0;
+  /// The file takes the mode, owner and extended attributes of `model`, if that exists. A second
+  /// writer of the same path waits for the first.
+  [[nodiscard]] virtual std::unique_ptr<PendingFile> create(const std::string& path,
+                                                            const std::string& model) = 0;
   virtual void make_folders(const std::string& path) = 0;
-  virtual void remove(const std::string& path) = 0;
   /// Removes what a killed write to `path` left behind.
   virtual void clear_leftover(const std::string& path) = 0;
 
-  /// Returns the cause of a failure, or "".
+  // The rest return the cause of a failure, or "".
+
+  /// Removes the name, and never what a link leads to.
+  virtual std::string remove(const std::string& path) = 0;
+  /// Replaces `to` in one step.
+  [[nodiscard]] virtual std::string rename(const std::string& from, const std::string& to) = 0;
+  /// Waits until a file's bytes, or the names in a folder, would outlast a power cut.
+  [[nodiscard]] virtual std::string flush(const std::string& path) = 0;
+
   [[nodiscard]] std::string write(const std::string& path, std::string_view bytes) {
-    const std::unique_ptr<PendingFile> file = create(path);
+    return write_like(path, path, bytes);
+  }
+  [[nodiscard]] std::string write_like(const std::string& path, const std::string& model,
+                                       std::string_view bytes) {
+    const std::unique_ptr<PendingFile> file = create(path, model);
     file->append(bytes);
     file->commit();
     return file->failure();

@@ -3,12 +3,12 @@
 
 #include <atomic>
 
-#include "fs/file_system.h"
+#include "fs/forwarding_file_system.h"
 
 namespace trainargs {
 
 /// Passes everything on to `files`, and notices if the guarded path is read or written.
-class GuardedFile final : public FileSystem {
+class GuardedFile final : public ForwardingFileSystem {
  public:
   GuardedFile(FileSystem& files, const std::string& path);
 
@@ -16,21 +16,13 @@ class GuardedFile final : public FileSystem {
 
   std::string read(const std::string& path, Streams streams) override;
   std::optional<std::string> read_start(const std::string& path, std::size_t most) override;
-  std::unique_ptr<PendingFile> create(const std::string& path) override;
-
-  FileStatus status(const std::string& path) override { return files_.status(path); }
-  std::vector<FolderEntry> list(const std::string& folder) override { return files_.list(folder); }
-  std::string real_path(const std::string& path) override { return files_.real_path(path); }
-  bool is_own_name(const std::string& folder) override { return files_.is_own_name(folder); }
-  void make_folders(const std::string& path) override { files_.make_folders(path); }
-  void remove(const std::string& path) override { files_.remove(path); }
+  std::unique_ptr<PendingFile> create(const std::string& path, const std::string& model) override;
   void clear_leftover(const std::string& path) override;
 
  private:
   bool is_guarded(const std::string& path);
   void notice(const std::string& path);
 
-  FileSystem& files_;
   std::string name_;
   FileStatus file_;
   FileStatus folder_;

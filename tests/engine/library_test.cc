@@ -30,11 +30,19 @@ class MemoryFiles final : public FileSystem {
   std::vector<FolderEntry> list(const std::string& /*folder*/) override { return {}; }
   std::string real_path(const std::string& path) override { return path; }
   bool is_own_name(const std::string& /*folder*/) override { return false; }
-  std::unique_ptr<PendingFile> create(const std::string& path) override {
+  std::unique_ptr<PendingFile> create(const std::string& path,
+                                      const std::string& /*model*/) override {
     return std::make_unique<File>(*this, path);
   }
   void make_folders(const std::string& /*path*/) override {}
-  void remove(const std::string& path) override { contents.erase(path); }
+  std::string remove(const std::string& path) override {
+    return contents.erase(path) > 0 ? "" : "No such file";
+  }
+  std::string rename(const std::string& from, const std::string& to) override {
+    contents[to] = contents.at(from);
+    return remove(from);
+  }
+  std::string flush(const std::string& /*path*/) override { return ""; }
   void clear_leftover(const std::string& /*path*/) override {}
 
  private:
