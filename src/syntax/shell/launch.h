@@ -48,6 +48,11 @@ struct CommandLine {
   Span span;
   std::size_t flags_begin = 0;  // which words of the whole command are the script's flags
   std::size_t flags_end = 0;
+  /// Where the commands before it have gone, such as "../src" or "/opt/app". Empty if they stayed,
+  /// nothing if only the shell could know.
+  std::optional<std::string> folder = std::string();
+  bool folder_starts_at_script = false;  // after `cd "$(dirname "$0")"`; else where the user stood
+  bool follows_download = false;         // of `git clone`, `wget` or `curl`
 };
 
 /// Groups words into flags as argparse does: a negative number is a value, not a flag.
