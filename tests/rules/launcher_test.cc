@@ -137,7 +137,7 @@ TEST_CASE("a faulty line break is named as the cause") {
         "error invalid-flag; error invalid-flag");
   CHECK(findings_of("a.sh", concat(kStart, "\n --bf16\n")) == "warning invalid-flag");
   CHECK(findings_of("a.sh", concat(kStart, " \\\n # --fp16 \\\n --bf16\n")) ==
-        "warning invalid-flag");
+        "error invalid-flag");
   CHECK(findings_of("a.sh", concat(kStart, " \\\r\n --bf16\necho --done\n")).empty());
 }
 
