@@ -2,7 +2,7 @@
 
 #include "base/system/paths.h"
 #include "base/text.h"
-#include "project/index/modules.h"
+#include "project/index/index.h"
 
 namespace trainargs {
 

@@ -24,7 +24,7 @@ struct Neighbours {
   bool leftover = true;
 };
 
-class ProjectModules;
+class Index;
 
 struct Found {
   std::string path;
@@ -33,7 +33,7 @@ struct Found {
   std::size_t root_length = 0;  // of the folder argument in `path`
   Neighbours neighbours{};
   std::optional<Diagnostic> failure{};  // of a folder that could not be listed
-  ProjectModules* modules = nullptr;    // if null, the files that it imports are read anew
+  Index* modules = nullptr;             // if null, the files that it imports are read anew
   std::optional<std::string> bytes{};   // if it was read ahead
 };
 

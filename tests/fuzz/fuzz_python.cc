@@ -30,7 +30,7 @@ void check_program(const Module& module, std::string_view text) {
 
 void check_notebook(std::string_view json) {
   const Notebook notebook = read_notebook(json);
-  check_program({"", read_cells(notebook.code, notebook.cells, 0)}, notebook.code);
+  check_program({"", notebook.code, notebook.cells}, notebook.code);
   const std::string outline = outline_of(json, notebook.cells);
   require(with_sources(json, outline) == json, "an outline puts back what it took");
   if (notebook.cells.empty() || notebook.cells.back().begin == notebook.cells.back().end) return;
@@ -55,7 +55,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     if (bytes.starts_with('{')) {
       check_notebook(bytes);
     } else {
-      check_program({"", read_program(bytes, 0)}, bytes);
+      check_program({"", std::string(bytes)}, bytes);
     }
   } catch (const trainargs::ReadFailure& failure) {
     trainargs::check_span(failure.finding().span, bytes);

@@ -6,7 +6,7 @@
 
 #include "base/failure.h"
 #include "base/json_text.h"
-#include "project/evaluator/program.h"
+#include "project/index/module.h"
 #include "syntax/encoding.h"
 #include "syntax/python/magics.h"
 #include "syntax/python/notebook.h"
@@ -67,12 +67,13 @@ Value describe(const std::string& path) {
       pieces.emplace_back(List{number(cell.number), number(body.span.begin - cell.begin),
                                calls_in(notebook.code, body.span, true)});
     }
-    return List{pieces, keywords_in(read_cells(notebook.code, notebook.cells, 0)), notebook.code};
+    return List{pieces, keywords_in(Module(path, notebook.code, notebook.cells).program),
+                notebook.code};
   }
   Source source;
   decode_text(bytes.view(), source, 0);
   pieces.emplace_back(List{0, 0, calls_in(source.text, span_of(0, source.text.size(), 0), false)});
-  return List{pieces, keywords_in(read_program(source.text, 0)), ""};
+  return List{pieces, keywords_in(Module(path, source.text).program), ""};
 }
 
 }  // namespace

@@ -240,7 +240,7 @@ TEST_CASE("a parameter of a typer or Fire program is no error in a recipe") {
     return findings_in(box, "--to latest");
   };
   CHECK(findings_with("@app.command()\n", "") == "error removed-key no_cuda");
-  CHECK(findings_with("", "fire.Fire(main)\n") == "error removed-key no_cuda");
+  CHECK(findings_with("", "import fire\nfire.Fire(main)\n") == "error removed-key no_cuda");
   CHECK(findings_with("", "fire.Fire(other)\n") ==
         "error removed-key jit_mode_eval; error removed-key no_cuda");
 }

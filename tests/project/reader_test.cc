@@ -2,7 +2,7 @@
 
 #include "base/failure.h"
 #include "base/json_text.h"
-#include "project/evaluator/program.h"
+#include "project/index/module.h"
 #include "syntax/python/limits.h"
 #include "syntax/python/magics.h"
 #include "syntax/python/notebook.h"
@@ -12,9 +12,9 @@ namespace {
 
 /// The last call of `lib.A`, after `from lib import A`.
 Object last_call(std::string_view code) {
-  const Program program = read_program(concat("from lib import A\n", code), 0);
+  const Module module("", concat("from lib import A\n", code));
   Object found;
-  for (const Object& object : program.objects) {
+  for (const Object& object : module.program.objects) {
     if (object.class_name == "lib.A" && object.origin == Object::Origin::call) found = object;
   }
   return found;
@@ -34,7 +34,7 @@ std::string keywords(std::string_view code) {
 
 std::string refusal(std::string_view code) {
   try {
-    static_cast<void>(read_program(code, 0));
+    const Module module("", std::string(code));
   } catch (const ReadFailure& failure) {
     return failure.what();
   }
@@ -172,7 +172,8 @@ TEST_CASE("what does not parse has a cause") {
 
 TEST_CASE("a notebook is one program, with magics") {
   const Notebook notebook = read_notebook(kNotebook);
-  const Program program = read_cells(notebook.code, notebook.cells, 0);
+  const Module module("", notebook.code, notebook.cells);
+  const Program& program = module.program;
   REQUIRE(program.objects.size() == 1);
   CHECK(program.objects[0].keywords[0].value == Value("\u00e9"));
   CHECK(cell_at(notebook.cells, program.objects[0].span.begin)->number == 5);

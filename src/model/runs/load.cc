@@ -9,7 +9,7 @@
 #include "model/runs/origin_file.h"
 #include "project/configs/detect.h"
 #include "project/configs/python_input.h"
-#include "project/index/modules.h"
+#include "project/index/index.h"
 #include "syntax/encoding.h"
 #include "syntax/python/limits.h"
 
@@ -83,7 +83,7 @@ void ask_siblings(FileSystem& files, const Found& found, Config& snapshot) {
 
 Input load(FileSystem& files, const Found& found, std::string_view bytes) {
   if (syntax_by_name(found.path) == Syntax::python) {
-    ProjectModules modules(files);
+    Index modules(files);
     return read_python(found.path, bytes, found.modules ? found.modules : &modules);
   }
   Input input = read_input(label_of(found), bytes, found.reach, [&](std::string_view name) {

@@ -10,8 +10,6 @@
 #include "model/runs/links.h"
 #include "model/runs/script_parser.h"
 #include "project/configs/detect.h"
-#include "project/index/command_functions.h"
-#include "project/index/lookups.h"
 #include "project/project_root.h"
 #include "syntax/python/limits.h"
 
@@ -44,28 +42,17 @@ bool is_namesake(const python::Lineage& lineage) {
          });
 }
 
-bool is_arguments_class(std::string_view name) {
-  return name.ends_with("TrainingArguments") || find_class(Library::trl, name);
-}
-
-bool calls_a_config(std::string_view text) {
-  constexpr std::string_view kCall = "Config(";
-  for (std::size_t at = text.find(kCall); at != kNone; at = text.find(kCall, at + 1)) {
-    std::size_t begin = at;
-    while (begin > 0 && is_word_character(text[begin - 1])) --begin;
-    if (is_arguments_class(text.substr(begin, at + kCall.size() - 1 - begin))) return true;
-  }
-  return false;
-}
-
 /// The fields that the code picks out of some config itself, as it makes the arguments.
-NameSet fields_looked_up(std::string_view text) {
-  const bool may_make_arguments =
-      contains(text, "TrainingArguments(") || (contains(text, "trl") && calls_a_config(text));
-  if (!may_make_arguments) return {};
-  NameSet names = python::names_looked_up(text, is_arguments_class);
-  std::erase_if(
-      names, [](const std::string& name) { return !find_field(name) && !is_subclass_field(name); });
+NameSet fields_looked_up(const python::Module& module, Index& index) {
+  const std::vector<std::string_view> words = split(module.text, " \t\r\n\"'.,:=()[]{}");
+  NameSet names;
+  for (const std::string& word : NameSet(words.begin(), words.end())) {
+    if (!find_field(word) && !is_subclass_field(word)) continue;
+    for (const Reader& reader :
+         index.project_around(module).readers_of(word, SettingOrigin::script(module))) {
+      if (reader.is_lookup) names.insert(word);
+    }
+  }
   return names;
 }
 
@@ -121,9 +108,12 @@ void OwnClasses::read_once(SurveyedFile& file) {
   std::call_once(file.read, [&] {
     const std::optional<std::string> text = files_.read_start(file.path, limits::kPythonBytes);
     if (!text) return;
-    if (contains(*text, "TrainingArguments") && python::may_have_command_function(*text))
-      file.parameters = python::command_parameters(*text);
-    file.looked_up = fields_looked_up(*text);
+    const bool may_make_arguments = contains(*text, "TrainingArguments") || contains(*text, "trl");
+    if (const python::Module* module = may_make_arguments ? modules_.at(file.path) : nullptr) {
+      const python::Training& training = modules_.training_in(*module);
+      file.parameters = training.command_parameters;
+      if (training.makes_arguments) file.looked_up = fields_looked_up(*module, modules_);
+    }
     if (may_define_arguments(*text)) file.module = modules_.at(file.path);
   });
 }

@@ -8,7 +8,7 @@
 #include <mutex>
 #include <string>
 
-#include "project/index/modules.h"
+#include "project/index/index.h"
 #include "project/walk.h"
 
 namespace trainargs {
@@ -21,7 +21,7 @@ class OwnClasses {
  public:
   explicit OwnClasses(FileSystem& files) : files_(files), modules_(files) {}
 
-  [[nodiscard]] ProjectModules& modules() { return modules_; }
+  [[nodiscard]] Index& modules() { return modules_; }
 
   /// Follows each command to the parser of its script, and drops those that are not ours.
   void follow_scripts(Input& input);
@@ -62,7 +62,7 @@ class OwnClasses {
   void take_stock(Survey& survey);
 
   FileSystem& files_;
-  ProjectModules modules_;
+  Index modules_;
   std::mutex mutex_;
   std::map<std::string, Survey> surveys_;  // by the project's folder
 };

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "base/diagnostic.h"
-#include "project/index/modules.h"
+#include "project/index/index.h"
 #include "project/walk.h"
 
 namespace trainargs {
@@ -14,7 +14,7 @@ namespace trainargs {
 /// Safe for several threads.
 class OwnTrainers {
  public:
-  OwnTrainers(FileSystem& files, ProjectModules& modules) : files_(files), modules_(modules) {}
+  OwnTrainers(FileSystem& files, Index& modules) : files_(files), modules_(modules) {}
 
   /// Makes a warning of each error that only a library's trainer raises, if the project may train
   /// without that trainer. The first such error has the project's Python read.
@@ -32,7 +32,7 @@ class OwnTrainers {
   void note_trainers(const python::Module& module, Survey& survey);
 
   FileSystem& files_;
-  ProjectModules& modules_;
+  Index& modules_;
   std::mutex mutex_;
   std::map<std::string, Survey> surveys_;  // by the project's folder
 };

@@ -11,11 +11,6 @@ namespace {
 using python::Lineage;
 using python::Object;
 
-bool is_dataclass_parser(std::string_view symbol) {
-  return (symbol.starts_with("transformers.") && symbol.ends_with(".HfArgumentParser")) ||
-         (symbol.starts_with("trl.") && symbol.ends_with(".TrlParser"));
-}
-
 /// Whether the script's argparse declares most of the Trainer's names that the command passes.
 bool has_own_argparse(const python::Program& program, const Config& command) {
   NameSet declared;
@@ -81,7 +76,7 @@ bool adopt_parser(const python::Module& script, python::Modules& modules, Config
   for (const Object& object : script.program.objects) {
     if (object.parsed_classes.empty() || (declares_flags && only_reads_files(object))) continue;
     const Lineage parser = lineage_of(object.class_name, script, &modules);
-    if (std::ranges::none_of(parser.outside, is_dataclass_parser)) continue;
+    if (std::ranges::none_of(parser.outside, python::is_dataclass_parser)) continue;
     parsed.add(object, script, modules);
     // TRL's parser, and any of the project's, reads a config file and flags of its own.
     if (!parser.own.empty() || parser.outside[0].starts_with("trl.")) parsed.is_strict = false;

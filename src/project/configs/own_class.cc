@@ -70,6 +70,16 @@ bool is_fully_known(const python::Lineage& lineage) {
          std::ranges::none_of(lineage.own, &python::ClassDefinition::is_decorated);
 }
 
+bool is_worth_following(const python::Object& call) {
+  const auto is_ours = [](const Entry& keyword) {
+    return keyword.key.field() ||
+           among({"args", "train_dataset", "tokenizer", "processing_class"}, keyword.key);
+  };
+  return python::local_class(call.class_name) || call.is_partial ||
+         !library_class(call.class_name).empty() || call.class_name.ends_with("Trainer") ||
+         std::ranges::any_of(call.keywords, is_ours);
+}
+
 bool is_field_of(std::string_view class_name, std::string_view name) {
   const std::optional<Field> field = find_field(name);
   if (field && (!info(*field).seq2seq_only || contains(class_name, "Seq2Seq"))) return true;

@@ -39,6 +39,10 @@ struct OwnClass {
 /// Whether all of it is known, but for the one class that it stands on.
 [[nodiscard]] bool is_fully_known(const python::Lineage& lineage);
 
+/// Whether the call may be of a class of arguments or of a trainer. Following an imported class
+/// opens the project's files, which most calls are not worth.
+[[nodiscard]] bool is_worth_following(const python::Object& call);
+
 /// Whether the name is a field of the library's class, in any version.
 [[nodiscard]] bool is_field_of(std::string_view class_name, std::string_view name);
 

@@ -10,6 +10,7 @@
 #include "project/configs/block_limit.h"
 #include "project/configs/command_line.h"
 #include "project/configs/python_configs.h"
+#include "project/index/index.h"
 #include "secrets/secrets.h"
 #include "syntax/encoding.h"
 #include "syntax/markdown/markdown.h"
@@ -66,25 +67,24 @@ void report_broken_cells(const python::Program& program, Input& input) {
   }
 }
 
-void read_code(std::string_view bytes, python::Modules* modules, Input& input) {
+void read_configs(std::string_view bytes, Index* index, Input& input) {
   Source& source = input.sources[0];
-  python::Module module{source.path, {}};
-  if (lower(source.path).ends_with(".ipynb")) {
+  if (python::is_notebook(source.path)) {
     python::Notebook notebook = python::read_notebook(bytes);
     if (!code_may_be_ours(notebook.code)) return;
     source.text = std::move(notebook.code);
     source.notebook = {python::outline_of(bytes, notebook.cells), std::move(notebook.cells)};
-    module.program = python::read_cells(source.text, source.notebook->cells, 0);
   } else {
     if (bytes.size() > limits::kPythonBytes)
       fail_limit("the size of a Python file", limits::kPythonBytes);
     decode_text(bytes, source, 0);
-    module.program = python::read_program(source.text, 0);
   }
-  input.configs = configs_in(module, modules);
+  const std::shared_ptr<const python::Module> module =
+      index ? index->module_of(source, bytes) : python::module_from(source.path, source);
+  input.configs = configs_in(*module, index);
   if (!source.notebook) return;
-  add_commands(module.program, *source.notebook, input);
-  report_broken_cells(module.program, input);
+  add_commands(module->program, *source.notebook, input);
+  report_broken_cells(module->program, input);
 }
 
 /// The search for secrets knows configs and flags, and takes the code after "--hub_token" for one.
@@ -129,7 +129,7 @@ std::vector<Config> python_configs_in_page(const Source& page) {
   }
   if (cells.empty()) return {};
   try {
-    const python::Module module{page.path, python::read_cells(page.text, cells, 0)};
+    const python::Module module(page.path, page.text, std::move(cells));
     std::vector<Config> configs = configs_in(module, nullptr);
     for (Config& config : configs) withhold_secrets(config.root, page.secrets);
     return configs;
@@ -138,12 +138,12 @@ std::vector<Config> python_configs_in_page(const Source& page) {
   }
 }
 
-Input read_python(std::string_view path, std::string_view bytes, python::Modules* modules) {
+Input read_python(std::string_view path, std::string_view bytes, Index* index) {
   Input input;
   input.sources.push_back({std::string(path), Syntax::python});
   std::optional<Diagnostic> cause;
   try {
-    read_code(bytes, modules, input);
+    read_configs(bytes, index, input);
   } catch (const ReadFailure& failure) {
     if (calls_our_classes(bytes)) cause = failure.finding();
   }

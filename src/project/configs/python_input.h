@@ -4,14 +4,14 @@
 #include <string_view>
 
 #include "project/configs/config.h"
-#include "project/index/lineage.h"
 
 namespace trainargs {
 
-/// With `modules`, classes are followed into the project's other files. A file that does not
+class Index;
+
+/// With an index, classes are followed into the project's other files. A file that does not
 /// parse is refused only if it looks like ours, and else has no configs.
-[[nodiscard]] Input read_python(std::string_view path, std::string_view bytes,
-                                python::Modules* modules);
+[[nodiscard]] Input read_python(std::string_view path, std::string_view bytes, Index* index);
 
 /// The configs in the Python blocks of a Markdown page, which are one program as a notebook is.
 [[nodiscard]] std::vector<Config> python_configs_in_page(const Source& page);

@@ -2,13 +2,15 @@
 
 namespace trainargs::python {
 
-void Evaluator::bind(std::string_view name, AbstractValue abstract, NodeId from) {
-  scopes_.bind(name, {std::move(abstract), from, guard_ == Guard::deliberate});
+void Evaluator::bind(NodeId site, AbstractValue abstract, NodeId from) {
+  std::string_view name = tree_.text_of(site);
+  if (tree_.kind(site) == Kind::path) name = name.substr(0, name.find('.'));
+  scopes_.bind(name, {std::move(abstract), from, guard_ == Guard::deliberate, site});
 }
 
 void Evaluator::assign(NodeId target, const AbstractValue& abstract, NodeId from) {
   switch (tree_.kind(target)) {
-    case Kind::name: return bind(tree_.text_of(target), abstract, from);
+    case Kind::name: return bind(target, abstract, from);
     case Kind::group: return assign(tree_.child(target), abstract, from);
     case Kind::starred: return assign(tree_.child(target), {}, from);
     case Kind::attribute: return assign_attribute(target, abstract, from);

@@ -7,12 +7,6 @@
 namespace trainargs::python {
 namespace {
 
-/// By convention, and in every library that we know, a class's name starts with a capital.
-bool names_a_class(std::string_view symbol) {
-  const std::string_view name = last_part(symbol, '.');
-  return local_class(symbol) || (!name.empty() && is_upper(name[0]));
-}
-
 bool only_reads(std::string_view function) {
   return among({"print", "pprint", "len", "str", "repr", "isinstance", "dump", "dumps", "info",
                 "debug", "warning", "format", "join"},
@@ -132,10 +126,8 @@ AbstractValue Evaluator::add_object(Object object) {
 }
 
 AbstractValue Evaluator::construct(Object::Origin origin, std::string class_name, NodeId node) {
-  const NodeId callee = tree_.child(node);
-  Object object{
-      origin, std::move(class_name),
-      tree_.span(tree_.kind(callee) == Kind::attribute ? tree_.child(callee, 1) : callee)};
+  Object object{origin, std::move(class_name), tree_.span(name_of_callee(tree_, node))};
+  object.node = node;
   const bool is_parser =
       contains(final_name(tree_, node), "Parser") || object.class_name.ends_with("Parser");
   bool positions_are_known = true;

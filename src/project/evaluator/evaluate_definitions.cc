@@ -3,6 +3,7 @@
 
 #include "project/evaluator/evaluator.h"
 #include "project/evaluator/guards.h"
+#include "syntax/python/shapes.h"
 
 namespace trainargs::python {
 
@@ -30,7 +31,7 @@ void Evaluator::define_function(NodeId node, std::optional<std::size_t> owner) {
     give_away(evaluate(tree_.child(one, 2)));
   }
   deferred_.push_back({node, scopes_.place().scope, guard, owner});
-  bind(tree_.text_of(tree_.child(node, 1)), {}, tree_.child(node, 4));
+  bind(tree_.child(node, 1), {}, tree_.child(node, 4));
 }
 
 AbstractValue Evaluator::parameter(NodeId node) {
@@ -53,9 +54,9 @@ void Evaluator::run_function(const Deferred& deferred) {
   guard_ = deferred.guard;
   owner_ = deferred.owner;
   for (const NodeId one : tree_.children(tree_.child(node, is_lambda ? 0 : 2))) {
-    const std::string_view name = tree_.text_of(tree_.child(one));
-    bind(name, owner_ && name == "self" ? add_object({Object::Origin::self, class_symbol(*owner_)})
-                                        : parameter(one));
+    bind(tree_.child(one), owner_ && is_self(tree_, one)
+                               ? add_object({Object::Origin::self, class_symbol(*owner_)})
+                               : parameter(one));
   }
   if (is_lambda) {
     give_away(evaluate(tree_.last_child(node)));
@@ -97,7 +98,7 @@ void Evaluator::define_member(NodeId node, std::size_t owner) {
     Value value = field_default(tree_.child(node, 2), program_.classes[owner]);
     program_.classes[owner].fields.push_back(
         {std::string(tree_.text_of(first)), std::move(value), tree_.span(first)});
-    return bind(tree_.text_of(first), {});
+    return bind(first, {});
   }
   if (tree_.kind(node) != Kind::function) return run_statement(node);
   define_function(node, owner);
@@ -112,7 +113,7 @@ void Evaluator::define_member(NodeId node, std::size_t owner) {
 
 void Evaluator::define_class(NodeId node) {
   const std::string_view name = tree_.text_of(tree_.child(node, 1));
-  ClassDefinition definition{std::string(name)};
+  ClassDefinition definition{std::string(name), node};
   for (const NodeId decorator : tree_.children(tree_.child(node))) {
     (final_name(tree_, decorator) == "dataclass" ? definition.is_dataclass
                                                  : definition.is_decorated) = true;
@@ -135,7 +136,7 @@ void Evaluator::define_class(NodeId node) {
   }
   scopes_.leave(outer);
   guard_ = outer_guard;
-  bind(name, abstract_symbol(class_symbol(index)));
+  bind(tree_.child(node, 1), abstract_symbol(class_symbol(index)));
 }
 
 }  // namespace trainargs::python

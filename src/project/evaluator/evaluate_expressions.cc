@@ -12,6 +12,7 @@ constexpr std::size_t kLongestString = 4096;  // a longer one is a prompt or dat
 }  // namespace
 
 AbstractValue Evaluator::evaluate(NodeId node) {
+  program_.guards[node] = guard_;
   const NodeId first = tree_.child(node);
   switch (tree_.kind(node)) {
     case Kind::name: return name(node);
@@ -65,6 +66,7 @@ void Evaluator::give_away(const AbstractValue& abstract) {
 AbstractValue Evaluator::name(NodeId node) {
   const std::string_view word = tree_.text_of(node);
   const Scopes::Found found = scopes_.find(word);
+  program_.definitions.note_use(node, scopes_.sites_reaching(word, found));
   AbstractValue abstract = scopes_.look_up(word, found);
   if (abstract.is != AbstractValue::Is::unknown) return abstract;
   const std::vector<Binding>* bindings = found.bindings;

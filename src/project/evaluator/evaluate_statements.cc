@@ -16,6 +16,7 @@ void Evaluator::run_block(NodeId block) {
 }
 
 void Evaluator::run_statement(NodeId node) {
+  program_.guards[node] = guard_;
   const NodeId first = tree_.child(node);
   switch (tree_.kind(node)) {
     case Kind::assignment: {
@@ -128,7 +129,7 @@ void Evaluator::run_try(NodeId node) {
   const std::size_t first_fallback = program_.objects.size();
   for (const NodeId handler : tree_.children(handlers)) {
     if (const NodeId name = tree_.child(handler, 1); tree_.kind(name) == Kind::name) {
-      bind(tree_.text_of(name), {});
+      bind(name, {});
     }
     run_branch(tree_.child(handler, 2), Guard::deliberate);  // it runs only where the body fails
   }
@@ -174,18 +175,17 @@ void Evaluator::run_import(NodeId node) {
   const std::string_view module = has_from ? tree_.text_of(tree_.child(node)) : "";
   for (const NodeId alias : tree_.children(node, has_from ? 1 : 0)) {
     const std::string_view path = tree_.text_of(tree_.child(alias));
-    const std::string_view renamed = tree_.text_of(tree_.child(alias, 1));
+    const bool is_renamed = tree_.kind(tree_.child(alias, 1)) == Kind::name;
+    const NodeId site = tree_.child(alias, is_renamed ? 1 : 0);
     const std::string_view whole = has_from ? module : path;
     const std::string_view package = whole.substr(0, whole.find('.'));
     if (!program_.packages.contains(package)) program_.packages.emplace(package);
     if (path == "*") {
       program_.star_imports.emplace_back(module);
     } else if (has_from) {
-      bind(renamed.empty() ? path : renamed,
-           abstract_symbol(concat(module, module.ends_with('.') ? "" : ".", path)));
+      bind(site, abstract_symbol(concat(module, module.ends_with('.') ? "" : ".", path)));
     } else {
-      bind(renamed.empty() ? package : renamed,
-           abstract_symbol(std::string(renamed.empty() ? package : path)));
+      bind(site, abstract_symbol(std::string(is_renamed ? path : package)));
     }
   }
 }

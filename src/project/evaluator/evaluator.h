@@ -42,7 +42,8 @@ class Evaluator {
   void run_with(NodeId node);
   void run_match(NodeId node);
   void run_import(NodeId node);
-  void bind(std::string_view name, AbstractValue abstract, NodeId from = 0);
+  /// The site is a name, or the path of an import.
+  void bind(NodeId site, AbstractValue abstract, NodeId from = 0);
   void assign(NodeId target, const AbstractValue& abstract, NodeId from);
   void assign_attribute(NodeId target, const AbstractValue& abstract, NodeId from);
 

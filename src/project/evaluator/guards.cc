@@ -78,12 +78,6 @@ class Probing {
 
 }  // namespace
 
-std::string_view final_name(const Tree& tree, NodeId expression) {
-  if (tree.kind(expression) == Kind::call) expression = tree.child(expression);
-  if (tree.kind(expression) == Kind::attribute) expression = tree.child(expression, 1);
-  return tree.kind(expression) == Kind::name ? tree.text_of(expression) : "";
-}
-
 bool probes_version(const Tree& tree, const Scopes& scopes, NodeId test) {
   return Probing(tree, scopes).found_in(test);
 }

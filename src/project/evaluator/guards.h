@@ -3,6 +3,7 @@
 
 #include "project/evaluator/program.h"
 #include "project/evaluator/scopes.h"
+#include "syntax/python/shapes.h"
 
 namespace trainargs::python {
 
@@ -21,8 +22,5 @@ namespace trainargs::python {
 
 /// Whether the block's last statement returns, raises, exits or skips a test.
 [[nodiscard]] bool leaves(const Tree& tree, NodeId block);
-
-/// `c` for `a.b.c` and for `a.b.c(...)`; empty for what has no name.
-[[nodiscard]] std::string_view final_name(const Tree& tree, NodeId expression);
 
 }  // namespace trainargs::python

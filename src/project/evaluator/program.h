@@ -15,6 +15,7 @@
 #include "base/cell.h"
 #include "base/diagnostic.h"
 #include "base/text.h"
+#include "project/evaluator/definitions.h"
 
 namespace trainargs::python {
 
@@ -54,6 +55,7 @@ struct Object {
   std::string class_name;
   Span span{};  // of the class's name in a call
   Guard guard = Guard::none;
+  NodeId node = 0;  // of the call
 
   // A value that is not known is an unknown. One of Form::plain is an expression that may be
   // removed but not replaced, and a span of Form::block cannot be edited at all.
@@ -75,6 +77,7 @@ struct Object {
 
 struct ClassDefinition {
   std::string name;
+  NodeId node = 0;
   std::vector<std::string> bases{};
   bool is_dataclass = false;
   bool is_decorated = false;    // by something else, which may change it
@@ -102,18 +105,22 @@ struct Program {
   bool touches_argv = false;  // it changes `sys.argv`
   std::vector<ShellText> shell;
   std::vector<Diagnostic> broken_cells;  // each fails alone, as in Jupyter
+  Definitions definitions;
+  std::vector<Guard> guards;  // by node, of each statement and expression that was followed
 };
 
-/// Throws ReadFailure.
-[[nodiscard]] Program read_program(std::string_view text, std::uint8_t source);
+/// Parses the tree's text into it, and follows that. Throws ReadFailure.
+[[nodiscard]] Program read_program(Tree& tree);
 
-/// The cells run once each, from the top.
-[[nodiscard]] Program read_cells(std::string_view code, std::span<const Cell> cells,
-                                 std::uint8_t source);
+/// The same for cells, which run once each, from the top.
+[[nodiscard]] Program read_cells(Tree& tree, std::span<const Cell> cells);
 
 [[nodiscard]] inline std::string class_symbol(std::size_t index) {
   return concat("#", std::to_string(index));
 }
+
+/// By convention, and in every library that we know, a class's name starts with a capital.
+[[nodiscard]] bool names_a_class(std::string_view symbol);
 
 /// The index in Program::classes, if the symbol is one of those.
 [[nodiscard]] std::optional<std::size_t> local_class(std::string_view symbol);

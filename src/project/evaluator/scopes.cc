@@ -95,4 +95,22 @@ AbstractValue Scopes::look_up(std::string_view name, const Found& found) const {
   return abstract.value_or(AbstractValue());
 }
 
+std::span<const NodeId> Scopes::sites_reaching(std::string_view name, const Found& found) {
+  constexpr std::ptrdiff_t kMostListed = 16;
+  const auto [all, from_function] = found;
+  sites_.clear();
+  if (!all) return sites_;
+  if (!distrusted_.empty() && distrusted_.contains(name)) sites_.push_back(0);
+  for (auto binding = all->rbegin(); binding != all->rend(); ++binding) {
+    if (binding - all->rbegin() == kMostListed) {
+      sites_.push_back(0);
+      break;
+    }
+    if (!from_function && is_hidden(binding->block)) continue;
+    sites_.push_back(binding->site);
+    if (!from_function && blocks_[binding->block].is_open) break;
+  }
+  return sites_;
+}
+
 }  // namespace trainargs::python

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <span>
 #include <string_view>
 #include <unordered_map>
 #include <unordered_set>
@@ -23,6 +24,7 @@ struct Binding {
   AbstractValue abstract;
   NodeId from = 0;          // the code that made the value
   bool is_guarded = false;  // whether it is made at all depends on a version
+  NodeId site = 0;          // see Definitions
   std::uint32_t block = 0;
 };
 
@@ -77,6 +79,8 @@ class Scopes {
   /// Its two steps, for a caller that needs the bindings too.
   [[nodiscard]] Found find(std::string_view name) const;
   [[nodiscard]] AbstractValue look_up(std::string_view name, const Found& found) const;
+  /// Of the bindings that can reach this place. It holds until the next call.
+  [[nodiscard]] std::span<const NodeId> sites_reaching(std::string_view name, const Found& found);
   [[nodiscard]] const Names& names() const { return scopes_[place_.scope].names; }
 
  private:
@@ -97,6 +101,7 @@ class Scopes {
   std::vector<Block> blocks_;
   std::unordered_set<std::string_view> distrusted_;
   Place place_;
+  std::vector<NodeId> sites_;
 };
 
 }  // namespace trainargs::python

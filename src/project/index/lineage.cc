@@ -31,6 +31,7 @@ class Tracer {
       const ClassDefinition& definition = module.program.classes[*index];
       if (std::ranges::count(lineage_.own, &definition) > 0) return true;
       lineage_.own.push_back(&definition);
+      lineage_.homes.push_back(&module);
       for (const std::string& base : definition.bases) add(base, module);
       return true;
     }

@@ -5,29 +5,16 @@
 #include <string_view>
 #include <vector>
 
-#include "project/evaluator/program.h"
+#include "project/index/module.h"
 
 namespace trainargs::python {
-
-struct Module {
-  std::string path;
-  Program program;
-};
-
-/// The project's Python files.
-class Modules {
- public:
-  virtual ~Modules() = default;
-  /// What `import name` in the file at `from` gives; null if that is not one of the project's, or
-  /// does not parse. The name may start with dots.
-  [[nodiscard]] virtual const Module* find(const std::string& from, std::string_view name) = 0;
-};
 
 struct Lineage {
   /// The project's classes: the class itself, then its ancestors, the nearest first.
   std::vector<const ClassDefinition*> own;
   /// The symbols of those from elsewhere; an empty one for each that is not known.
   std::vector<std::string> outside;
+  std::vector<const Module*> homes{};  // of each of `own`
 };
 
 /// Without `modules`, only the module's own classes are the project's.

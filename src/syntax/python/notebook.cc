@@ -97,6 +97,8 @@ void append_code(std::string& json, std::string_view code, std::string_view sepa
 
 }  // namespace
 
+bool is_notebook(std::string_view path) { return lower(path).ends_with(".ipynb"); }
+
 Notebook read_notebook(std::string_view json) {
   if (json.size() > limits::kNotebookBytes) {
     fail_limit("the size of the notebook", limits::kNotebookBytes);

@@ -16,6 +16,8 @@ struct Notebook {
   std::vector<Cell> cells;
 };
 
+[[nodiscard]] bool is_notebook(std::string_view path);
+
 /// Passes over outputs without decoding them. Throws ReadFailure, without a span.
 [[nodiscard]] Notebook read_notebook(std::string_view json);
 

@@ -47,7 +47,9 @@ NodeId Parser::finish(Kind kind, const Draft& node, Tag operation) {
   }
   tree_.nodes.push_back({kind, static_cast<std::uint16_t>(node.height + 1),
                          static_cast<std::uint32_t>(operation), node.begin, end, node.first});
-  return static_cast<NodeId>(tree_.nodes.size() - 1);
+  const auto id = static_cast<NodeId>(tree_.nodes.size() - 1);
+  for (const NodeId child : tree_.children(id)) tree_.nodes[child].parent = id;
+  return id;
 }
 
 NodeId Parser::make(Kind kind, std::uint32_t begin, std::initializer_list<NodeId> children,

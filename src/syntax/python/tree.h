@@ -74,8 +74,10 @@ struct Node {
   std::uint32_t end = 0;
   NodeId first = 0;  // child
   NodeId next = 0;   // sibling
+  NodeId parent = 0;
 };
 
+/// The parts of a node come just before it in `nodes`.
 struct Tree {
   class Children;
 
@@ -97,6 +99,16 @@ struct Tree {
   }
   [[nodiscard]] NodeId last_child(NodeId id) const {
     for (id = nodes[id].first; nodes[id].next != 0;) id = nodes[id].next;
+    return id;
+  }
+  [[nodiscard]] NodeId parent(NodeId id) const { return nodes[id].parent; }
+  /// Whether the node is the child at `index` of a node of this kind.
+  [[nodiscard]] bool is_child(NodeId id, Kind of, std::size_t index = 0) const {
+    return kind(parent(id)) == of && child(parent(id), index) == id;
+  }
+  /// The nearest node of this kind above; 0 if there is none.
+  [[nodiscard]] NodeId around(NodeId id, Kind sought) const {
+    for (id = parent(id); id != 0 && kind(id) != sought;) id = parent(id);
     return id;
   }
   /// For a range-based loop, from the child at `index` on.
