@@ -81,7 +81,8 @@ def diff(
 ) -> dict[str, tuple[Any, Any]]:
     """The settings in which two runs differ, each with its value in `a` and in `b`.
 
-    A rename between releases is no difference, and a default that changed is one.
+    A rename between releases is no difference, and a default that changed is one. A setting that
+    could not be compared is among them too.
     """
     answer = run("diff", *flags("to", to), *flags("from", from_), run_file(a), run_file(b))
     findings = findings_in_text(answer.err)

@@ -29,23 +29,26 @@ class MigrationPrinter {
   }
 
   [[nodiscard]] const StatusCounts& counts() const { return counts_; }
+  [[nodiscard]] const FateCounts& pickles() const { return pickles_; }
+  [[nodiscard]] bool has_failures() const { return has_failures_; }
   [[nodiscard]] const std::vector<std::string>& written() const { return written_; }
 
  private:
   struct Outcome {
     Status status;
+    std::optional<PickleFate> pickle;
     Redacted json{};  // for standard output
     std::array<Redacted, 2> reports{};
     std::string written_paths{};
   };
 
   [[nodiscard]] Outcome outcome_of(const Sources& sources, const Conversion& conversion) const {
-    Outcome outcome{conversion.status};
+    Outcome outcome{conversion.status, conversion.pickle};
     const FileReport report{sources, conversion.findings,
                             conversion.migration ? &*conversion.migration : nullptr,
                             conversion.output_path, conversion.status};
     for (std::size_t i = 0; i < sinks_.size(); ++i)
-      outcome.reports.at(i) = sinks_[i].render(report);
+      outcome.reports.at(i) = sinks_[i].render(report, conversion.pickle);
     if (conversion.output_path == "-") {
       outcome.json = conversion.json;
     } else if (conversion.status == Status::written && lists_written_) {
@@ -56,9 +59,12 @@ class MigrationPrinter {
 
   void deliver(const Outcome& outcome) {
     ++counts_.at(static_cast<std::size_t>(outcome.status));
+    if (outcome.pickle) ++pickles_.at(static_cast<std::size_t>(*outcome.pickle));
+    const bool has_failed = is_failure(outcome.status) || outcome.pickle == PickleFate::kept;
+    has_failures_ = has_failures_ || has_failed;
     console_.out.print(outcome.json);
     for (std::size_t i = 0; i < sinks_.size(); ++i)
-      sinks_[i].add(outcome.reports.at(i), outcome.status);
+      sinks_[i].add(outcome.reports.at(i), has_failed);
     if (!outcome.written_paths.empty()) written_.push_back(outcome.written_paths);
   }
 
@@ -66,6 +72,8 @@ class MigrationPrinter {
   std::vector<ReportSink>& sinks_;
   bool lists_written_;
   StatusCounts counts_{};
+  FateCounts pickles_{};
+  bool has_failures_ = false;
   std::vector<std::string> written_;
 };
 
@@ -105,6 +113,20 @@ class ReportFile {
   Stream stream_;
 };
 
+void check_usage_of_replace(const Arguments& a, FileSystem& files, bool many) {
+  if (!a.destination.is_beside_input() || a.no_origin) {
+    throw UsageError(
+        "--replace puts the JSON and its origin file in the pickle's place, so it excludes -o, "
+        "--out-dir and --no-origin");
+  }
+  // The output of another file could take the place of a JSON whose pickle is gone.
+  for (const std::string& path : a.paths) {
+    if (many && last_part(path, '/') != kPickleName && !is_origin_path(path) &&
+        files.status(path).is_file())
+      throw UsageError(concat("--replace takes folders and ", kPickleName, ", not ", path));
+  }
+}
+
 void check_usage(const Arguments& a, FileSystem& files, bool many) {
   const Destination& destination = a.destination;
   if (a.paths.empty() && !a.training_words && a.path_lists.empty())
@@ -117,6 +139,7 @@ void check_usage(const Arguments& a, FileSystem& files, bool many) {
     throw UsageError(
         "-o and standard input are for one input, and there are several: use --out-dir");
   }
+  if (a.replace) check_usage_of_replace(a, files, many);
   if (a.report.empty()) return;
   const FileStatus report = files.status(a.report);
   const auto is_report = [&](const std::string& path) {
@@ -131,7 +154,7 @@ void check_usage(const Arguments& a, FileSystem& files, bool many) {
 
 ConvertRequest convert_request(const Arguments& arguments, const std::vector<ReportSink>& sinks) {
   ConvertRequest request{arguments.migrate, arguments.fsdp_config, arguments.destination,
-                         arguments.policy, !arguments.no_origin};
+                         arguments.policy,  !arguments.no_origin,  arguments.replace};
   const auto inputs = std::ranges::count_if(arguments.paths, std::not_fn(is_origin_path));
   request.destination.mirrors_whole_paths = inputs != 1 || !arguments.path_lists.empty();
   request.options.in_detail = std::ranges::any_of(sinks, &ReportSink::shows_details);
@@ -147,18 +170,25 @@ Style file_style(const Arguments& arguments) {
   return style;
 }
 
-ExitCode conclude(const MigrationPrinter& printer, Console& console) {
-  const StatusCounts& counts = printer.counts();
+/// Whether an earlier `--replace` has left nothing to do.
+bool is_replaced_already(const Arguments& a, FileSystem& files) {
+  return a.replace && Walk(files, a.paths, a.excludes, Sought::runs).next();
+}
+
+ExitCode conclude(const MigrationPrinter& printer, const Arguments& arguments, FileSystem& files,
+                  Console& console) {
   console.out.flush();
-  if (std::ranges::max(counts) == 0) {
+  if (std::ranges::max(printer.counts()) == 0) {
+    if (is_replaced_already(arguments, files)) {
+      if (!arguments.style.quiet) console.err.say("no training_args.bin is left\n");
+      return kSuccess;
+    }
     console.err.say("trainargs: error: no training_args.bin was found\n");
     return kFailure;
   }
   for (const std::string& paths : printer.written())
     console.err.say(concat("to commit it: git add ", printable(paths), "\n"));
-  const std::size_t failures = counts[static_cast<std::size_t>(Status::conflict)] +
-                               counts[static_cast<std::size_t>(Status::failed)];
-  return failures > 0 || !printer.written().empty() ? kFailure : kSuccess;
+  return printer.has_failures() || !printer.written().empty() ? kFailure : kSuccess;
 }
 
 }  // namespace
@@ -192,9 +222,11 @@ ExitCode run_migrate(const Arguments& arguments, FileSystem& files, Console& con
     run_batch(inputs, walk, arguments, console,
               [&](const Found& found) { return printer.conclude(converter.convert_path(found)); });
   }
-  for (ReportSink& sink : sinks) sink.finish(printer.counts());
+  for (ReportSink& sink : sinks)
+    sink.finish(printer.counts(),
+                arguments.replace ? std::optional(printer.pickles()) : std::nullopt);
   if (report) report->commit();
-  return conclude(printer, console);
+  return conclude(printer, arguments, files, console);
 }
 
 }  // namespace trainargs

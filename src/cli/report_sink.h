@@ -3,6 +3,7 @@
 
 #include "cli/stream.h"
 #include "report/migration_report.h"
+#include "report/replacement_report.h"
 
 namespace trainargs {
 
@@ -13,10 +14,10 @@ class ReportSink {
   /// False if a file gets only its line and its warnings.
   [[nodiscard]] bool shows_details() const;
   /// Safe on any thread.
-  [[nodiscard]] Redacted render(const FileReport& report) const;
+  [[nodiscard]] Redacted render(const FileReport& report, std::optional<PickleFate> pickle) const;
   /// In text, failures are held back until the end.
-  void add(const Redacted& text, Status status);
-  void finish(const StatusCounts& counts);
+  void add(const Redacted& text, bool has_failed);
+  void finish(const StatusCounts& counts, const std::optional<FateCounts>& pickles);
 
  private:
   Stream& stream_;

@@ -14,24 +14,46 @@ namespace {
 bool leaves_to_class(const Run& other, const Run& snapshot, std::string_view key) {
   const std::string_view top = top_key(key);
   if (!snapshot.is_snapshot || !snapshot.left_to_class.contains(top)) return false;
+  if (other.is_snapshot && other.class_name != snapshot.class_name) return false;
   return !other.stated.contains(top) && !(other.is_snapshot && find_field(top));
+}
+
+/// The constructor turns "all" into the trackers that are installed, and a snapshot has those.
+bool differs_only_by_all_trackers(const Setting& setting, const std::vector<bool>& is_snapshot) {
+  if (setting.key != name_of(Field::report_to)) return false;
+  Setting of_snapshots{setting.key, setting.values};
+  std::size_t all_trackers = 0;
+  for (const Setting::Use use : setting.uses) {
+    if (is_snapshot[use.run]) {
+      of_snapshots.uses.push_back(use);
+    } else if (setting.values[use.value] == Value(List{"all"})) {
+      ++all_trackers;
+    }
+  }
+  const auto snapshots = static_cast<std::size_t>(std::ranges::count(is_snapshot, true));
+  return snapshots + all_trackers == is_snapshot.size() &&
+         (of_snapshots.uses.empty() || !of_snapshots.varies(snapshots));
 }
 
 }  // namespace
 
 void Comparer::add(Run run) {
+  is_snapshot_.push_back(run.is_snapshot);
   table_.add(std::move(run.settings));
   if (table_.runs() <= pair_.size()) pair_.at(table_.runs() - 1) = std::move(run);
 }
 
+bool Comparer::differs(const Setting& setting) const {
+  const std::size_t runs = is_snapshot_.size();
+  if (!setting.varies(runs) || differs_only_by_all_trackers(setting, is_snapshot_)) return false;
+  return runs != pair_.size() || !(leaves_to_class(pair_[0], pair_[1], setting.key) ||
+                                   leaves_to_class(pair_[1], pair_[0], setting.key));
+}
+
 std::vector<Setting> Comparer::differences() && {
-  const std::size_t runs = table_.runs();
   std::vector<Setting> settings = std::move(table_).all();
-  std::erase_if(settings, [&](const Setting& setting) {
-    if (!setting.varies(runs)) return true;
-    return runs == pair_.size() && (leaves_to_class(pair_[0], pair_[1], setting.key) ||
-                                    leaves_to_class(pair_[1], pair_[0], setting.key));
-  });
+  std::erase_if(settings,
+                [&](const Setting& setting) { return !setting.is_unknown() && !differs(setting); });
   return settings;
 }
 

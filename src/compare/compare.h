@@ -13,12 +13,16 @@ namespace trainargs {
 class Comparer {
  public:
   void add(Run run);
-  /// The settings in which the runs differ, in the order in which they were first seen.
+  /// The settings in which the runs differ or that are not known, in the order in which they were
+  /// first seen.
   [[nodiscard]] std::vector<Setting> differences() &&;
 
  private:
+  [[nodiscard]] bool differs(const Setting& setting) const;
+
   SettingsTable table_;
-  std::array<Run, 2> pair_{};  // the first two, less their settings
+  std::vector<bool> is_snapshot_;  // for each run
+  std::array<Run, 2> pair_{};      // the first two, less their settings
 };
 
 /// What a JSON file changes in the snapshot that it was made from, for whichever release it was

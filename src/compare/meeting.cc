@@ -7,13 +7,15 @@
 
 namespace trainargs {
 
-Versions Versions::of(const Config& config, std::optional<Release> from) {
-  Versions versions{known_release(config, from), {}};
+Versions Versions::of(const Config& config, const Stack& from) {
+  Versions versions{known_release(config, from.release()), {}};
   const ClassInfo* known = find_class(config.class_name);
   if (!known) return versions;
-  const bool is_told = config.origin && config.origin->target_libraries.has(known->library);
-  Subclass subclass = is_told ? Subclass(*known, config.origin->target_libraries)
-                              : Subclass(*known, config.entries());
+  const Stack told = config.origin        ? config.origin->target_libraries
+                     : config.is_snapshot ? Stack()
+                                          : from;
+  Subclass subclass =
+      told.has(known->library) ? Subclass(*known, told) : Subclass(*known, config.entries());
   if (subclass.fits()) versions.subclass = std::move(subclass);
   return versions;
 }

@@ -15,7 +15,7 @@ struct Versions {
   std::optional<Release> release;
   std::optional<Subclass> subclass;  // if it is known, and some version of it fits
 
-  [[nodiscard]] static Versions of(const Config& config, std::optional<Release> from);
+  [[nodiscard]] static Versions of(const Config& config, const Stack& from);
 };
 
 /// The newest version that one of the runs has, for each library of which they have none in common.

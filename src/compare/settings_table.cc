@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/json_text.h"
+#include "base/text.h"
 
 namespace trainargs {
 namespace {
@@ -24,6 +25,8 @@ bool Setting::varies(std::size_t runs) const {
          });
 }
 
+bool Setting::is_unknown() const { return std::ranges::any_of(values, holds_unknown); }
+
 std::size_t SettingsTable::column_of(std::string_view key, std::size_t likely) {
   if (likely < columns_.size() && columns_[likely].setting.key == key) return likely;
   const auto [found, is_new] = by_key_.try_emplace(std::string(key), columns_.size());
@@ -35,8 +38,9 @@ std::uint32_t SettingsTable::index_of(Value value, Column& column) {
   Setting& setting = column.setting;
   if (!setting.uses.empty() && is_spelled_alike(value, setting.values[setting.uses.back().value]))
     return setting.uses.back().value;
-  const auto [found, is_new] = column.by_json.try_emplace(
-      json_line(value), static_cast<std::uint32_t>(setting.values.size()));
+  const auto [found, is_new] =
+      column.by_json.try_emplace(concat(value.unknown() ? "?" : "", json_line(value)),
+                                 static_cast<std::uint32_t>(setting.values.size()));
   if (is_new) setting.values.push_back(std::move(value));
   return found->second;
 }

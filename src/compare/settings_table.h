@@ -22,6 +22,8 @@ struct Setting {
 
   /// Whether one of so many runs lacks it, or has another value for it.
   [[nodiscard]] bool varies(std::size_t runs) const;
+  /// Whether a run has a value for it that cannot be compared.
+  [[nodiscard]] bool is_unknown() const;
 };
 
 class SettingsTable {

@@ -27,12 +27,13 @@ SharedInput read_runs(FileSystem& files, const Found& found) {
 /// The first reading.
 class Survey {
  public:
-  explicit Survey(std::optional<Release> from) : from_(from) {}
+  Survey(const CompareOptions& options, PinFinder& pins) : options_(options), pins_(pins) {}
 
   Turn take(SharedInput input, const std::string& path, bool must_hold) {
     std::vector<Versions> versions;
     versions.reserve(input->configs.size());
-    for (const Config& config : input->configs) versions.push_back(Versions::of(config, from_));
+    for (const Config& config : input->configs)
+      versions.push_back(Versions::of(config, with_pins(options_, pins_, *input, config).from));
     const auto is_known = [](const Versions& run) { return run.release.has_value(); };
     if (!must_hold && std::ranges::all_of(versions, is_known)) input = nullptr;
     return [this, path, input = std::move(input), versions = std::move(versions)] {
@@ -53,7 +54,8 @@ class Survey {
   [[nodiscard]] ReleaseSet releases() const { return common_releases(versions_, unversioned_); }
 
  private:
-  std::optional<Release> from_;
+  const CompareOptions& options_;
+  PinFinder& pins_;
   std::vector<Versions> versions_;
   std::unordered_map<std::string, SharedInput> held_;
   std::vector<const Config*> unversioned_;  // these point into `held_`
@@ -62,8 +64,8 @@ class Survey {
 /// The second reading.
 class Comparison {
  public:
-  Comparison(const Survey& survey, const CompareOptions& options)
-      : options_(options), is_of_pair_(survey.runs() == 2) {
+  Comparison(const Survey& survey, const CompareOptions& options, PinFinder& pins)
+      : options_(options), pins_(pins), is_of_pair_(survey.runs() == 2) {
     options_.to = options.to.filled_from(survey.libraries());
     const std::optional<Release> to = options_.to.release();
     for (const Release release : to ? ReleaseSet::of(*to) : survey.releases())
@@ -75,8 +77,9 @@ class Comparison {
     for (std::size_t i = 0; i < input.configs.size(); ++i) {
       part->labels.push_back(run_label(input, i));
       part->sizes.push_back(RunSize::of(input.configs[i]));
+      const CompareOptions options = with_pins(options_, pins_, input, input.configs[i]);
       for (const Trial& trial : trials_)
-        part->runs.push_back(resolve_run(input.configs[i], trial.release, options_, is_of_pair_));
+        part->runs.push_back(resolve_run(input.configs[i], trial.release, options, is_of_pair_));
     }
     if (is_of_pair_) part->configs = input.configs;
     if (!input.findings.all().empty()) part->findings.emplace_back(input.sources, input.findings);
@@ -131,6 +134,7 @@ class Comparison {
   }
 
   CompareOptions options_;
+  PinFinder& pins_;
   bool is_of_pair_;
   std::vector<Trial> trials_;
   std::vector<Config> pair_;
@@ -147,7 +151,8 @@ ComparedRuns compare_runs(const Store& store, const std::optional<std::vector<st
   const bool is_small = walk.count() <= kMostReadOnce;
   Walk again = walk;
 
-  Survey survey(options.from.release());
+  PinFinder pins(files);
+  Survey survey(options, pins);
   store.for_each(walk, [&](const Found& found) {
     const bool is_stream =
         found.is_argument && (found.path == "-" || !files.status(found.path).is_file());
@@ -157,7 +162,7 @@ ComparedRuns compare_runs(const Store& store, const std::optional<std::vector<st
       words ? std::make_shared<const Input>(as_runs(files, read_command_words(*words))) : nullptr;
   if (command) survey.take(command, "--", true)();
 
-  Comparison comparison(survey, options);
+  Comparison comparison(survey, options, pins);
   store.for_each(again, [&](const Found& found) {
     const SharedInput held = survey.held(found.path);
     return comparison.take(*(held ? held : read_runs(files, found)));

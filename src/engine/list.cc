@@ -65,7 +65,7 @@ ListedRun unreadable_run(const Input& input, bool has_secret) {
 }
 
 std::vector<ListedRun> runs_of(const Input& input, std::span<const std::string> columns,
-                               const CompareOptions& options) {
+                               const CompareOptions& options, PinFinder& pins) {
   const bool has_secret = std::ranges::any_of(input.findings.all(), is_of_secret);
   std::vector<ListedRun> runs;
   if (input.findings.has_errors()) {
@@ -77,7 +77,8 @@ std::vector<ListedRun> runs_of(const Input& input, std::span<const std::string> 
         config.dialect == Dialect::arguments && (config.is_snapshot || config.attested);
     runs.push_back({run_label(input, runs.size()), config.class_name,
                     has_release ? source_releases(config) : ReleaseSet(), RunSize::of(config),
-                    has_secret, chosen_settings(config, columns, options)});
+                    has_secret,
+                    chosen_settings(config, columns, with_pins(options, pins, input, config))});
   }
   return runs;
 }
@@ -88,11 +89,12 @@ Listing list_runs(const Store& store, std::vector<std::string> columns,
                   const CompareOptions& options) {
   Listing listing{std::move(columns)};
   PooledSecrets secrets;
+  PinFinder pins(store.files);
   Walk walk = store.walk();
   store.for_each(walk, [&](const Found& found) -> std::function<void()> {
     Input input = as_runs(store.files, load_run(store.files, found));
     auto part = std::make_shared<Listing>();
-    part->runs = runs_of(input, listing.columns, options);
+    part->runs = runs_of(input, listing.columns, options, pins);
     std::vector<std::string> own_secrets = secrets_of(input.sources);
     std::erase_if(input.findings.all(), is_of_secret);
     if (!input.findings.all().empty())

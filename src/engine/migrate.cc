@@ -3,24 +3,60 @@
 #include <algorithm>
 
 #include "base/json_text.h"
+#include "base/limits.h"
 #include "migrate/launcher_notes.h"
 #include "model/runs/links.h"
 #include "model/runs/load.h"
+#include "model/runs/pinned_source.h"
 #include "rules/checkpoints/resume.h"
 
 namespace trainargs {
+namespace {
+
+Redacted origin_text(const Migration& migration, const Input& input) {
+  return redact(json_document(origin_document(migration.origin)), input.sources);
+}
+
+}  // namespace
 
 Converter::Converter(FileSystem& files, ConvertRequest request,
                      const std::vector<std::string>& paths)
     : files_(files),
       request_(std::make_shared<const ConvertRequest>(std::move(request))),
       places_(request_->destination, paths),
-      classes_(std::make_unique<OwnClasses>(files)) {}
+      classes_(std::make_unique<OwnClasses>(files)),
+      pins_(std::make_unique<PinFinder>(files)) {}
 
 ConvertedFile Converter::convert_path(const Found& found) const {
+  if (request_->replace && !found.bytes && !found.failure && found.path != "-") {
+    // Only the very bytes that were converted may be deleted.
+    Found held = found;
+    const std::uint64_t size = files_.status(found.path).size;
+    if (size <= limits::kFileBytes) held.bytes = files_.read_start(found.path, limits::kFileBytes);
+    if (held.bytes) return convert_path(held);
+  }
   Input input = load_run(files_, found);
   for (Config& config : input.configs) classes_->find_class_of_snapshot(found, config);
-  return convert(found, std::move(input));
+  const bool is_pickle =
+      input.sources[0].syntax == Syntax::pickle || last_part(found.path, '/') == kPickleName;
+  ConvertedFile file = convert(found, std::move(input));
+  if (request_->replace && is_pickle && files_.status(found.path).exists())
+    file.conversions[0].pickle = replace(found, *file.input, file.conversions[0]);
+  return file;
+}
+
+PickleFate Converter::replace(const Found& found, const Input& input,
+                              Conversion& conversion) const {
+  Diagnostics& findings = conversion.findings;
+  if (is_failure(conversion.status)) return keep_pickle(findings, "it was not converted");
+  if (!found.bytes || input.sources[0].syntax != Syntax::pickle)
+    return keep_pickle(findings, "it is no file in the format of a pickle");
+  if (conversion.origin_path.empty() || !request_->destination.is_beside_input())
+    return keep_pickle(findings, "its JSON and origin file do not both lie beside it");
+  const ConvertedPickle pickle{found.path, *found.bytes, input.configs[0], conversion.output_path};
+  if (!request_->policy.dry_run) return replace_pickle(files_, pickle, findings);
+  return foresee_replacing(files_, pickle, conversion.json.text(),
+                           origin_text(*conversion.migration, input).text(), findings);
 }
 
 ConvertedFile Converter::convert_words(const std::vector<std::string>& words) const {
@@ -63,8 +99,17 @@ ConvertedFile Converter::convert(const Found& found, Input input) const {
 Conversion Converter::convert_config(const Found& found, const Input& input,
                                      std::size_t index) const {
   const Config& config = input.configs[index];
-  Conversion conversion{Status::failed, input.findings,
-                        migrate(config, input.sources, request_->options)};
+  Conversion conversion{Status::failed, input.findings};
+  const MigrateOptions& given = request_->options;
+  PinnedSource source = pinned_source(*pins_, input, config, given.from, given.to);
+  if (source.stack != given.from) {
+    auto options = std::make_shared<MigrateOptions>(given);
+    options->from = source.stack;
+    conversion.options = std::move(options);
+  }
+  conversion.migration =
+      migrate(config, input.sources, conversion.options ? *conversion.options : given);
+  if (!source.evidence.empty()) conversion.migration->evidence = std::move(source.evidence);
   conversion.findings.append(conversion.migration->findings);
   note_launcher_settings(config, input.sources, conversion.findings);
   if (conversion.migration->failed()) return conversion;
@@ -88,9 +133,8 @@ void Converter::write(const Found& found, const Input& input, Conversion& conver
            });
   };
   conversion.status = writer.put_output(path, conversion.json, is_input);
-  if (is_failure(conversion.status) || request_->policy.dry_run) return;
-  const Redacted origin =
-      redact(json_document(origin_document(conversion.migration->origin)), input.sources);
+  if (is_failure(conversion.status) || (request_->policy.dry_run && !request_->replace)) return;
+  const Redacted origin = origin_text(*conversion.migration, input);
   if (request_->with_origin && destination.file.empty()) {
     conversion.origin_path = origin_path_for(path);
     if (const Status status = writer.put_origin(path, origin); is_failure(status))

@@ -6,10 +6,12 @@
 #include <string>
 #include <vector>
 
+#include "engine/replace.h"
 #include "migrate/migration.h"
 #include "migrate/output/output_place.h"
 #include "migrate/output/output_writer.h"
 #include "model/runs/own_classes.h"
+#include "project/pins/pins.h"
 
 namespace trainargs {
 
@@ -19,6 +21,7 @@ struct ConvertRequest {
   Destination destination{};
   WritePolicy policy{};
   bool with_origin = true;
+  bool replace = false;  // delete each pickle that the files beside it fully replace
 };
 
 /// What became of one config.
@@ -29,6 +32,8 @@ struct Conversion {
   std::string output_path{};             // "-" if `json` is for standard output
   std::string origin_path{};             // if it has an origin file
   Redacted json{};
+  std::optional<PickleFate> pickle{};               // if it was to be replaced
+  std::shared_ptr<const MigrateOptions> options{};  // if pins have added to those of the request
 };
 
 /// The conversions point into the input and the request, which it therefore holds.
@@ -53,11 +58,14 @@ class Converter {
                                           std::size_t index) const;
   void link(Input& input) const;
   void write(const Found& found, const Input& input, Conversion& conversion) const;
+  [[nodiscard]] PickleFate replace(const Found& found, const Input& input,
+                                   Conversion& conversion) const;
 
   FileSystem& files_;
   std::shared_ptr<const ConvertRequest> request_;
   OutputPlaces places_;
   std::unique_ptr<OwnClasses> classes_;
+  std::unique_ptr<PinFinder> pins_;
 };
 
 }  // namespace trainargs

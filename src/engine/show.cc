@@ -32,7 +32,9 @@ ShownFile show(FileSystem& files, Input input, const CompareOptions& options) {
   follow_links(files, input, Severity::warning);
   require_configs(input);
   ShownFile shown{input.sources, input.findings};
-  for (const Config& config : input.configs) add_shown_run(config, input, options, shown);
+  PinFinder pins(files);
+  for (const Config& config : input.configs)
+    add_shown_run(config, input, with_pins(options, pins, input, config), shown);
   return shown;
 }
 

@@ -23,8 +23,9 @@ void write_difference(const Setting& setting, std::size_t runs, const Output& ou
   std::vector<Redacted> items;
   items.reserve(setting.values.size());
   for (const Value& value : setting.values) items.push_back(list_item(value, kDepth));
-  Redacted text =
-      redact(concat("\n    {\n      \"key\": ", json_line(setting.key), ",\n      \"values\": ["));
+  Redacted text = redact(concat("\n    {\n      \"key\": ", json_line(setting.key),
+                                setting.is_unknown() ? ",\n      \"unknown\": true" : "",
+                                ",\n      \"values\": ["));
   auto use = setting.uses.begin();
   for (std::size_t run = 0; run < runs; ++run) {
     if (run > 0) text += comma;
@@ -73,7 +74,23 @@ std::vector<Setting> size_rows(const ComparedRuns& runs) {
   return rows;
 }
 
+std::string verdict(const std::vector<Setting>& settings) {
+  if (settings.empty()) return "no differences";
+  const auto unknown =
+      static_cast<std::size_t>(std::ranges::count_if(settings, &Setting::is_unknown));
+  std::vector<std::string> parts;
+  if (unknown < settings.size()) parts.push_back(count_of(settings.size() - unknown, "difference"));
+  if (unknown > 0) parts.push_back(concat(count_of(unknown, "setting"), " not compared"));
+  return join(parts, " and ");
+}
+
 }  // namespace
+
+std::string compared_text(const Value& value) {
+  constexpr std::size_t kLongest = 100;
+  if (!value.unknown()) return brief(value);
+  return concat("<unknown: ", printable(shortened(value.unknown()->label, kLongest)), ">");
+}
 
 void write_comparison(const ComparedRuns& runs, const Style& style, std::size_t width,
                       const Output& output) {
@@ -85,9 +102,8 @@ void write_comparison(const ComparedRuns& runs, const Style& style, std::size_t 
   for (const Setting& setting : runs.differences) shown.emplace_back(setting);
   const ComparisonText text{runs.labels, shown, sizes.size(), style, width, output};
   if (!shown.empty() && !write_grid(text)) write_summary(text);
-  const std::size_t count = runs.differences.size();
-  output(redact(concat(count == 0 ? "no differences" : count_of(count, "difference"),
-                       ", as of Transformers ", name_of(runs.release), "\n")));
+  output(redact(
+      concat(verdict(runs.differences), ", as of Transformers ", name_of(runs.release), "\n")));
 }
 
 }  // namespace trainargs

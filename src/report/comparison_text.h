@@ -14,9 +14,12 @@ namespace trainargs {
 
 inline constexpr std::string_view kNoValue = "-";
 
+/// An unknown has no quotes, so that it is not taken for text.
+[[nodiscard]] std::string compared_text(const Value& value);
+
 struct ShownSetting {
   explicit ShownSetting(const Setting& given) : setting(&given), name(printable(given.key)) {
-    for (const Value& value : given.values) values.push_back(brief(value));
+    for (const Value& value : given.values) values.push_back(compared_text(value));
   }
 
   const Setting* setting;

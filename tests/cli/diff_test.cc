@@ -1,3 +1,4 @@
+#include "../support/reading.h"
 #include "fixtures.h"
 
 namespace trainargs {
@@ -69,6 +70,65 @@ TEST_CASE("a changed default is a difference, and machine state only with --all"
   const Value all = differences(box, "old new --all");
   REQUIRE(all.find("distributed_state.num_processes"));
   CHECK(*all.find("distributed_state.num_processes") == json("[1, 4]"));
+}
+
+TEST_CASE("what only the running job knows is not compared, and never passes for equal") {
+  const Sandbox box;
+  box.write("a.py", "import transformers as t\ndef f(n): t.TrainingArguments('o', max_steps=n)\n");
+  const Outcome python = box.run("diff a.py a.py");
+  CHECK(python.exit_code == 1);
+  CHECK(contains(python.out, "max_steps  <unknown: n>  <unknown: n>\n1 setting not compared, as"));
+  const Value row = items(json(box.run("diff a.py a.py --format json").out), "differences").at(0);
+  CHECK(at(row, "unknown") == Value(true));
+
+  const std::vector<std::array<std::string_view, 3>> cases{
+      {"b.yaml", "output_dir: o\nseed: ${env.seed}\nbf16: true\n", "seed"},
+      {"c.yaml", "output_dir: o\nseed: 1\nlr_scheduler_kwargs:\n  min_lr: ${low}\n",
+       "lr_scheduler_kwargs.min_lr"},
+      {"d.sh",
+       "python t.py --output_dir o --eval_strategy epoch --lr_scheduler_type cosine \"$@\"\n",
+       "(further arguments)"},
+      {"e.yaml", "output_dir: o\nseed: 1\ndeepspeed: gone.json\n", "deepspeed"}};
+  for (const auto& [name, text, key] : cases) {
+    box.write(name, text);
+    const std::string file(name);
+    CAPTURE(file);
+    CHECK(differences(box, concat(name, " ", name)).find(key));
+  }
+}
+
+TEST_CASE("an attached attribute counts, whether or not JSON can hold it") {
+  const Sandbox box;
+  box.write("a/training_args.bin", checkpoint("hung-attribute-4.46"));
+  REQUIRE(box.run("migrate a --drop max_seq_length").exit_code == 0);
+  CHECK(differences(box, "a a/training_args.json") == json(R"({"max_seq_length": [512, null]})"));
+  box.write("bytes.bin", pickled_member("C\x02hi"));
+  box.write("plain.bin", pickled_member("N"));
+  CHECK(contains(box.run("diff bytes.bin bytes.bin").out, "<unknown: builtins.bytes>"));
+  CHECK(box.run("diff bytes.bin plain.bin").exit_code == 1);
+}
+
+TEST_CASE("the keys of other programs' configs are compared as they stand") {
+  const Sandbox box;
+  for (const std::string_view n : {"2", "3"}) {
+    box.write(concat("launch", n, ".yaml"),
+              concat("compute_environment: LOCAL_MACHINE\ndistributed_type: MULTI_GPU\n",
+                     "num_processes: ", n, "\n"));
+    box.write(concat("ds", n, ".json"), concat(R"({"zero_optimization": {"stage": )", n, "}}"));
+  }
+  CHECK(differences(box, "launch2.yaml launch3.yaml") == json(R"({"num_processes": [2, 3]})"));
+  CHECK(differences(box, "ds2.json ds3.json") ==
+        json(R"({"deepspeed.zero_optimization.stage": [2, 3]})"));
+}
+
+TEST_CASE("all trackers are whichever a snapshot found installed") {
+  const Sandbox box;
+  box.write("training_args.bin", checkpoint("hung-attribute-4.46"));
+  box.write("all.yaml", "output_dir: out\nmax_steps: 1000\n");
+  box.write("one.yaml", "output_dir: out\nmax_steps: 1000\nreport_to: wandb\n");
+  CHECK_FALSE(differences(box, "--from 4.46 all.yaml training_args.bin").find("report_to"));
+  CHECK(differences(box, "--from 4.46 one.yaml training_args.bin").find("report_to"));
+  CHECK(differences(box, "--from 4.46 all.yaml one.yaml").find("report_to"));
 }
 
 TEST_CASE("more runs give a table of what varies") {

@@ -59,7 +59,7 @@ Status OutputWriter::put_origin(const std::string& output, const Redacted& text)
     return refuse(concat(path, " exists, and is no origin file that we know"),
                   old.is_file() ? "`--force` replaces it" : "remove it");
   }
-  return write(path, text);
+  return policy_.dry_run ? Status::would_write : write(path, text);
 }
 
 void OutputWriter::remove_stale_origin(const std::string& output, const Redacted& text) {
