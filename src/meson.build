@@ -36,7 +36,7 @@ foreach folder : ['secrets', 'syntax', 'catalog', 'rules']
   subdir(folder)
 endforeach
 
-# In the order in which data flows: each folder uses only those before it.
+# In the order in which data flows: each folder uses only those before it, and rules/grader.h.
 stages = []
 foreach folder : ['base', 'secrets', 'fs', 'syntax', 'catalog', 'project', 'model', 'rules',
                   'migrate', 'compare', 'fix', 'engine', 'report', 'cli']

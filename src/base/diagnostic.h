@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/claim.h"
 #include "base/edit.h"
 #include "base/value.h"
 #include "rule_ids.h"
@@ -32,6 +33,8 @@ struct Diagnostic {
   bool fix_is_safe = true;
   /// Of a file that does not parse: it holds one document after another, as a log does.
   bool several_documents = false;
+  /// What the grader made the severity of. The findings of `migrate` have none.
+  Claim claim{};
 
   Diagnostic& with_help(std::string text);
   Diagnostic& with_more_help(std::string_view text);
@@ -44,7 +47,8 @@ struct Diagnostic {
 
 class Diagnostics {
  public:
-  /// The reference holds until the next finding is added.
+  /// For `migrate`, and for a file that cannot be read or written; all else is graded
+  /// (rules/grader.h). The reference holds until the next finding is added.
   Diagnostic& add(Severity severity, Rule rule, std::string_view key, const Span& span,
                   std::string message);
   Diagnostic& error(Rule rule, std::string_view key, const Span& span, std::string message);

@@ -8,6 +8,8 @@
 #include "model/runs/load.h"
 #include "project/configs/detect.h"
 #include "rules/checkpoints/best_checkpoint.h"
+#include "rules/grader.h"
+#include "rules/weigh.h"
 
 namespace trainargs {
 namespace {
@@ -23,11 +25,21 @@ bool is_about_converting(const Diagnostic& finding) {
          (finding.severity == Severity::warning && std::ranges::count(kRules, finding.rule) > 0);
 }
 
+/// The rules have said what comes of their findings. Of the others, what stops the conversion is a
+/// setting that the target would lose.
+Claim claim_of(const Diagnostic& finding, ReleaseSet target) {
+  const bool stops = finding.severity == Severity::error;
+  const bool is_claimed = finding.claim.effect != Effect::note;
+  if (is_claimed && grade(finding.claim) == finding.severity) return finding.claim;
+  return {stops ? Effect::lost_setting : Effect::advice, Library::transformers, target, target};
+}
+
 void compare_with_json(FileSystem& files, const Found& found, const Config& snapshot,
                        Diagnostics& findings) {
   const std::string path = concat(folder_of(found.path), kOutputName);
   if (!files.status(path).exists()) {
-    findings.warning(Rule::legacy_pickle, {}, {}, "this pickle has no training_args.json beside it")
+    add_graded(findings, {Effect::advice}, Rule::legacy_pickle, {}, {},
+               "this pickle has no training_args.json beside it")
         .with_help("`trainargs migrate` writes one, which loads without running code");
     return;
   }
@@ -35,9 +47,8 @@ void compare_with_json(FileSystem& files, const Found& found, const Config& snap
   const Input json = load_run(files, {.path = path, .is_argument = false});
   if (json.configs.empty() || json.configs[0].dialect != Dialect::arguments) return;
   if (const std::vector<std::string> keys = edited_keys(snapshot, json.configs[0]); !keys.empty()) {
-    findings
-        .note(Rule::json_differs, {}, {},
-              concat("the training_args.json beside it differs in `", join(keys, "`, `"), "`"))
+    add_graded(findings, {Effect::note}, Rule::json_differs, {}, {},
+               concat("the training_args.json beside it differs in `", join(keys, "`, `"), "`"))
         .with_help("`trainargs diff` shows the values");
   }
 }
@@ -61,8 +72,14 @@ Diagnostics check_snapshot(FileSystem& files, const Found& found, const Input& i
     const Release own = config.is_snapshot ? source_releases(config).last() : kLatest;
     wanted.to.set(Library::transformers, ReleaseSet::of(closest(options.releases(), own)));
   }
-  Diagnostics findings = migrate(config, input.sources, wanted).findings;
-  std::erase_if(findings.all(), is_about_converting);
+  Migration migration = migrate(config, input.sources, wanted);
+  Diagnostics findings;
+  for (Diagnostic& finding : migration.findings.all()) {
+    if (is_about_converting(finding)) continue;
+    finding.claim = claim_of(finding, wanted.to[Library::transformers]);
+    finding.severity = grade(finding.claim);
+    findings.all().push_back(std::move(finding));
+  }
   if (last_part(found.path, '/') == kPickleName && config.dialect != Dialect::foreign)
     compare_with_json(files, found, config, findings);
   return findings;
@@ -85,7 +102,9 @@ Diagnostics check_trainer_state(FileSystem& files, const Found& found, const Inp
     for (FolderEntry& entry : files.list(run)) {
       if (is_checkpoint_name(entry.name)) folder.checkpoints.push_back(std::move(entry.name));
     }
-    check_best_checkpoint(input.configs[0].root, folder, findings);
+    Findings of_best;
+    check_best_checkpoint(input.configs[0].root, folder, of_best);
+    findings = weigh(of_best);
   } catch (const ReadFailure& failure) {
     findings.all().push_back(failure.finding());
   }

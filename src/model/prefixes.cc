@@ -34,12 +34,16 @@ std::vector<Twins> find_twins(const Mapping& config) {
   return twins;
 }
 
+std::string describe_clash(const Twins& twins) {
+  return concat("`", twins.prefixed->key, "` is ", brief(twins.prefixed->value), " but `",
+                twins.bare->key, "` is ", brief(twins.bare->value));
+}
+
 void report_clash(const Twins& twins, std::string_view parent, Diagnostics& findings) {
   findings
       .error(Rule::prefix_clash, dotted(parent, twins.prefixed->key), twins.prefixed->key_span,
-             concat("`", twins.prefixed->key, "` is ", brief(twins.prefixed->value), " but `",
-                    twins.bare->key, "` is ", brief(twins.bare->value)))
-      .with_help("they are one setting: delete the one that you do not mean");
+             describe_clash(twins))
+      .with_help(std::string(kClashHelp));
 }
 
 }  // namespace trainargs

@@ -17,7 +17,12 @@ struct Twins {
 /// The keys that are one once a leading "fsdp_" is taken off.
 [[nodiscard]] std::vector<Twins> find_twins(const Mapping& config);
 
-/// Adds the error for twins that disagree.
+/// For twins that disagree.
+[[nodiscard]] std::string describe_clash(const Twins& twins);
+inline constexpr std::string_view kClashHelp =
+    "they are one setting: delete the one that you do not mean";
+
+/// Adds the error with which they stop a migration.
 void report_clash(const Twins& twins, std::string_view parent, Diagnostics& findings);
 
 }  // namespace trainargs

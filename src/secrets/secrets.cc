@@ -10,6 +10,7 @@
 #include "base/system/system.h"
 #include "base/text.h"
 #include "base/utf8.h"
+#include "rules/grader.h"
 
 namespace trainargs {
 namespace {
@@ -182,10 +183,9 @@ void record_secrets(Value& root, Source& source, std::uint8_t index, Diagnostics
   }
   for (Withheld& secret : reported) {
     secret.span.source = index;
-    findings
-        .warning(Rule::secret_in_file, secret.key, secret.span,
-                 concat(secret.key.empty() ? "this line" : concat("`", secret.key, "`"),
-                        " holds a secret, which anyone with this file can read"))
+    add_graded(findings, {Effect::advice}, Rule::secret_in_file, secret.key, secret.span,
+               concat(secret.key.empty() ? "this line" : concat("`", secret.key, "`"),
+                      " holds a secret, which anyone with this file can read"))
         .with_help("revoke it, and pass the new one in the environment (HF_TOKEN for the Hub)");
   }
 }

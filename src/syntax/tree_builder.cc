@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "base/utf8.h"
+#include "rules/grader.h"
 #include "secrets/secrets.h"
 
 namespace trainargs {
@@ -24,10 +25,10 @@ void report_losers(const Mapping& losers, const Mapping& mapping, std::string_vi
     const bool same = *winners.at(loser.key) == loser.value;
     const std::string key = shortened(masked(loser.key), kLongestKey);
     Diagnostic& finding =
-        findings.add(same ? Severity::note : Severity::warning, Rule::duplicate_key,
-                     dotted(path, key), loser.key_span,
-                     concat("`", key, "` is given again further on, with ",
-                            same ? "the same value" : "another value that replaces this one"));
+        add_graded(findings, {same ? Effect::note : Effect::advice}, Rule::duplicate_key,
+                   dotted(path, key), loser.key_span,
+                   concat("`", key, "` is given again further on, with ",
+                          same ? "the same value" : "another value that replaces this one"));
     if (!same) finding.with_help("delete the one that you do not mean");
   }
 }

@@ -118,8 +118,10 @@ TEST_CASE("the file of a Hydra group is known without a list of defaults") {
   }
 }
 
-TEST_CASE("a nested key is renamed only if nothing else can name it") {
-  CHECK(fixed("a.yaml", "training_args:\n  evaluation_strategy: epoch\n", "--to 5.3") ==
+TEST_CASE("renaming a nested key is unsafe, since code or other files may set or name it") {
+  const std::string_view block = "training_args:\n  evaluation_strategy: epoch\n";
+  CHECK(fixed("a.yaml", block, "--to 5.3") == block);
+  CHECK(fixed("a.yaml", block, "--to 5.3 --unsafe-fixes") ==
         "training_args:\n  eval_strategy: epoch\n");
   for (const std::string_view rest :
        {"tag: ${training_args.evaluation_strategy}\n", "defaults: [base]\n", "teacher: *a\n"}) {

@@ -92,12 +92,8 @@ void OwnClasses::follow_scripts(Input& input) {
     if (config.command && !script && contains(source.text, "git clone")) config.is_partial = true;
     if (!script) continue;
     config.knows_its_class = adopt_parser(*script, modules_, config);
-    if (config.own_class && !config.own_class->only_parser_of.empty() &&
-        changes_folder(source.text)) {
-      OwnClass unsure = *config.own_class;
-      unsure.only_parser_of.clear();
-      config.own_class = std::make_shared<const OwnClass>(std::move(unsure));
-    }
+    if (!config.chain.parser.closed_in.empty() && changes_folder(source.text))
+      config.chain.parser.closed_in.clear();
   }
   std::erase_if(input.configs, [](const Config& config) {
     return config.command && config.dialect == Dialect::foreign;
@@ -173,8 +169,15 @@ bool OwnClasses::assume_any_class(const Found& found, Input& input) {
     if (!lacks_class(config) || found.path == "-") continue;
     const Survey& survey = survey_of(found);
     if (survey.all) config.own_class = survey.all;
-    if (survey.is_for_namesake) config.standing = Standing::likely;
-    config.key_readers = survey.readers;
+    if (survey.is_for_namesake) config.chain.set(RunLink::settings, Evidence{});
+    if (survey.readers) {
+      config.chain.set_keys([readers = survey.readers](std::string_view key) -> Evidence {
+        const auto reader = readers->find(key);
+        if (reader == readers->end()) return {Confidence::declared};
+        return {Confidence::guessed,
+                concat(reader->second, " reads a setting of this name itself")};
+      });
+    }
     changed = changed || survey.all || survey.readers || survey.is_for_namesake;
   }
   return changed;

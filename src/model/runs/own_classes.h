@@ -16,6 +16,9 @@ namespace trainargs {
 /// Whether it has a recipe, or a command whose script does not show its classes.
 [[nodiscard]] bool may_have_own_class(const Input& input);
 
+/// Keys that the project's Python looks up by name, each with a file that does.
+using KeyReaders = std::map<std::string, std::string, std::less<>>;
+
 /// Safe for several threads.
 class OwnClasses {
  public:

@@ -55,8 +55,9 @@ Config* only_arguments(Input& input) {
   if (input.configs.size() != 1 || input.document.mapping()) return nullptr;
   Config& config = input.configs[0];
   const bool is_plain =
-      config.dialect == Dialect::arguments && config.standing == Standing::certain &&
-      !config.is_composed && !config.is_snapshot &&
+      config.dialect == Dialect::arguments &&
+      config.chain[RunLink::settings].confidence != Confidence::guessed && !config.is_composed &&
+      !config.is_snapshot &&
       !(config.code && (config.code->guard != python::Guard::none || config.code->is_patched));
   return is_plain && fits_its_class(config) ? &config : nullptr;
 }

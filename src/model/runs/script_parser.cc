@@ -92,7 +92,7 @@ bool adopt_parser(const python::Module& script, python::Modules& modules, Config
   if (parsed.bases.size() == 1) command.class_name = *parsed.bases.begin();
   if (parsed.parsers == 1 && parsed.bases.size() == 1 && parsed.knows_classes && parsed.is_strict &&
       !has_argparse && !script.program.touches_argv) {
-    parsed.own.only_parser_of = script.path;
+    command.chain.parser.closed_in = script.path;
   }
   command.own_class = std::make_shared<const OwnClass>(std::move(parsed.own));
   return parsed.knows_classes;

@@ -55,7 +55,7 @@ void add_page_examples(Input& input) {
   for (Config& config : python_configs_in_page(input.sources[0]))
     input.configs.push_back(std::move(config));
   for (Config& config : input.configs) {
-    config.standing = Standing::likely;
+    config.chain.set(RunLink::settings, Evidence{});
     config.is_partial = true;
   }
 }
@@ -97,7 +97,7 @@ Input read_any(std::string_view path, std::string_view bytes, Reach reach,
     config.is_partial = config.is_composed = is_composed_by_hydra(config.root, input.sources[0]);
     if (reach == Reach::discovered && !contains(last_part(path, '/'), "training_args") &&
         !config.root.find("fsdp_config") && only_shares_names(config.entries())) {
-      config.standing = Standing::likely;
+      config.chain.set(RunLink::settings, Evidence{});
     }
   }
   input.configs.push_back(std::move(config));

@@ -1,7 +1,6 @@
 // An input, once it is known what kind of file it is.
 #pragma once
 
-#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -56,15 +55,6 @@ struct Attestation {
   std::string evidence;
 };
 
-/// How sure it is that the settings go to the Trainer as they stand.
-enum class Standing : std::uint8_t {
-  certain,
-  likely,  // an example in a doc, or a block that only looks the part: it gets no error
-};
-
-/// Keys that the project's Python looks up by name, each with a file that does.
-using KeyReaders = std::map<std::string, std::string, std::less<>>;
-
 struct Config {
   Dialect dialect = Dialect::foreign;
   Syntax syntax = Syntax::json;
@@ -79,12 +69,10 @@ struct Config {
   std::vector<LinkedFile> links{};
   std::optional<Attestation> attested{};
   std::optional<Origin> origin{};
-  Standing standing = Standing::certain;
   bool is_composed = false;    // by Hydra, so that other files may name its keys
   bool is_picked_out = false;  // a block that code takes from its file, and may alter
   std::shared_ptr<const Code> code{};
   std::shared_ptr<const OwnClass> own_class{};
-  std::shared_ptr<const KeyReaders> key_readers{};
   Chain chain{};
   bool knows_its_class = false;  // a command whose script's parser was read
 

@@ -34,9 +34,9 @@ bool holds_flags(const Mapping& entries) {
 
 /// Many frameworks have a `training` section with some of the Trainer's names and a class of their
 /// own behind it. So a block counts by its target, by its key, or by having no other names at all.
-std::optional<Standing> standing_of(const Entry& block) {
+std::optional<Confidence> confidence_in(const Entry& block) {
   if (const Value* target = block.value.find("_target_")) {
-    return names_an_arguments_class(target->text()) ? std::optional(Standing::certain)
+    return names_an_arguments_class(target->text()) ? std::optional(Confidence::declared)
                                                     : std::nullopt;
   }
   const Mapping& entries = *block.value.mapping();
@@ -48,9 +48,9 @@ std::optional<Standing> standing_of(const Entry& block) {
   });
   const std::string name = with_underscores(lower(block.key));
   if (among(kArgumentsKeys, name) && fields > 0 && (is_telling || fields == entries.size()))
-    return is_telling ? Standing::certain : Standing::likely;
+    return is_telling ? Confidence::declared : Confidence::guessed;
   const bool is_pure = is_telling && fields == entries.size() && fields >= kFieldsOfARecipe;
-  return is_pure ? std::optional(Standing::likely) : std::nullopt;
+  return is_pure ? std::optional(Confidence::guessed) : std::nullopt;
 }
 
 void collect(const Value& parent, const Config& model, std::size_t depth,
@@ -62,15 +62,15 @@ void collect(const Value& parent, const Config& model, std::size_t depth,
   for (const Entry& entry : *parent.mapping()) {
     // An alias repeats a block that is judged where it is written.
     if (entry.value.span().form == Form::block || found.size() == kMostBlocks) continue;
-    const std::optional<Standing> standing =
-        entry.value.mapping() ? standing_of(entry) : std::nullopt;
-    if (!standing) {
+    const std::optional<Confidence> confidence =
+        entry.value.mapping() ? confidence_in(entry) : std::nullopt;
+    if (!confidence) {
       collect(entry.value, model, depth + 1, found);
       continue;
     }
     Config& config = found.emplace_back(model);
     config.root = entry.value;
-    config.standing = *standing;
+    config.chain.set(RunLink::settings, Evidence{*confidence});
     if (const Value* target = entry.value.find("_target_")) config.class_name = target->text();
     config.is_picked_out = config.class_name.empty();
     std::erase_if(*config.root.mapping(), is_directive);

@@ -16,9 +16,6 @@ struct OwnClass {
   std::vector<Field> fields{};  // of those, the ones that Transformers has or had too
   Mapping defaults{};           // of its fields; an unknown for one that is no constant
 
-  /// The script whose parser takes no flag but these and those of the library's class; else empty.
-  std::string only_parser_of{};
-
   void declare(const NameSet& names);
   /// Adds the project's part of a lineage.
   void add(const python::Lineage& lineage);

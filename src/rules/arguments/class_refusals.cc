@@ -34,7 +34,7 @@ bool holds(const Condition& condition, const Value& value) {
 }
 
 void report(const Subject& subject, const ClassInfo& layer, const Refusal& refusal,
-            const Entry& blamed, Diagnostics& findings) {
+            const Entry& blamed, Findings& findings) {
   const Recognized& found = *subject.recognized();
   const ReleaseSet versions = found.subclass.versions(layer);
   std::vector<std::string> others;
@@ -42,9 +42,9 @@ void report(const Subject& subject, const ClassInfo& layer, const Refusal& refus
     others.push_back(concat("`", condition.field, "` ",
                             brief(setting(subject, condition.field).value_or(Value()))));
   }
-  const bool all_refuse = found.is_certain && (versions - refusal.versions).empty();
+  const Prediction crash = kCrash.on(layer.library, refusal.versions, versions);
   findings
-      .add(all_refuse ? Severity::error : Severity::warning, Rule::subclass_fields, blamed.key,
+      .add(crash.doubted_if(!found.is_certain, kUncertainClass), Rule::subclass_fields, blamed.key,
            blamed.value.span(),
            concat("with ", layer.name, ", ", info(layer.library).title, " ",
                   describe(layer.library, versions & refusal.versions), " refuses `", blamed.key,
@@ -54,7 +54,7 @@ void report(const Subject& subject, const ClassInfo& layer, const Refusal& refus
 
 }  // namespace
 
-void check_class_refusals(const Subject& subject, Diagnostics& findings) {
+void check_class_refusals(const Subject& subject, Findings& findings) {
   if (!subject.recognized() || !subject.recognized()->subclass.fits()) return;
   const Subclass& subclass = subject.recognized()->subclass;
   const ClassInfo& layer = subclass.info();

@@ -4,6 +4,7 @@
 #include "base/json_text.h"
 #include "base/text.h"
 #include "project/configs/spelling.h"
+#include "rules/missing_names.h"
 #include "rules/rules.h"
 #include "syntax/numbers.h"
 
@@ -20,12 +21,23 @@ struct ClassArgument {
   bool is_certain;  // of the class
 
   [[nodiscard]] Library library() const { return layer.library; }
-  [[nodiscard]] std::string version_name(Release version) const {
-    return concat(info(library()).title, " ", info(library(), version).first);
+  /// A value that all versions refuse but those `taking` it.
+  [[nodiscard]] Prediction crash_unless(ReleaseSet taking) const {
+    return Versions(library(), versions, true)
+        .unless(taking)
+        .doubted_if(!is_certain, kUncertainClass)
+        .doubted_if(subject.is_assigned(entry.key), kAssignedLater);
   }
-  /// What all versions refuse is an error, if the class is certain.
-  [[nodiscard]] Severity severity(ReleaseSet taking) const {
-    return is_certain && (taking & versions).empty() ? Severity::error : Severity::warning;
+  [[nodiscard]] VersionedKey key(bool matters = true) const {
+    return {subject,
+            entry,
+            library(),
+            layer.name,
+            versions,
+            having,
+            {},
+            matters,
+            is_certain ? "" : "if it is your script's own, list it under `extra-fields`"};
   }
   [[nodiscard]] bool takes(std::string_view name) const {
     const std::optional<Field> field = find_field(name);
@@ -34,49 +46,34 @@ struct ClassArgument {
   }
 };
 
-Release first_after(ReleaseSet versions, ReleaseSet earlier) {
-  while (versions.first() <= earlier.last()) ++versions;
-  return versions.first();
-}
-
-void offer_rename(const ClassArgument& a, std::string_view name, Diagnostic& finding) {
+void offer_rename(const ClassArgument& a, std::string_view name, Finding& finding) {
   if (!a.takes(name) || a.subject.config().root.find(name) || a.entry.value.is_null()) return;
   // A field of Transformers may have been there all along, with another meaning.
   const bool all_take_it = find_field(name)
                                ? (a.having & a.versions).empty()
                                : (a.versions - versions_declaring(a.layer, name)).empty();
-  finding.with_fix(rename_key(a.entry, name), a.is_certain && all_take_it);
+  offer_rename(a.subject, a.entry, name, finding, all_take_it);
 }
 
-void removed_key(const ClassArgument& a, Diagnostics& findings) {
-  ReleaseSet earlier;
-  for (const Release version : a.having) {
-    if (version < a.versions.last()) earlier = earlier | ReleaseSet::of(version);
-  }
-  Diagnostic& finding =
-      findings.add(a.severity(a.having), Rule::removed_key, a.entry.key, a.entry.key_span,
-                   concat("`", a.entry.key, "` was removed from ", a.layer.name, " in ",
-                          a.version_name(first_after(a.layer.versions, earlier))));
+void removed_key(const ClassArgument& a, Findings& findings) {
   const ClassDeprecation* deprecation = deprecation_of(a.layer, a.entry.key);
+  const bool is_needless =
+      deprecation && deprecation->kind != DeprecationKind::renamed &&
+      (deprecation->kind == DeprecationKind::no_effect || is_idle(*deprecation, a.entry.value));
+  Finding& finding = report_removed(a.key(!is_needless), findings);
   if (!deprecation) return;
   if (deprecation->kind == DeprecationKind::renamed) {
     finding.with_help(concat("it is now called `", deprecation->successor, "`"));
     offer_rename(a, deprecation->successor, finding);
   } else {
     finding.with_help(std::string(deprecation->help));
-    if (deprecation->kind == DeprecationKind::no_effect || is_idle(*deprecation, a.entry.value))
-      finding.with_fix(remove_entry(a.entry), false);
+    if (is_needless) finding.with_fix(remove_entry(a.entry), false);
   }
-  if (!a.is_certain)
-    finding.with_more_help("if it is your script's own, list it under `extra-fields`");
 }
 
-void too_new_key(const ClassArgument& a, Diagnostics& findings) {
-  Diagnostic& finding =
-      findings.add(a.severity(a.having), Rule::too_new_key, a.entry.key, a.entry.key_span,
-                   concat("`", a.entry.key, "` arrives in ", a.layer.name, " with ",
-                          a.version_name(a.having.first()), "; ",
-                          describe(a.library(), a.versions - a.having), " does not have it"));
+void too_new_key(const ClassArgument& a, Findings& findings) {
+  Finding& finding =
+      report_too_new(a.key(), describe(a.library(), a.versions - a.having), findings);
   for (const ClassDeprecation& deprecation : a.layer.deprecations) {
     if (deprecation.successor != a.entry.key || !a.takes(deprecation.field)) continue;
     finding.with_help(concat("it was called `", deprecation.field, "` before"));
@@ -84,16 +81,16 @@ void too_new_key(const ClassArgument& a, Diagnostics& findings) {
   }
 }
 
-void deprecated_key(const ClassArgument& a, Diagnostics& findings) {
+void deprecated_key(const ClassArgument& a, Findings& findings) {
   const ClassDeprecation* deprecation = deprecation_of(a.layer, a.entry.key);
   if (!deprecation || deprecation->kind != DeprecationKind::renamed || a.entry.value.is_null())
     return;
   for (const Release version : a.versions) {
     if (!row_of(a.layer, deprecation->successor, version)) return;
   }
-  Diagnostic& finding =
-      findings.warning(Rule::deprecated_key, a.entry.key, a.entry.key_span,
-                       concat("`", a.entry.key, "` is deprecated in ", a.layer.name));
+  Finding& finding =
+      findings.add(kAdvice.of_name().doubted(a.key().doubt), Rule::deprecated_key, a.entry.key,
+                   a.entry.key_span, concat("`", a.entry.key, "` is deprecated in ", a.layer.name));
   offer_rename(a, deprecation->successor,
                finding.with_help(concat("it is now called `", deprecation->successor, "`")));
 }
@@ -106,7 +103,7 @@ bool takes_text(const ClassField& row, const Value& value) {
          !is_for_numbers || parse_number(value.text());
 }
 
-void refused_text(const ClassArgument& a, Diagnostics& findings) {
+void refused_text(const ClassArgument& a, Findings& findings) {
   const Value& value = a.entry.value;
   if (!value.string() || is_unknown(value) || among({"none", "null"}, lower(value.text()))) return;
   ReleaseSet taking;
@@ -115,42 +112,46 @@ void refused_text(const ClassArgument& a, Diagnostics& findings) {
   }
   if (taking.contains(a.versions.last())) return;
   const ClassField& row = *row_of(a.layer, a.entry.key, a.versions.last());
-  const std::string where = concat("`", a.entry.key, "` in ", a.version_name(a.versions.last()));
+  const std::string where =
+      concat("`", a.entry.key, "` in ", title_of(a.library(), a.versions.last()));
   if (row.choices.empty()) {
-    findings.add(a.severity(taking), Rule::wrong_type, a.entry.key, value.span(),
+    findings.add(a.crash_unless(taking).of_type(), Rule::wrong_type, a.entry.key, value.span(),
                  concat(where, " takes a number, not ", brief(value)));
     return;
   }
   // A constructor that assigns to the field may be turning an old word into a new one.
-  const Severity severity =
-      row.computed == Computed::never ? a.severity(taking) : Severity::warning;
+  const Prediction crash =
+      a.crash_unless(taking)
+          .of_value()
+          .resting_on(RunLink::library)
+          .doubted_if(row.computed != Computed::never, "the class may turn it into one");
   findings
-      .add(severity, Rule::invalid_choice, a.entry.key, value.span(),
+      .add(crash, Rule::invalid_choice, a.entry.key, value.span(),
            concat(brief(value), " is not a choice for ", where))
       .with_help(concat("the choices are ", join(split(row.choices), ", ")));
 }
 
-void check_argument(const ClassArgument& a, Diagnostics& findings) {
-  const ReleaseSet stated = a.subject.stack()[a.library()];
-  const bool is_range = !stated.empty() && stated != all_versions(a.library());
-  if (!a.having.contains(a.versions.last())) {
-    if (a.having.first() < a.versions.last()) return removed_key(a, findings);
-    return too_new_key(a, findings);
-  }
-  if (is_range && a.versions.first() < a.having.first()) return too_new_key(a, findings);
+void check_argument(const ClassArgument& a, Findings& findings) {
+  if (a.key().is_removed()) return removed_key(a, findings);
+  const bool reaches_below =
+      is_stated(a.subject.stack(), a.library()) && a.versions.first() < a.having.first();
+  if (reaches_below || !a.having.contains(a.versions.last())) return too_new_key(a, findings);
   deprecated_key(a, findings);
   refused_text(a, findings);
 }
 
-void missing_class(const Subject& subject, const ClassInfo& layer, Diagnostics& findings) {
+void missing_class(const Subject& subject, const ClassInfo& layer, Findings& findings) {
   const Library library = layer.library;
   const ReleaseSet possible = subject.stack().possible(library);
   // A project cannot have meant a class that came after its pin, so that guess was wrong.
   if (!subject.recognized()->is_certain && !possible.empty() &&
       possible.last() < layer.versions.first())
     return;
+  const Prediction crash = Versions(library, subject.stack())
+                               .unless(layer.versions)
+                               .resting_on(RunLink::arguments_class);
   findings
-      .add(subject.recognized()->is_certain ? Severity::error : Severity::warning,
+      .add(crash.doubted_if(!subject.recognized()->is_certain, kUncertainClass),
            Rule::subclass_fields, {}, {},
            concat(info(library).title, " ", describe(library, possible), " has no ", layer.name,
                   ", which these arguments are for"))
@@ -160,7 +161,7 @@ void missing_class(const Subject& subject, const ClassInfo& layer, Diagnostics& 
 
 }  // namespace
 
-void check_class_keys(const Subject& subject, Diagnostics& findings) {
+void check_class_keys(const Subject& subject, Findings& findings) {
   const Recognized* found = subject.recognized();
   if (!found) return;
   const Subclass& subclass = found->subclass;
@@ -175,7 +176,7 @@ void check_class_keys(const Subject& subject, Diagnostics& findings) {
              .empty() ||
         (&layer != &subclass.info() && !versions_declaring(subclass.info(), entry.key).empty());
     if (having.empty() || entry.key.field() || subject.is_own_key(entry.key) ||
-        (is_elsewhere && !subject.config().code))
+        (is_elsewhere && !subject.is_closed()))
       continue;
     check_argument({subject, entry, layer, subclass.versions(layer), having, found->is_certain},
                    findings);

@@ -5,6 +5,7 @@
 #include "base/not_found.h"
 #include "base/text.h"
 #include "project/configs/command_line.h"
+#include "rules/missing_names.h"
 #include "rules/rules.h"
 
 namespace trainargs {
@@ -46,24 +47,39 @@ bool is_retyped(const Subject& subject, Field field) {
   });
 }
 
+/// A script that is a template has `OUTPUT_DIR=""` for its user to fill in.
+bool is_left_blank(const Subject& subject, const Flag& flag) {
+  const std::string_view after =
+      std::string_view(subject.sources()[0].text).substr(flag.name_span.end);
+  const std::size_t value = after.find_first_not_of(" \t=\"");
+  return (flag.words.empty() || flag.words[0].text.empty()) && value != kNone &&
+         after[value] == '$';
+}
+
 /// The finding for a flag that this release's parser would stop at, if it would.
-Diagnostic* refusal(const Subject& subject, const Flag& flag, const FlagMeaning& meaning,
-                    Diagnostics& findings) {
+Finding* refusal(const Subject& subject, const Flag& flag, const FlagMeaning& meaning,
+                 Findings& findings) {
   const Field field = *meaning.field;
   const FieldEra& era = era_of(field, subject.release());
+  const Prediction crash = kCrash.of_value().doubted_if(is_left_blank(subject, flag),
+                                                        "its variable is empty: fill it in");
   const auto refuse = [&](const Span& span, std::string_view what) {
-    return &findings.error(Rule::invalid_flag, name_of(field), span,
-                           concat("`--", flag.name, "` ", what));
+    return &findings.add(crash, Rule::invalid_flag, name_of(field), span,
+                         concat("`--", flag.name, "` ", what));
+  };
+  // With such a name the parser takes it for no flag of the class.
+  const auto misnamed = [&](std::string_view what) -> Finding& {
+    const auto [prediction, words] = consequence_of(subject, name_of(field));
+    return findings.add(prediction, Rule::invalid_flag, name_of(field), flag.name_span,
+                        concat("`--", flag.name, "` ", what, words));
   };
   if (contains(flag.name, "-") && !subject.behaves(Behaviour::dashed_flags)) {
-    return &refuse(flag.name_span,
-                   concat("needs underscores in Transformers ", subject.release_name()))
-                ->with_fix(respell_key(flag.name_span, with_underscores(flag.name)));
+    return &misnamed(concat("needs underscores in Transformers ", subject.release_name()))
+                .with_fix(respell_key(flag.name_span, with_underscores(flag.name)));
   }
   if (meaning.negated && era.default_json != "true") {
-    return &refuse(flag.name_span,
-                   "does not exist: only switches that are on by default have a `no_` form")
-                ->with_help(concat("write `--", name_of(field), " False`"));
+    return &misnamed("does not exist: only switches that are on by default have a `no_` form")
+                .with_help(concat("write `--", name_of(field), " False`"));
   }
   const auto known = static_cast<std::size_t>(std::ranges::count_if(flag.words, &Word::is_known));
   const bool may_stand_bare = era.flag == FlagKind::on_off || era.flag == FlagKind::optional_text;
@@ -87,55 +103,11 @@ Diagnostic* refusal(const Subject& subject, const Flag& flag, const FlagMeaning&
                                   subject.release_name(), ", not ", brief(word.text)));
 }
 
-/// A script that is a template has `OUTPUT_DIR=""` for its user to fill in.
-bool is_left_blank(const Subject& subject, const Flag& flag) {
-  const std::string_view after =
-      std::string_view(subject.sources()[0].text).substr(flag.name_span.end);
-  const std::size_t value = after.find_first_not_of(" \t=\"");
-  return (flag.words.empty() || flag.words[0].text.empty()) && value != kNone &&
-         after[value] == '$';
-}
-
-/// argparse takes any prefix of a flag, and `no_` before a switch that is on by default.
-bool is_declared(const Subject& subject, const std::string& name) {
-  const NameSet& own = subject.config().own_class->declared;
-  const auto longer = own.lower_bound(name);
-  return subject.is_own_key(name) || is_field_of(subject.config().class_name, name) ||
-         (longer != own.end() && longer->starts_with(name)) ||
-         (!find_field(name) && std::ranges::any_of(kAllFields, [&](Field field) {
-           return name_of(field).starts_with(name);
-         }));
-}
-
-void undeclared_flags(const Subject& subject, Diagnostics& findings) {
-  const OwnClass* own = subject.config().own_class.get();
-  if (!own || own->only_parser_of.empty()) return;
-  for (const Flag& flag : subject.config().command->flags) {
-    const std::string name = with_underscores(flag.name);
-    if (is_declared(subject, name) ||
-        (name.starts_with("no_") && is_declared(subject, name.substr(3))) || name == "help")
-      continue;
-    const auto is_guess = [&](const Diagnostic& found) {
-      return found.rule == Rule::unknown_key && found.key == name;
-    };
-    const auto guess = std::ranges::find_if(findings.all(), is_guess);
-    Diagnostic& finding = guess != findings.all().end()
-                              ? *guess
-                              : findings.error(Rule::unknown_key, name, flag.name_span, "");
-    finding.severity = Severity::error;
-    finding.message = concat("no class that ", last_part(own->only_parser_of, '/'),
-                             " parses declares `--", flag.name, "`");
-    const std::vector<std::string_view> names(own->declared.begin(), own->declared.end());
-    if (const std::string_view meant = nearest(name, names); !meant.empty())
-      finding.with_help(concat("did you mean `--", meant, "`?"));
-  }
-}
-
 }  // namespace
 
-void check_flags(Subject& subject, Diagnostics& findings) {
+void check_flags(Subject& subject, Findings& findings) {
   if (!subject.config().command) return;
-  undeclared_flags(subject, findings);
+
   for (const Flag& flag : subject.config().command->flags) {
     const FlagMeaning meaning = meaning_of(flag);
     if (!meaning.field || !has(subject.release(), *meaning.field) ||
@@ -144,17 +116,14 @@ void check_flags(Subject& subject, Diagnostics& findings) {
     const std::string_view name = name_of(*meaning.field);
     if (meaning.abbreviated) {
       findings
-          .warning(Rule::abbreviated_flag, name, flag.name_span,
-                   concat("`--", flag.name, "` is read as short for `--", name, "`"))
+          .add(kAdvice, Rule::abbreviated_flag, name, flag.name_span,
+               concat("`--", flag.name, "` is read as short for `--", name, "`"))
           .with_fix(respell_key(flag.name_span, name), false);
       subject.forget(*meaning.field);  // it may as well be a flag of the script's own
       continue;
     }
-    Diagnostic* refused =
-        is_retyped(subject, *meaning.field) ? nullptr : refusal(subject, flag, meaning, findings);
-    if (!refused) continue;
-    if (is_left_blank(subject, flag)) refused->with_doubt("its variable is empty: fill it in");
-    subject.forget(*meaning.field);
+    if (!is_retyped(subject, *meaning.field) && refusal(subject, flag, meaning, findings))
+      subject.forget(*meaning.field);
   }
 }
 

@@ -68,7 +68,7 @@ bool may_predate_groups(const Subject& s, ReleaseSet possible) {
 
 }  // namespace
 
-void check_generation_groups(const Subject& subject, Diagnostics& findings) {
+void check_generation_groups(const Subject& subject, Findings& findings) {
   const Recognized* found = subject.recognized();
   if (!found || found->subclass.info().library != Library::trl ||
       !among({"GRPOConfig", "RLOOConfig"}, found->subclass.info().name) ||
@@ -88,11 +88,17 @@ void check_generation_groups(const Subject& subject, Diagnostics& findings) {
   };
   const std::optional<GroupMisfit> misfit = misfit_in(versions.last());
   if (!misfit) return;
-  bool all_refuse = !is_plain && !may_predate_groups(subject, possible);
-  for (const Release version : versions) all_refuse = all_refuse && misfit_in(version);
+  ReleaseSet refusing;
+  for (const Release version : versions) {
+    if (misfit_in(version)) refusing = refusing | ReleaseSet::of(version);
+  }
+  const Prediction crash =
+      kCrash.on(Library::trl, refusing, may_predate_groups(subject, possible) ? possible : versions)
+          .resting_on(RunLink::group_trainer)
+          .doubted_if(is_plain, "the script may start more processes itself");
   const Entry* blamed = find_entry(subject.config().entries(), misfit->key);
   findings
-      .add(all_refuse ? Severity::error : Severity::warning, Rule::generation_groups, misfit->key,
+      .add(crash, Rule::generation_groups, misfit->key,
            blamed ? blamed->value.span() : processes->span, misfit->message)
       .with_related(blamed ? processes->span : Span(), "the number of processes")
       .with_help(concat("change `", misfit->key, "`, the batch size or the number of processes"));

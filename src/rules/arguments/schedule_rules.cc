@@ -19,12 +19,12 @@ Field first_written(const Subject& s, std::initializer_list<Field> fields) {
   return *fields.begin();
 }
 
-Diagnostic& error_at(const Subject& s, Rule rule, Field field, std::string message,
-                     Diagnostics& findings) {
-  return findings.error(rule, s.key(field), s.span(field), std::move(message));
+Finding& crash_at(const Subject& s, Rule rule, Field field, std::string message,
+                  Findings& findings) {
+  return findings.add(kCrash, rule, s.key(field), s.span(field), std::move(message));
 }
 
-void invalid_steps(const Subject& s, Diagnostics& findings) {
+void invalid_steps(const Subject& s, Findings& findings) {
   for (const auto& [strategy, field] : {std::pair{Field::logging_strategy, Field::logging_steps},
                                         {Field::eval_strategy, Field::eval_steps},
                                         {Field::save_strategy, Field::save_steps}}) {
@@ -34,14 +34,14 @@ void invalid_steps(const Subject& s, Diagnostics& findings) {
     const bool is_unset =
         !steps || (field == Field::logging_steps && steps == 0) || (inherited && steps <= 0);
     if (is_unset && s.behaves(Behaviour::checks_step_settings)) {
-      error_at(
+      crash_at(
           s, Rule::invalid_steps, first_written(s, {field, strategy}),
           concat("`", s.key(strategy), "` is \"steps\", so `", name_of(field), "` must be above 0"),
           findings)
           .with_help(concat("give an interval, or set `", s.key(strategy), "` to \"no\""));
     } else if (steps > 1 && *steps != std::trunc(*steps) &&
                s.behaves(Behaviour::rejects_fractional_step_counts)) {
-      error_at(s, Rule::invalid_steps, inherited ? Field::logging_steps : field,
+      crash_at(s, Rule::invalid_steps, inherited ? Field::logging_steps : field,
                concat("`", name_of(field), "` is ", brief(s[field]),
                       ": above 1 it must be a whole number"),
                findings);
@@ -56,13 +56,13 @@ bool needs_checkpoint_at_evaluation(const Subject& s) {
            s.behaves(Behaviour::save_best_needs_no_matching_strategy));
 }
 
-void strategy_mismatch(const Subject& s, Diagnostics& findings) {
+void strategy_mismatch(const Subject& s, Findings& findings) {
   if (!needs_checkpoint_at_evaluation(s) || s[Field::eval_strategy] == s[Field::save_strategy])
     return;
   const std::string_view evaluation = s.written(Field::eval_strategy)
                                           ? s.key(Field::eval_strategy)
                                           : name_of(evaluation_field(s.release()));
-  error_at(s, Rule::strategy_mismatch, Field::load_best_model_at_end,
+  crash_at(s, Rule::strategy_mismatch, Field::load_best_model_at_end,
            concat("`load_best_model_at_end` needs matching strategies, but `", evaluation, "` is ",
                   brief(s[Field::eval_strategy]), " and `save_strategy` is ",
                   brief(s[Field::save_strategy])),
@@ -70,7 +70,7 @@ void strategy_mismatch(const Subject& s, Diagnostics& findings) {
       .with_help("give both the same value, or turn `load_best_model_at_end` off");
 }
 
-void steps_not_multiple(const Subject& s, Diagnostics& findings) {
+void steps_not_multiple(const Subject& s, Findings& findings) {
   const std::optional<double> save = s[Field::save_steps].number();
   const std::optional<double> eval = s[Field::eval_steps].number();
   if (!needs_checkpoint_at_evaluation(s) || !goes_by_steps(s, Field::eval_strategy) ||
@@ -82,7 +82,7 @@ void steps_not_multiple(const Subject& s, Diagnostics& findings) {
   constexpr double kScale = 1e6;
   const bool nearly = save < 1 && eval < 1 && std::fmod(*save * kScale, *eval * kScale) == 0;
   if (nearly && !s.behaves(Behaviour::rejects_inexact_step_ratios)) return;
-  error_at(
+  crash_at(
       s, Rule::steps_not_multiple,
       first_written(s, {Field::save_steps, Field::eval_steps, Field::load_best_model_at_end}),
       concat("`save_steps` (", brief(s[Field::save_steps]), ") is not ", nearly ? "exactly " : "",
@@ -91,12 +91,12 @@ void steps_not_multiple(const Subject& s, Diagnostics& findings) {
       .with_help("`load_best_model_at_end` needs an evaluation at every checkpoint");
 }
 
-void missing_evaluation(const Subject& s, Diagnostics& findings) {
+void missing_evaluation(const Subject& s, Findings& findings) {
   if (!among({"reduce_lr_on_plateau", "greedy"}, s[Field::lr_scheduler_type].text()) ||
       s[Field::eval_strategy].text() != "no") {
     return;
   }
-  error_at(s, Rule::missing_evaluation, Field::lr_scheduler_type,
+  crash_at(s, Rule::missing_evaluation, Field::lr_scheduler_type,
            concat("the scheduler ", brief(s[Field::lr_scheduler_type]),
                   " needs evaluations, and there are none"),
            findings)
@@ -105,26 +105,26 @@ void missing_evaluation(const Subject& s, Diagnostics& findings) {
 }
 
 /// The Trainer hands this schedule an argument that it does not take.
-void broken_schedule(const Subject& s, Diagnostics& findings) {
+void broken_schedule(const Subject& s, Findings& findings) {
   if (s[Field::lr_scheduler_type].text() != "warmup_stable_decay" ||
       !s.behaves(Behaviour::stable_decay_crashes))
     return;
-  error_at(s, Rule::invalid_choice, Field::lr_scheduler_type,
+  crash_at(s, Rule::invalid_choice, Field::lr_scheduler_type,
            concat("the Trainer of Transformers ", s.release_name(),
                   " crashes on \"warmup_stable_decay\""),
            findings)
       .with_help("use a later release, or another schedule");
 }
 
-void missing_metric(const Subject& s, Diagnostics& findings) {
+void missing_metric(const Subject& s, Findings& findings) {
   if (s[Field::save_strategy].text() != "best" || !s[Field::metric_for_best_model].is_null())
     return;
-  error_at(s, Rule::missing_metric, Field::save_strategy,
+  crash_at(s, Rule::missing_metric, Field::save_strategy,
            "`save_strategy` is \"best\", but no `metric_for_best_model` says what is best",
            findings);
 }
 
-void unsaved_best_checkpoint(const Subject& s, Diagnostics& findings) {
+void unsaved_best_checkpoint(const Subject& s, Findings& findings) {
   const std::string_view evaluation = s[Field::eval_strategy].text();
   const std::string_view saving = s[Field::save_strategy].text();
   if (!s.behaves(Behaviour::records_unsaved_best_checkpoint) ||
@@ -139,33 +139,34 @@ void unsaved_best_checkpoint(const Subject& s, Diagnostics& findings) {
   const Field at = first_written(
       s, {Field::metric_for_best_model, Field::load_best_model_at_end, Field::eval_strategy});
   findings
-      .warning(Rule::unsaved_best_checkpoint, s.key(at), s.span(at),
-               concat("the best evaluation may fall on a step that is never saved; Transformers ",
-                      s.release_name(), " records that checkpoint anyway",
-                      s.is_on(Field::save_total_limit) ? ", and the run then crashes" : ""))
+      .add(kAdvice, Rule::unsaved_best_checkpoint, s.key(at), s.span(at),
+           concat("the best evaluation may fall on a step that is never saved; Transformers ",
+                  s.release_name(), " records that checkpoint anyway",
+                  s.is_on(Field::save_total_limit) ? ", and the run then crashes" : ""))
       .with_help("save at every evaluation, or use Transformers 4.50 or later");
 }
 
-void two_warmups(const Subject& s, Diagnostics& findings) {
+void two_warmups(const Subject& s, Findings& findings) {
   if (!has(s.release(), Field::warmup_ratio) || !s.is_on(Field::warmup_steps)) return;
   const Value& ratio = s[Field::warmup_ratio];
   if (ratio_decides_warmup(ratio, s[Field::warmup_steps], s.release())) {
     if (!ratio.number() || ratio == s[Field::warmup_steps] ||
-        !s.behaves(Behaviour::warmup_steps_take_a_ratio)) {
+        !s.behaves(Behaviour::warmup_steps_take_a_ratio) ||
+        is_read_by_project(s.config(), "warmup_steps")) {
       return;
     }
-    findings.warning(
-        Rule::ignored_key, "warmup_steps", s.span(Field::warmup_steps),
+    findings.add(
+        kAdvice, Rule::ignored_key, "warmup_steps", s.span(Field::warmup_steps),
         concat("in Transformers ", s.release_name(), " `warmup_ratio` overwrites `warmup_steps`"));
-  } else if (s.is_on(Field::warmup_ratio)) {
-    findings.note(Rule::ignored_key, "warmup_ratio", s.span(Field::warmup_ratio),
-                  "`warmup_ratio` does nothing beside a positive `warmup_steps`");
+  } else if (s.is_on(Field::warmup_ratio) && !is_read_by_project(s.config(), "warmup_ratio")) {
+    findings.add(kNote, Rule::ignored_key, "warmup_ratio", s.span(Field::warmup_ratio),
+                 "`warmup_ratio` does nothing beside a positive `warmup_steps`");
   }
 }
 
 }  // namespace
 
-void check_schedule(const Subject& subject, Diagnostics& findings) {
+void check_schedule(const Subject& subject, Findings& findings) {
   for (const auto rule : {invalid_steps, strategy_mismatch, steps_not_multiple, missing_evaluation,
                           broken_schedule, missing_metric, unsaved_best_checkpoint, two_warmups}) {
     rule(subject, findings);

@@ -10,7 +10,7 @@
 namespace trainargs {
 namespace {
 
-bool in_range(const Argument& a, Diagnostics& findings) {
+bool in_range(const Argument& a, Findings& findings) {
   const FieldInfo& known = info(a.field);
   const std::optional<double> number = a.subject[a.field].number();
   if (!number) return true;
@@ -25,18 +25,22 @@ bool in_range(const Argument& a, Diagnostics& findings) {
   } else {
     return true;
   }
-  findings.add(may_go_unread(a) ? Severity::warning : Severity::error, Rule::out_of_range,
-               a.entry.key, a.value.span(),
+  findings.add(kCrash.doubted_if(may_go_unread(a), kMayGoUnread), Rule::out_of_range, a.entry.key,
+               a.value.span(),
                concat("`", a.entry.key, "` must be ", wanted, ", not ", brief(a.value)));
   return false;
 }
 
-void report_choice(const Argument& a, std::string_view word, Diagnostics& findings) {
+void report_choice(const Argument& a, std::string_view word, Findings& findings) {
   const std::vector<std::string_view> choices = choices_of(a.field, a.subject.release());
   const ReleaseSet elsewhere = releases_with_choice(a.field, word);
-  const Severity severity = info(a.field).choices_unenforced ? Severity::warning : Severity::error;
-  Diagnostic& finding = findings.add(
-      severity, Rule::invalid_choice, a.entry.key, a.value.span(),
+  const Versions judged(Library::transformers, ReleaseSet::of(a.subject.release()), true);
+  Prediction what = info(a.field).choices_unenforced ? kAdvice : kCrash;
+  // "all" is a choice, and yet is refused beside other words.
+  if (!elsewhere.contains(a.subject.release())) what = judged.unless(elsewhere, what);
+  Finding& finding = findings.add(
+      what.of_value().resting_on(RunLink::library), Rule::invalid_choice, a.entry.key,
+      a.value.span(),
       concat(brief(word), " is not a choice for `", a.entry.key, "`",
              elsewhere.empty() ? "" : concat(" in Transformers ", a.subject.release_name())));
   const std::string_view meant = elsewhere.empty() ? nearest(word, choices) : "";
@@ -57,7 +61,7 @@ void report_choice(const Argument& a, std::string_view word, Diagnostics& findin
   }
 }
 
-bool is_a_choice(const Argument& a, Diagnostics& findings) {
+bool is_a_choice(const Argument& a, Findings& findings) {
   const FieldInfo& known = info(a.field);
   const Value& value = a.subject[a.field];
   if (known.choices.empty() || (!value.string() && !value.list())) return true;
@@ -74,33 +78,34 @@ bool is_a_choice(const Argument& a, Diagnostics& findings) {
   return valid;
 }
 
-bool inline_json_is_read(const Argument& a, Diagnostics& findings) {
+bool inline_json_is_read(const Argument& a, Findings& findings) {
   if ((a.types & kObjectType) == 0 || !a.value.text().starts_with('{')) return true;
   if (a.subject[a.field].string()) {
-    findings.error(Rule::syntax_error, a.entry.key, a.value.span(),
-                   concat("the text of `", a.entry.key, "` is not valid JSON"));
+    findings.add(kCrash, Rule::syntax_error, a.entry.key, a.value.span(),
+                 concat("the text of `", a.entry.key, "` is not valid JSON"));
   } else if (!a.subject.behaves(Behaviour::reads_inline_json)) {
-    findings.error(
-        Rule::wrong_type, a.entry.key, a.value.span(),
+    findings.add(
+        kCrash.of_type(), Rule::wrong_type, a.entry.key, a.value.span(),
         concat("Transformers ", a.subject.release_name(), " does not read JSON in a string"));
   }
   return !a.subject[a.field].string();
 }
 
-bool accelerator_options_exist(const Argument& a, Diagnostics& findings) {
+bool accelerator_options_exist(const Argument& a, Findings& findings) {
   const Value& options = a.value.mapping() ? a.value : a.subject[a.field];
   if (a.field != Field::accelerator_config || !options.mapping()) return true;
   for (const Entry& entry : *options.mapping()) {
     const FieldInfo* option = find_accelerator_option(entry.key);
     const std::string key = dotted(a.entry.key, entry.key);
     if (!option || !option->releases.contains(a.subject.release())) {
-      findings.error(option ? Rule::too_new_key : Rule::unknown_key, key, entry.key_span,
-                     concat("`accelerator_config` has no `", entry.key, "` in Transformers ",
-                            a.subject.release_name()));
+      findings.add(kCrash.resting_on(RunLink::library),
+                   option ? Rule::too_new_key : Rule::unknown_key, key, entry.key_span,
+                   concat("`accelerator_config` has no `", entry.key, "` in Transformers ",
+                          a.subject.release_name()));
     } else if (word_as_boolean(entry.value.text()) == false) {
       findings
-          .error(Rule::string_read_as_true, key, entry.value.span(),
-                 concat("the string ", brief(entry.value), " turns `", entry.key, "` on"))
+          .add(kLostSetting, Rule::string_read_as_true, key, entry.value.span(),
+               concat("the string ", brief(entry.value), " turns `", entry.key, "` on"))
           .with_fix(replace_value(entry.value, false), false);
     }
   }
@@ -108,14 +113,22 @@ bool accelerator_options_exist(const Argument& a, Diagnostics& findings) {
 }
 
 /// Each rule returns whether the value can still be used.
-bool passes_value_rules(const Argument& a, Diagnostics& findings) {
-  return passes_type_rules(a, findings) && in_range(a, findings) && is_a_choice(a, findings) &&
-         inline_json_is_read(a, findings) && accelerator_options_exist(a, findings);
+bool passes_value_rules(const Argument& a, Findings& findings) {
+  const std::string_view doubt = a.subject.is_assigned(a.entry.key) ? kAssignedLater : "";
+  bool passes = true;
+  findings.doubting(doubt,
+                    [&] { passes = passes_type_rules(a, findings) && in_range(a, findings); });
+  // A word that is no choice does nothing, even where no check sees it.
+  if (!passes || !is_a_choice(a, findings)) return false;
+  findings.doubting(doubt, [&] {
+    passes = inline_json_is_read(a, findings) && accelerator_options_exist(a, findings);
+  });
+  return passes;
 }
 
 }  // namespace
 
-void check_values(Subject& subject, Diagnostics& findings) {
+void check_values(Subject& subject, Findings& findings) {
   for (const Entry& entry : subject.config().entries()) {
     const std::optional<Field> field = entry.key.field();
     if (!field || !subject.written(*field) || !subject.knows(*field)) continue;

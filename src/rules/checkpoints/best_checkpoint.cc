@@ -30,14 +30,14 @@ bool is_checkpoint_name(std::string_view name) {
 }
 
 void check_best_checkpoint(const Value& trainer_state, const CheckpointFolder& folder,
-                           Diagnostics& findings) {
+                           Findings& findings) {
   const Value* recorded = trainer_state.find(kKey);
   const std::vector<std::string_view> parts = split(recorded ? recorded->text() : "", "/\\");
   if (parts.empty() || folder.recorded_path_exists) return;
   const std::string_view best = parts.back();
   const bool in_place = parts.size() < 2 || parts[parts.size() - 2] == folder.run_name;
   const auto lesser = [&](std::string message) {
-    findings.note(Rule::moved_best_checkpoint, kKey, recorded->span(), std::move(message))
+    findings.add(kNote, Rule::moved_best_checkpoint, kKey, recorded->span(), std::move(message))
         .with_help("it matters only if you resume from here: correct the path then");
   };
   if (std::ranges::find(folder.checkpoints, best) != folder.checkpoints.end()) {
@@ -60,9 +60,9 @@ void check_best_checkpoint(const Value& trainer_state, const CheckpointFolder& f
     return;
   }
   findings
-      .error(Rule::missing_best_checkpoint, kKey, recorded->span(),
-             concat("the best checkpoint is given as ", best, ", but this run has only ",
-                    join(folder.checkpoints, ", ")))
+      .add(kCrash, Rule::missing_best_checkpoint, kKey, recorded->span(),
+           concat("the best checkpoint is given as ", best, ", but this run has only ",
+                  join(folder.checkpoints, ", ")))
       .with_help(
           "point it at a checkpoint that exists, or set it and `best_metric` to null, before you "
           "resume");

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "base/diagnostic.h"
+#include "rules/findings.h"
 
 namespace trainargs {
 
@@ -19,6 +19,6 @@ struct CheckpointFolder {
 
 /// Holds `best_model_checkpoint` against the checkpoints that are there.
 void check_best_checkpoint(const Value& trainer_state, const CheckpointFolder& folder,
-                           Diagnostics& findings);
+                           Findings& findings);
 
 }  // namespace trainargs

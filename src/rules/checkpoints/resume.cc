@@ -9,6 +9,7 @@
 #include "model/runs/load.h"
 #include "rules/checkpoints/best_checkpoint.h"
 #include "rules/checkpoints/resuming.h"
+#include "rules/weigh.h"
 #include "syntax/pickle/torch_file.h"
 
 namespace trainargs {
@@ -62,13 +63,8 @@ std::optional<Checkpoint> read_checkpoint(FileSystem& files, const std::string& 
   return checkpoint;
 }
 
-void demote_errors(Diagnostics& findings) {
-  for (Diagnostic& finding : findings.all())
-    finding.severity = std::min(finding.severity, Severity::warning);
-}
-
 void check_config(FileSystem& files, const Config& config, const std::string& path,
-                  const CheckOptions& options, Diagnostics& findings) {
+                  const CheckOptions& options, Findings& findings) {
   constexpr Field kResume = Field::resume_from_checkpoint;
   if (config.dialect != Dialect::arguments || config.is_snapshot ||
       !config.root.find(name_of(kResume))) {
@@ -88,14 +84,10 @@ void check_config(FileSystem& files, const Config& config, const std::string& pa
   if (!checkpoint) return;
   check_resume_mismatch(reading, *checkpoint, releases, findings);
   if (options.releases().empty()) return;
-  Diagnostics obstacles;
-  check_obstacles(*checkpoint, releases.last(), obstacles);
-  demote_errors(obstacles);  // the job may run elsewhere, with another folder of that name
-  for (Diagnostic& obstacle : obstacles.all()) {
-    obstacle.key = name_of(kResume);
-    obstacle.span = reading.span(kResume);
-  }
-  findings.append(obstacles);
+  check_obstacles(*checkpoint,
+                  {releases, "the job may run elsewhere, with another folder of that name",
+                   name_of(kResume), reading.span(kResume)},
+                  findings);
 }
 
 }  // namespace
@@ -109,31 +101,29 @@ void learn_architecture(FileSystem& files, const Found& found, Input& input) {
 
 Diagnostics check_resuming_from(FileSystem& files, const Found& found, const Input& state,
                                 const CheckOptions& options) {
-  Diagnostics findings;
-  if (options.releases().empty()) return findings;
+  if (options.releases().empty()) return {};
   const std::string folder = folder_of(found.path);
   const std::optional<Checkpoint> checkpoint = read_checkpoint(files, folder, state);
-  if (!checkpoint) return findings;
+  if (!checkpoint) return {};
+  Findings findings;
   const bool is_named =
       found.is_argument ? found.reach == Reach::named : folder.size() <= found.root_length + 1;
   const bool is_called_one = is_checkpoint_name(last_part(files.real_path(folder), '/'));
   if (is_named && (is_called_one || checkpoint->is_made_for_resuming())) {
-    check_resumable(*checkpoint, options.releases().last(), findings);
-    if (options.releases().first() != options.releases().last()) demote_errors(findings);
+    check_resumable(*checkpoint, {options.releases()}, findings);
   } else if (checkpoint->is_made_for_resuming()) {
-    // Nobody has said that they mean to resume from one that a search meets.
-    check_obstacles(*checkpoint, options.releases().last(), findings);
-    demote_errors(findings);
+    check_obstacles(*checkpoint, {options.releases(), "it matters only if you resume from here"},
+                    findings);
   }
-  return findings;
+  return weigh(findings);
 }
 
 Diagnostics check_resuming_configs(FileSystem& files, const Input& input,
                                    const CheckOptions& options) {
-  Diagnostics findings;
+  Findings findings;
   for (const Config& config : input.configs)
     check_config(files, config, input.sources[0].path, options, findings);
-  return findings;
+  return weigh(findings);
 }
 
 }  // namespace trainargs

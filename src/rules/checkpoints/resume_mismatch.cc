@@ -13,30 +13,30 @@ struct Resumption {
   const Reading& config;
   const Checkpoint& checkpoint;
   ReleaseSet releases;
-  Diagnostics& findings;
+  Findings& findings;
 
   /// Whether the config sets the field to another number than `recorded`.
   [[nodiscard]] bool differs(Field field, const Value* recorded) const {
     return config.written(field) && config[field].number() && recorded && recorded->number() &&
            config[field] != *recorded;
   }
-  Diagnostic& report(Severity severity, Field field, std::string message) const {
-    return findings.add(severity, Rule::resume_mismatch, config.key(field), config.span(field),
+  Finding& report(const Prediction& what, Field field, std::string message) const {
+    return findings.add(what, Rule::resume_mismatch, config.key(field), config.span(field),
                         std::move(message));
   }
   /// `overruling` are the releases that take the recorded value.
   void report_overruled(Field field, const Value& recorded, ReleaseSet overruling,
                         std::string help) const {
-    report(Severity::warning, field,
+    report(kAdvice, field,
            concat("the checkpoint's `", name_of(field), "` of ", brief(recorded), " is used, not ",
                   brief(config[field]),
                   overruling == releases ? "" : concat(", by Transformers ", describe(overruling))))
         .with_help(std::move(help));
   }
   /// The Trainer finds its place in the data by counting steps of the new size.
-  void report_lost_place(Severity severity, Field field, const Value& recorded) const {
+  void report_lost_place(const Prediction& what, Field field, const Value& recorded) const {
     if (config.is_on(Field::ignore_data_skip)) return;
-    report(severity, field,
+    report(what, field,
            concat("`", name_of(field), "` was ", brief(recorded), " in the checkpoint: with ",
                   brief(config[field]), " the run goes on at another place in the data"))
         .with_help("the place is kept only if an update has as many samples as before");
@@ -55,7 +55,7 @@ void batch_size(const Resumption& run) {
     if (*of_process == run.config[kBatch]) return;  // the state has been edited to fit
     // The state counts all GPUs of one process, so a multiple may be the same batch.
     if (!saved && std::fmod(*recorded->number(), wanted) == 0) {
-      run.report(Severity::note, kBatch,
+      run.report(kNote, kBatch,
                  concat("the checkpoint's batch of ", brief(*recorded),
                         " is used, which is this size only if one process drives several GPUs"));
       return;
@@ -63,7 +63,7 @@ void batch_size(const Resumption& run) {
     run.report_overruled(kBatch, *recorded, overruling,
                          "to change it, edit `train_batch_size` in its trainer_state.json");
   } else {
-    run.report_lost_place(Severity::note, kBatch, *recorded);
+    run.report_lost_place(kNote, kBatch, *recorded);
   }
 }
 
@@ -71,7 +71,7 @@ void accumulation(const Resumption& run) {
   constexpr Field kSteps = Field::gradient_accumulation_steps;
   const Value* saved = run.checkpoint.saved(kSteps);
   // Only a note: people change it to make up for another number of devices.
-  if (run.differs(kSteps, saved)) run.report_lost_place(Severity::note, kSteps, *saved);
+  if (run.differs(kSteps, saved)) run.report_lost_place(kNote, kSteps, *saved);
 }
 
 void intervals(const Resumption& run) {
@@ -110,7 +110,7 @@ void finished(const Resumption& run) {
   const Value* done = run.checkpoint.state.find("global_step");
   const std::optional<double> most = run.config[Field::max_steps].number();
   if (!done || !done->number() || !(most > 0) || most > done->number()) return;
-  run.report(Severity::warning, Field::max_steps,
+  run.report(kAdvice, Field::max_steps,
              concat("the checkpoint is at step ", brief(*done), ", so `max_steps` (",
                     brief(run.config[Field::max_steps]), ") leaves nothing to train"))
       .with_help("it counts from the start of the first run");
@@ -119,7 +119,7 @@ void finished(const Resumption& run) {
 }  // namespace
 
 void check_resume_mismatch(const Reading& config, const Checkpoint& checkpoint, ReleaseSet releases,
-                           Diagnostics& findings) {
+                           Findings& findings) {
   for (const auto rule : {batch_size, accumulation, intervals, optimizer_settings, finished})
     rule({config, checkpoint, releases, findings});
 }

@@ -13,7 +13,8 @@ namespace {
 struct Attempt {
   const Checkpoint& checkpoint;
   Release release;
-  Diagnostics& findings;
+  const Resumer& resumer;
+  Findings& findings;
 
   /// The releases that may have saved it; empty if nothing tells.
   [[nodiscard]] ReleaseSet savers() const {
@@ -22,11 +23,14 @@ struct Attempt {
   [[nodiscard]] bool has_file(std::string_view name) const {
     return std::ranges::count(checkpoint.file_names, name) > 0;
   }
-  void report(Severity severity, std::string_view file, std::string_view what,
+  Finding& add(const Prediction& what, Rule rule, std::string message) const {
+    return findings.add(what.on(Library::transformers, ReleaseSet::of(release), resumer.possible)
+                            .doubted(what.effect >= Effect::lost_setting ? resumer.doubt : ""),
+                        rule, resumer.key, resumer.span, std::move(message));
+  }
+  void report(const Prediction& what, std::string_view file, std::string_view event,
               std::string help) const {
-    findings
-        .add(severity, Rule::cannot_resume, {}, {},
-             concat(file, ": Transformers ", name_of(release), " ", what))
+    add(what, Rule::cannot_resume, concat(file, ": Transformers ", name_of(release), " ", event))
         .with_help(std::move(help));
   }
 };
@@ -34,25 +38,24 @@ struct Attempt {
 void rng_state(const Attempt& attempt) {
   if (!attempt.checkpoint.rng_state) return;
   const auto& [name, imports, suspicions, fault] = *attempt.checkpoint.rng_state;
-  for (Diagnostic finding : suspicions.all()) {
-    finding.message = concat(name, ": ", finding.message);
-    attempt.findings.all().push_back(std::move(finding));
-  }
+  for (const Diagnostic& found : suspicions.all())
+    attempt.add({found.claim.effect}, found.rule, concat(name, ": ", found.message))
+        .with_help(found.help);
   const std::string deletion =
       concat("delete `", name == "rng_state.pth" ? name : "rng_state_*.pth",
              "`, which costs only the state of the random numbers");
   const std::string_view torch = kResuming.restricting_torch;
   if (!fault.empty()) {
-    attempt.report(Severity::error, name, concat("cannot read it: ", fault), deletion);
+    attempt.report(kCrash, name, concat("cannot read it: ", fault), deletion);
   } else if (!kResuming.allow_numpy_in_rng_state.contains(attempt.release)) {
-    attempt.report(Severity::note, name, concat("dies loading it under torch ", torch, " or later"),
+    attempt.report(kNote, name, concat("dies loading it under torch ", torch, " or later"),
                    concat("use an older torch, or ", deletion));
   } else if (std::ranges::count(imports, kResuming.old_numpy_import) > 0) {
     const ReleaseSet& restricting = kResuming.always_restrict_rng_state;
     const bool always = restricting.contains(attempt.release);
     // Whoever saved it with such a release has kept NumPy 1 so far, and may still have it.
     const bool is_sure = always && (attempt.savers() & restricting).empty();
-    attempt.report(is_sure ? Severity::error : Severity::warning, name,
+    attempt.report(kCrash.doubted_if(!is_sure, "you may have older ones installed"), name,
                    concat("dies loading it under NumPy 2",
                           always ? "" : concat(" and torch ", torch, " or later"),
                           ", as a new install has: NumPy 1 wrote it, and its import `",
@@ -70,7 +73,7 @@ void trainer_state(const Attempt& attempt) {
       unknown.push_back(key.text);
   }
   if (!unknown.empty()) {
-    attempt.report(Severity::error, kFile, "dies on keys of a later release",
+    attempt.report(kCrash, kFile, "dies on keys of a later release",
                    concat("remove `", join(unknown, "`, `"), "` from the file"));
   }
   const Value* batch = state.find("train_batch_size");
@@ -80,13 +83,13 @@ void trainer_state(const Attempt& attempt) {
     const Value* gpus = saved ? attempt.checkpoint.arguments->root.find("_n_gpu") : nullptr;
     // Without a launcher, one process feeds all its GPUs from one batch.
     const bool is_plain = saved && saved->integer() && !(gpus && gpus->number() > 1);
-    attempt.report(Severity::error, kFile, "dies for want of `train_batch_size`",
+    attempt.report(kCrash, kFile, "dies for want of `train_batch_size`",
                    concat("add `\"train_batch_size\": ", is_plain ? json_line(*saved) : "N",
                           "` to the file", is_plain ? "" : ", with the batch size of one process"));
   }
   if (kResuming.need_control_in_state.contains(attempt.release) &&
       !state.find_path("stateful_callbacks.TrainerControl")) {
-    attempt.report(Severity::error, kFile,
+    attempt.report(kCrash, kFile,
                    "dies at its next save, for want of the state of `TrainerControl`",
                    R"(add `"stateful_callbacks": {"TrainerControl": {}}` to the file)");
   }
@@ -97,11 +100,10 @@ void weights_format(const Attempt& attempt) {
   if (!attempt.checkpoint.has_file_like(kFile) || attempt.checkpoint.has_file_like("pytorch_model"))
     return;
   if (!kResuming.read_safetensors.contains(attempt.release)) {
-    attempt.report(Severity::error, kFile, "does not resume from this format",
+    attempt.report(kCrash, kFile, "does not resume from this format",
                    "save the weights beside it as pytorch_model.bin");
   } else if (!kResuming.read_safetensors_by_default.contains(attempt.release)) {
-    attempt.report(Severity::note, kFile, "reads it only with `save_safetensors`",
-                   "set that to true");
+    attempt.report(kNote, kFile, "reads it only with `save_safetensors`", "set that to true");
   }
 }
 
@@ -122,7 +124,8 @@ void optimizer_groups(const Attempt& attempt) {
         shifts(change, {saver, default_settings(saver)},
                {attempt.release, default_settings(attempt.release)}, families);
     if (found.empty()) continue;
-    attempt.report(families.size() == 1 ? Severity::error : Severity::warning, kFile,
+    attempt.report(kCrash.doubted_if(families.size() != 1, "your model may be of another kind"),
+                   kFile,
                    concat("dies on it for models like ", describe_families(found[0].families),
                           ", as it lays out the optimizer differently from ", name_of(saver), " (",
                           change.name, ")"),
@@ -139,13 +142,13 @@ void missing_files(const Attempt& attempt) {
     return std::ranges::any_of(
         starts, [&](std::string_view start) { return checkpoint.has_file_like(start); });
   };
-  // Only warnings: this may be a partial copy, or the layout of a Trainer of someone's own.
+  // Only advice: this may be a partial copy, or the layout of a Trainer of someone's own.
   if (!has_any({"model", "pytorch_model", "adapter_model"})) {
-    attempt.report(Severity::warning, "model.safetensors", "finds no weights here to resume from",
+    attempt.report(kAdvice, "model.safetensors", "finds no weights here to resume from",
                    "copy the whole checkpoint");
   } else if (!has_any({"optimizer", "rank"}) || !attempt.has_file("scheduler.pt")) {
     attempt.report(
-        Severity::warning, "optimizer.pt",
+        kAdvice, "optimizer.pt",
         "starts the optimizer and the schedule afresh without this file and scheduler.pt",
         "a run with `save_only_model` saves neither");
   }
@@ -164,11 +167,11 @@ void unrecorded_intervals(const Attempt& attempt) {
     }
   }
   if (members.empty()) return;
-  attempt.findings
-      .warning(Rule::resume_mismatch, {}, {},
-               concat("trainer_state.json: Transformers ", name_of(attempt.release),
-                      " will log, evaluate and save every ", json_line(fallback),
-                      " steps, as the file records no intervals"))
+  attempt
+      .add(kAdvice, Rule::resume_mismatch,
+           concat("trainer_state.json: Transformers ", name_of(attempt.release),
+                  " will log, evaluate and save every ", json_line(fallback),
+                  " steps, as the file records no intervals"))
       .with_help(concat("add `", join(members, ", "), "` to the file"));
 }
 
@@ -187,28 +190,29 @@ const Value* Checkpoint::saved(Field field) const {
   return arguments ? arguments->root.find(name_of(field)) : nullptr;
 }
 
-void check_obstacles(const Checkpoint& checkpoint, Release release, Diagnostics& findings) {
+void check_obstacles(const Checkpoint& checkpoint, const Resumer& resumer, Findings& findings) {
   for (const auto rule :
        {rng_state, trainer_state, weights_format, optimizer_groups, unrecorded_intervals}) {
-    rule({checkpoint, release, findings});
+    rule({checkpoint, resumer.possible.last(), resumer, findings});
   }
 }
 
-void check_resumable(const Checkpoint& checkpoint, Release release, Diagnostics& findings) {
-  Diagnostics found;
-  check_obstacles(checkpoint, release, found);
-  missing_files({checkpoint, release, found});
-  const bool is_in_doubt = std::ranges::any_of(found.all(), [](const Diagnostic& finding) {
-    return finding.rule != Rule::resume_mismatch && finding.severity != Severity::note;
+void check_resumable(const Checkpoint& checkpoint, const Resumer& resumer, Findings& findings) {
+  const Release release = resumer.possible.last();
+  Findings found;
+  check_obstacles(checkpoint, resumer, found);
+  missing_files({checkpoint, release, resumer, found});
+  const bool is_in_doubt = std::ranges::any_of(found.all(), [](const Finding& finding) {
+    return finding.rule != Rule::resume_mismatch && finding.prediction.effect != Effect::note;
   });
   if (!is_in_doubt) {
-    findings.note(Rule::can_resume, {}, {},
-                  concat("Transformers ", name_of(release), " resumes from this checkpoint",
-                         kResuming.refuse_old_torch.contains(release)
-                             ? concat(", given torch ", kResuming.restricting_torch, " or later")
-                             : ""));
+    findings.add(kNote, Rule::can_resume, {}, {},
+                 concat("Transformers ", name_of(release), " resumes from this checkpoint",
+                        kResuming.refuse_old_torch.contains(release)
+                            ? concat(", given torch ", kResuming.restricting_torch, " or later")
+                            : ""));
   }
-  findings.append(found);
+  findings.add_new(found);
 }
 
 }  // namespace trainargs

@@ -7,6 +7,7 @@
 
 #include "base/diagnostic.h"
 #include "model/reading.h"
+#include "rules/findings.h"
 
 namespace trainargs {
 
@@ -33,14 +34,22 @@ struct Checkpoint {
   [[nodiscard]] const Value* saved(Field field) const;
 };
 
-/// What makes this release die on files that are there.
-void check_obstacles(const Checkpoint& checkpoint, Release release, Diagnostics& findings);
+/// Who resumes, and where the findings stand.
+struct Resumer {
+  ReleaseSet possible;       // the newest is judged
+  std::string_view doubt{};  // whether anyone resumes from this checkpoint
+  std::string_view key{};
+  Span span{};
+};
+
+/// What makes the release die on files that are there.
+void check_obstacles(const Checkpoint& checkpoint, const Resumer& resumer, Findings& findings);
 
 /// The obstacles, what is missing, and if nothing is in the way, a note that says so.
-void check_resumable(const Checkpoint& checkpoint, Release release, Diagnostics& findings);
+void check_resumable(const Checkpoint& checkpoint, const Resumer& resumer, Findings& findings);
 
 /// Holds a config against the checkpoint that it resumes from, on any of `releases`.
 void check_resume_mismatch(const Reading& config, const Checkpoint& checkpoint, ReleaseSet releases,
-                           Diagnostics& findings);
+                           Findings& findings);
 
 }  // namespace trainargs

@@ -4,12 +4,14 @@
 #include "base/text.h"
 #include "catalog/classes.h"
 #include "catalog/trainers.h"
+#include "rules/missing_names.h"
 #include "rules/rules.h"
 
 namespace trainargs {
 namespace {
 
 struct Call {
+  const Subject& subject;
   const Config& config;
   const Code& code;
   const TrainerInfo& trainer;
@@ -17,12 +19,8 @@ struct Call {
   bool is_stated;       // a pin or the target names them
   Release latest;       // that the run may meet, with or without the trainer
 
-  [[nodiscard]] std::string title(Release version) const {
-    return concat(info(trainer.library).title, " ", info(trainer.library, version).first);
-  }
-  [[nodiscard]] Severity severity(ReleaseSet taking) const {
-    const bool is_sure = !code.may_take_more && code.guard == python::Guard::none;
-    return is_sure && (taking & versions).empty() ? Severity::error : Severity::warning;
+  [[nodiscard]] Prediction crash_unless(ReleaseSet taking) const {
+    return Versions(trainer.library, versions, is_stated).unless(taking);
   }
   [[nodiscard]] const TrainerEra& newest_era() const {
     return *std::ranges::find_if(trainer.eras, [&](const TrainerEra& era) {
@@ -52,16 +50,14 @@ bool needs_only_renames(const Call& call) {
          });
 }
 
-void offer_rename(const Call& call, const Entry& entry, std::string_view name,
-                  Diagnostic& finding) {
+void offer_rename(const Call& call, const Entry& entry, std::string_view name, Finding& finding) {
   const TrainerKeyword* other = find_keyword(call.trainer, name);
   if (!other || !other->versions.contains(call.versions.last()) || call.config.root.find(name))
     return;
   const ReleaseSet ran = call.is_stated || !needs_only_renames(call)
                              ? call.versions & versions_taking(call.trainer, entry.key)
                              : ReleaseSet();
-  finding.with_fix(rename_key(entry, name),
-                   (ran - other->versions).empty() && !call.code.may_take_more);
+  offer_rename(call.subject, entry, name, finding, (ran - other->versions).empty());
 }
 
 /// The field of the trainer's config that stands for the keyword in the newest version.
@@ -75,8 +71,7 @@ std::string_view field_for(const Call& call, std::string_view keyword) {
   return {};
 }
 
-void advise(const Call& call, const Entry& entry, const TrainerKeyword* known,
-            Diagnostic& finding) {
+void advise(const Call& call, const Entry& entry, const TrainerKeyword* known, Finding& finding) {
   if (known && !known->successor.empty()) {
     offer_rename(call, entry, known->successor,
                  finding.with_help(concat("it is now called `", known->successor, "`")));
@@ -87,102 +82,87 @@ void advise(const Call& call, const Entry& entry, const TrainerKeyword* known,
   }
 }
 
-void check_keyword(const Call& call, const Entry& entry, Diagnostics& findings) {
+void unknown_keyword(const Call& call, const Entry& entry, Findings& findings) {
+  const ReleaseSet taking = call.trainer.takes_any;
+  if (taking.contains(call.versions.last()) || call.code.may_take_more) return;
+  // The `**kwargs` of a few old versions are no reason to think that a slip is meant.
+  const Prediction crash = call.crash_unless(call.is_stated ? taking : ReleaseSet());
+  Finding& finding =
+      findings.add(crash.of_name().resting_on(RunLink::library), Rule::unknown_key, entry.key,
+                   entry.key_span, concat("`", call.trainer.name, "` takes no `", entry.key, "`"));
+  std::vector<std::string_view> names;
+  for (const TrainerKeyword& keyword : call.trainer.keywords) names.push_back(keyword.name);
+  if (const std::string_view meant = nearest(entry.key, names); !meant.empty())
+    finding.with_help(concat("did you mean `", meant, "`?"));
+  advise(call, entry, nullptr, finding);
+}
+
+void check_keyword(const Call& call, const Entry& entry, Findings& findings) {
   const TrainerKeyword* known = find_keyword(call.trainer, entry.key);
-  const ReleaseSet taking = versions_taking(call.trainer, entry.key);
-  const std::string subject = concat("`", entry.key, "` ");
-  const auto add = [&](Rule rule, const std::string& message) -> Diagnostic& {
-    return findings.add(call.severity(taking), rule, entry.key, entry.key_span, message);
-  };
-  const Release newest = call.versions.last();
-  if (!known) {
-    if (taking.contains(newest) || call.code.may_take_more) return;
-    // The `**kwargs` of a few old versions are no reason to think that a slip is meant.
-    Diagnostic& finding =
-        add(Rule::unknown_key, concat("`", call.trainer.name, "` takes no `", entry.key, "`"));
-    if (!call.is_stated) finding.severity = call.severity({});
-    std::vector<std::string_view> names;
-    for (const TrainerKeyword& keyword : call.trainer.keywords) names.push_back(keyword.name);
-    if (const std::string_view meant = nearest(entry.key, names); !meant.empty())
-      finding.with_help(concat("did you mean `", meant, "`?"));
-    return advise(call, entry, nullptr, finding);
-  }
-  const ReleaseSet having = known->versions | known->deprecated;
-  if (having.empty()) return;
-  if (!taking.contains(newest) && having.first() < newest) {
-    Release gone = newest;
-    while (!having.contains({static_cast<std::uint8_t>(gone.index - 1)})) --gone.index;
-    advise(call, entry, known,
-           add(Rule::removed_key,
-               concat(subject, "was removed from ", call.trainer.name, " in ", call.title(gone))));
-  } else if (!taking.contains(newest) ||
-             (call.is_stated && call.versions.first() < having.first() &&
-              !taking.contains(call.versions.first()))) {
-    Diagnostic& finding = add(Rule::too_new_key, concat(subject, "arrives in ", call.trainer.name,
-                                                        " with ", call.title(having.first())));
+  if (!known) return unknown_keyword(call, entry, findings);
+  const VersionedKey key{call.subject,          entry,         call.trainer.library,
+                         call.trainer.name,     call.versions, known->versions | known->deprecated,
+                         call.trainer.takes_any};
+  if (key.having.empty()) return;
+  const Release oldest = call.versions.first();
+  const bool reaches_below =
+      call.is_stated && oldest < key.having.first() && !key.is_taken_by(oldest);
+  if (key.is_removed()) {
+    advise(call, entry, known, report_removed(key, findings));
+  } else if (reaches_below || !key.is_taken_by(call.versions.last())) {
+    Finding& finding = report_too_new(key, "", findings);
     const auto old =
         std::ranges::find(call.trainer.keywords, entry.key, &TrainerKeyword::successor);
     if (old != call.trainer.keywords.end())
       offer_rename(call, entry, old->name,
                    finding.with_help(concat("it was called `", old->name, "` before")));
-  } else if (known->deprecated.contains(newest)) {
+  } else if (known->deprecated.contains(call.versions.last())) {
     advise(call, entry, known,
-           add(Rule::deprecated_key, concat(subject, "is deprecated in ", call.trainer.name)));
+           findings.add(kAdvice.of_name().on(key.library, known->deprecated, call.versions),
+                        Rule::deprecated_key, entry.key, entry.key_span,
+                        concat("`", entry.key, "` is deprecated in ", call.trainer.name)));
   }
 }
 
-void check_class_of_args(const Call& call, Diagnostics& findings) {
+void check_class_of_args(const Call& call, Findings& findings) {
   const Code& code = call.code;
   const ReleaseSet taking = versions_taking_its_args(call);
   if (code.given_class.empty() || taking.contains(call.versions.last())) return;
   const TrainerEra& era = call.newest_era();
   findings
-      .add(call.severity(taking), Rule::wrong_class, "args", code.given_span,
-           concat("in ", call.title(call.versions.last()), ", `", call.trainer.name, "` needs a `",
-                  era.config, "`, not a `", last_part(code.given_class, '.'), "`"))
+      .add(call.crash_unless(taking).resting_on(RunLink::arguments_class), Rule::wrong_class,
+           "args", code.given_span,
+           concat("in ", title_of(call.trainer.library, call.versions.last()), ", `",
+                  call.trainer.name, "` needs a `", era.config, "`, not a `",
+                  last_part(code.given_class, '.'), "`"))
       .with_help(concat("it reads `args.", era.needs, "`; `", era.config,
                         "` takes the same arguments, with some other defaults"));
 }
 
 }  // namespace
 
-void check_import(const Code& code, Library library, ReleaseSet versions, ReleaseSet at_top,
-                  std::string_view home, Diagnostics& findings) {
-  const bool is_from_top = std::ranges::count(code.symbol, '.') == 1;
-  if (!is_from_top || at_top.contains(versions.last())) return;
-  const std::string_view name = last_part(code.symbol, '.');
-  const bool fails =
-      (at_top & versions).empty() && code.guard == python::Guard::none && !code.is_patched;
-  findings
-      .add(fails ? Severity::error : Severity::warning, Rule::subclass_fields, {}, code.span,
-           concat(info(library).title, " ", info(library, versions.last()).first, " has no `",
-                  code.symbol, "`"))
-      .with_help(home.empty() ? concat("it is in ", describe(library, at_top))
-                              : concat("write `from ", home, " import ", name, "`"));
-}
-
-void check_trainer(const Subject& subject, Diagnostics& findings) {
+void check_trainer(const Subject& subject, Findings& findings) {
   const Config& config = subject.config();
   const TrainerInfo& trainer = *find_trainer(config.class_name);
   // Unsloth rewrites TRL's trainers to take their old keywords and any class of arguments.
   // They are worth a warning only to someone who moves to the newest TRL.
   const bool is_upgrade = subject.stack()[Library::trl] == ReleaseSet::of(newest(Library::trl));
   if (config.code->is_patched && !is_upgrade) return;
-  const ReleaseSet possible = subject.stack().possible(trainer.library);
+  const Versions versions(trainer.library, subject.stack());
+  const ReleaseSet possible = versions.possible;
   ReleaseSet at_top;
   std::string_view home;
   for (const TrainerEra& era : trainer.eras) {
     if (!contains(era.home, ".")) at_top = at_top | era.versions;
     if (era.versions.contains(possible.last())) home = era.home;
   }
-  if (!at_top.empty())
-    check_import(*config.code, trainer.library, possible, at_top, home, findings);
-  const ReleaseSet stated = subject.stack()[trainer.library];
-  const Call call{config,
+  check_import(*config.code, versions, at_top, home, findings);
+  const Call call{subject,
+                  config,
                   *config.code,
                   trainer,
                   possible & trainer.versions,
-                  !stated.empty() && stated != all_versions(trainer.library),
+                  versions.are_stated,
                   possible.last()};
   if (call.versions.empty()) return;
   for (const Entry& entry : config.entries()) {

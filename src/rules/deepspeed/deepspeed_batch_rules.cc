@@ -35,8 +35,8 @@ void batch_equation(const DeepSpeedSubject& s) {
   }
   const std::string factors = concat("a batch of ", whole_text(*device), " with ",
                                      whole_text(*steps), " accumulation steps");
-  Diagnostic& finding = s.report(
-      severity_of(s, {kDeviceBatch, kAccumulation}), Rule::batch_equation, kPath, total->span(),
+  Finding& finding = s.report(
+      crash_with(s, {kDeviceBatch, kAccumulation}), Rule::batch_equation, kPath, total->span(),
       kDeviceBatch,
       concat("DeepSpeed's `train_batch_size` is ", brief(*total), " but ", factors,
              processes
@@ -62,15 +62,16 @@ void missing_batch_keys(const DeepSpeedSubject& s) {
   const Span file = s.run.root.span();
   const Value* total = s.run.find("train_batch_size");
   if (!total && !s.run.find("train_micro_batch_size_per_gpu")) {
-    s.report(Severity::error, Rule::batch_equation, "train_micro_batch_size_per_gpu", file,
+    s.report(kStartCrash, Rule::batch_equation, "train_micro_batch_size_per_gpu", file,
              std::nullopt, "the DeepSpeed config gives no batch size")
         .with_help(R"(add "train_micro_batch_size_per_gpu": "auto")");
   }
-  const std::optional<Severity> severity =
-      accelerate_severity(s.arguments.stack(), DeepSpeedBehaviour::needs_device_batch);
-  if (total && !s.run.find("train_micro_batch_size_per_gpu") && severity &&
+  const std::optional<Prediction> crash =
+      accelerate_refusal(s.arguments.stack(), DeepSpeedBehaviour::needs_device_batch);
+  if (total && !s.run.find("train_micro_batch_size_per_gpu") && crash &&
       s.behaves(DeepSpeedBehaviour::goes_through_accelerate)) {
-    s.report(*severity, Rule::batch_equation, "train_micro_batch_size_per_gpu", file, std::nullopt,
+    s.report(crash->resting_on(RunLink::deepspeed), Rule::batch_equation,
+             "train_micro_batch_size_per_gpu", file, std::nullopt,
              concat("Accelerate ",
                     describe(Library::accelerate,
                              versions_that(DeepSpeedBehaviour::needs_device_batch)),
@@ -83,7 +84,7 @@ void missing_batch_keys(const DeepSpeedSubject& s) {
   }
   const bool fails = s.run.giver == DeepSpeedRun::Giver::launcher_file ||
                      (total && s.run.find("train_micro_batch_size_per_gpu"));
-  s.report(fails ? Severity::error : Severity::warning,
+  s.report(fails ? kStartCrash : kAdvice,
            fails ? Rule::deepspeed_mismatch : Rule::deepspeed_overrides, name_of(kAccumulation),
            file, kAccumulation,
            concat("the DeepSpeed config lacks `gradient_accumulation_steps`, so DeepSpeed takes 1 "

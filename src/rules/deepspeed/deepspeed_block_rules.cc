@@ -12,7 +12,7 @@ namespace {
 
 bool is_true(const Value* value) { return value && value->boolean() && *value->boolean(); }
 
-void two_precisions(const DeepSpeedBlock& block, Diagnostics& findings) {
+void two_precisions(const DeepSpeedBlock& block, Findings& findings) {
   const Value* bf16 = block.root.find_path("bf16.enabled");
   const Value* fp16 = block.root.find_path("fp16.enabled");
   if (!is_true(bf16) || !is_true(fp16)) return;
@@ -24,7 +24,7 @@ void two_precisions(const DeepSpeedBlock& block, Diagnostics& findings) {
 }
 
 /// With a Trainer, its own numbers and its processes say more.
-void batch_of_no_process_count(const DeepSpeedBlock& block, Diagnostics& findings) {
+void batch_of_no_process_count(const DeepSpeedBlock& block, Findings& findings) {
   const Value* total = block.root.find("train_batch_size");
   const double device =
       deepspeed_number(block.root.find("train_micro_batch_size_per_gpu")).value_or(1);
@@ -33,14 +33,14 @@ void batch_of_no_process_count(const DeepSpeedBlock& block, Diagnostics& finding
   if (block.is_for_trainer || !size || device * steps <= 0 || std::fmod(*size, device * steps) == 0)
     return;
   findings
-      .warning(Rule::batch_equation, block.key("train_batch_size"), total->span(),
-               concat("no number of processes gives a `train_batch_size` of ", brief(*total)))
+      .add(kAdvice, Rule::batch_equation, block.key("train_batch_size"), total->span(),
+           concat("no number of processes gives a `train_batch_size` of ", brief(*total)))
       .with_help(
           "it must be a multiple of `train_micro_batch_size_per_gpu` times "
           "`gradient_accumulation_steps`");
 }
 
-void offload_against_stage(const DeepSpeedBlock& block, Diagnostics& findings) {
+void offload_against_stage(const DeepSpeedBlock& block, Findings& findings) {
   const std::optional<double> stage = zero_stage(block.root);
   if (!stage || *stage >= 3) return;
   for (const auto& [path, least, words] :
@@ -50,33 +50,34 @@ void offload_against_stage(const DeepSpeedBlock& block, Diagnostics& findings) {
     const Value* device = block.root.find_path(path);
     if (!device || *stage >= least || !among({"cpu", "nvme"}, device->text())) continue;
     findings
-        .warning(Rule::zero_conflict, block.key(path), device->span(),
-                 concat("DeepSpeed offloads ", words, ", so this does nothing"))
+        .add(kAdvice, Rule::zero_conflict, block.key(path), device->span(),
+             concat("DeepSpeed offloads ", words, ", so this does nothing"))
         .with_help("raise the stage, or remove the block");
   }
   constexpr std::string_view kRatio = "zero_optimization.offload_optimizer.ratio";
   const Value* ratio = block.root.find_path(kRatio);
-  const std::optional<Severity> severity =
-      block.versions.severity(versions_that(DeepSpeedBehaviour::partial_offload_needs_stage3) |
-                              (block.versions.possible - find_deepspeed_key(kRatio)->versions));
-  if (severity && deepspeed_number(ratio).value_or(1) < 1) {
-    findings.add(*severity, Rule::zero_conflict, block.key(kRatio), ratio->span(),
+  const std::optional<Prediction> crash =
+      block.versions.refusal(versions_that(DeepSpeedBehaviour::partial_offload_needs_stage3) |
+                             (block.versions.possible - find_deepspeed_key(kRatio)->versions));
+  if (crash && deepspeed_number(ratio).value_or(1) < 1) {
+    findings.add(*crash, Rule::zero_conflict, block.key(kRatio), ratio->span(),
                  "DeepSpeed offloads a part of the optimizer only in ZeRO stage 3");
   }
 }
 
 void unknown_type(const DeepSpeedBlock& block, std::string_view kind, const Value& type,
-                  std::span<const std::string_view> names, Severity severity,
-                  Diagnostics& findings) {
+                  std::span<const std::string_view> names, const Prediction& crash,
+                  Findings& findings) {
   const std::string_view meant = nearest(type.text(), names);
   findings
-      .add(block.unless_mended(severity), Rule::invalid_choice, block.key(dotted(kind, "type")),
-           type.span(), concat("neither DeepSpeed nor torch has the ", kind, " ", brief(type)))
+      .add(block.unless_mended(crash).of_value(), Rule::invalid_choice,
+           block.key(dotted(kind, "type")), type.span(),
+           concat("neither DeepSpeed nor torch has the ", kind, " ", brief(type)))
       .with_help(meant.empty() ? concat("remove the block to use the Trainer's ", kind)
                                : concat("did you mean \"", meant, "\"?"));
 }
 
-void optimizer_block(const DeepSpeedBlock& block, Diagnostics& findings) {
+void optimizer_block(const DeepSpeedBlock& block, Findings& findings) {
   constexpr std::string_view kClipping = "optimizer.params.max_grad_norm";
   if (const Value* clipping = block.root.find_path(kClipping)) {
     findings
@@ -93,31 +94,32 @@ void optimizer_block(const DeepSpeedBlock& block, Diagnostics& findings) {
   for (const DeepSpeedEra& era : find_deepspeed_key("optimizer.type")->eras) {
     if (!among(era.choices, lower(type->text()))) lacking = lacking | era.versions;
   }
-  if (const std::optional<Severity> severity = block.versions.severity(lacking))
-    unknown_type(block, "optimizer", *type, kTorchOptimizers, *severity, findings);
+  if (const std::optional<Prediction> crash = block.versions.refusal(lacking))
+    unknown_type(block, "optimizer", *type, kTorchOptimizers, *crash, findings);
 }
 
 /// The parameters go to the scheduler's constructor as they are.
 void scheduler_parameters(const DeepSpeedBlock& block, const DeepSpeedKey& scheduler,
-                          const Value& type, const Mapping& given, Diagnostics& findings) {
+                          const Value& type, const Mapping& given, Findings& findings) {
   std::vector<std::string_view> names;
   for (const DeepSpeedKey* parameter : keys_inside(scheduler.path, kDeepSpeedSchedulers)) {
     names.push_back(last_part(parameter->path, '.'));
-    const std::optional<Severity> severity =
-        block.versions.severity(versions_where(*parameter, &DeepSpeedEra::required) |
-                                (block.versions.possible - scheduler.versions));
-    if (!severity || find_entry(given, names.back()) || !block.is_for_trainer) continue;
-    findings.add(*severity, Rule::deepspeed_mismatch, block.key("scheduler.params"), type.span(),
+    const std::optional<Prediction> crash =
+        block.versions.refusal(versions_where(*parameter, &DeepSpeedEra::required) |
+                               (block.versions.possible - scheduler.versions));
+    if (!crash || find_entry(given, names.back()) || !block.is_for_trainer) continue;
+    findings.add(crash->resting_on(RunLink::deepspeed), Rule::deepspeed_mismatch,
+                 block.key("scheduler.params"), type.span(),
                  concat(scheduler.path, " needs the parameter `", names.back(), "`"));
   }
   for (const Entry& entry : given) {
     const DeepSpeedKey* known =
         find_deepspeed_key(dotted(scheduler.path, entry.key), kDeepSpeedSchedulers);
-    const std::optional<Severity> severity =
-        block.versions.severity(block.versions.possible - (known ? known->versions : ReleaseSet()));
-    if (!severity) continue;
+    const std::optional<Prediction> crash =
+        block.versions.refusal(block.versions.possible - (known ? known->versions : ReleaseSet()));
+    if (!crash) continue;
     findings
-        .add(block.unless_mended(*severity), Rule::unknown_key,
+        .add(block.unless_mended(*crash), Rule::unknown_key,
              block.key(dotted("scheduler.params", entry.key)), entry.key_span,
              concat(scheduler.path, " refuses the parameter `", entry.key, "`"))
         .with_help(known ? concat("it is one in ", deepspeed_name(known->versions))
@@ -125,7 +127,7 @@ void scheduler_parameters(const DeepSpeedBlock& block, const DeepSpeedKey& sched
   }
 }
 
-void scheduler_block(const DeepSpeedBlock& block, Diagnostics& findings) {
+void scheduler_block(const DeepSpeedBlock& block, Findings& findings) {
   const Value* type = block.root.find_path("scheduler.type");
   if (!type || !type->string() || is_unknown(*type) || is_auto(type) ||
       among(kTorchSchedulers, type->text())) {
@@ -137,7 +139,7 @@ void scheduler_block(const DeepSpeedBlock& block, Diagnostics& findings) {
     for (const DeepSpeedKey* known : keys_inside("", kDeepSpeedSchedulers)) {
       if (known != scheduler) names.push_back(known->path);
     }
-    return unknown_type(block, "scheduler", *type, names, Severity::error, findings);
+    return unknown_type(block, "scheduler", *type, names, kCrash, findings);
   }
   const Value* parameters = block.root.find_path("scheduler.params");
   if (parameters && parameters->mapping())
@@ -146,7 +148,7 @@ void scheduler_block(const DeepSpeedBlock& block, Diagnostics& findings) {
 
 }  // namespace
 
-void check_deepspeed_blocks(const DeepSpeedBlock& block, Diagnostics& findings) {
+void check_deepspeed_blocks(const DeepSpeedBlock& block, Findings& findings) {
   for (const auto rule : {two_precisions, batch_of_no_process_count, offload_against_stage,
                           optimizer_block, scheduler_block}) {
     rule(block, findings);

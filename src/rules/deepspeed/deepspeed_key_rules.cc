@@ -34,7 +34,7 @@ std::string advice_for(std::string_view name, std::string_view block, ReleaseSet
 
 class KeyRules {
  public:
-  KeyRules(const DeepSpeedBlock& block, Diagnostics& findings)
+  KeyRules(const DeepSpeedBlock& block, Findings& findings)
       : block_(block), versions_(block.versions), findings_(findings) {}
 
   void check(const Mapping& entries, const DeepSpeedKey* parent) {
@@ -69,13 +69,14 @@ class KeyRules {
     const std::string help =
         reading.empty() ? advice_for(entry.key, parent ? parent->path : "", versions_.expected)
                         : concat("it is a key in ", deepspeed_name(reading));
-    if (std::optional<Severity> severity = versions_.severity(refusing)) {
-      if (!versions_.are_stated && !reading.empty()) severity = Severity::warning;
+    if (const std::optional<Prediction> crash = versions_.refusal(refusing)) {
+      const bool may_be_read = !versions_.are_stated && !reading.empty();
       Rule rule = Rule::unknown_key;
       if (!reading.empty())
         rule = reading.first() > versions_.expected.first() ? Rule::too_new_key : Rule::removed_key;
       findings_
-          .add(*severity, rule, block_.key(path), entry.key_span,
+          .add(crash->doubted_if(may_be_read, "nothing says which version you use"), rule,
+               block_.key(path), entry.key_span,
                concat(deepspeed_name(refusing & versions_.possible), " refuses the key `", path,
                       "`"))
           .with_help(help);
@@ -86,13 +87,13 @@ class KeyRules {
         !parent || !closed.empty() || among({"optimizer", "scheduler"}, parent->path);
     const bool is_slip = !key && help.starts_with("did you");
     if (!(reading & versions_.expected).empty() || is_comment(entry.key) ||
-        !(is_complete || is_slip)) {
+        !(is_complete || is_slip) || is_read_by_project(block_.config, block_.key(path))) {
       return;
     }
     findings_
-        .warning(Rule::ignored_key, block_.key(path), entry.key_span,
-                 concat(key ? deepspeed_name(versions_.possible - reading) : "DeepSpeed",
-                        " does not read `", path, "`"))
+        .add(kAdvice, Rule::ignored_key, block_.key(path), entry.key_span,
+             concat(key ? deepspeed_name(versions_.possible - reading) : "DeepSpeed",
+                    " does not read `", path, "`"))
         .with_help(help);
   }
 
@@ -103,7 +104,7 @@ class KeyRules {
     const Entry* successor = find_entry(siblings, era->successor);
     if (successor && era->passed_on != PassedOn::never && !is_auto(&successor->value)) {
       findings_
-          .add(versions_.severity(versions).value_or(Severity::warning), Rule::deprecated_key,
+          .add(versions_.refusal(versions).value_or(kAdvice), Rule::deprecated_key,
                block_.key(key.path), entry.key_span,
                concat("DeepSpeed refuses `", entry.key, "` beside `", era->successor,
                       "`, which replaced it"))
@@ -113,22 +114,22 @@ class KeyRules {
       return;
     }
     if (!versions_.are_stated) return;
-    Diagnostic& finding =
-        findings_.warning(Rule::deprecated_key, block_.key(key.path), entry.key_span,
-                          concat("`", key.path, "` is deprecated in ",
-                                 deepspeed_name(versions & versions_.expected)));
+    Finding& finding =
+        findings_.add(kAdvice, Rule::deprecated_key, block_.key(key.path), entry.key_span,
+                      concat("`", key.path, "` is deprecated in ",
+                             deepspeed_name(versions & versions_.expected)));
     if (era->passed_on != PassedOn::never) finding.with_help(concat("use `", era->successor, "`"));
     if (era->passed_on == PassedOn::unchanged && !successor)
       finding.with_fix(rename_key(entry, era->successor), false);
   }
 
   const DeepSpeedBlock& block_;
-  const DeepSpeedVersions& versions_;
-  Diagnostics& findings_;
+  const Versions& versions_;
+  Findings& findings_;
 };
 
 void find_unfilled(const DeepSpeedBlock& block, const Mapping& entries, std::string_view parent,
-                   Release release, Diagnostics& findings) {
+                   Release release, Findings& findings) {
   for (const Entry& entry : entries) {
     const std::string path = dotted(parent, entry.key);
     if (entry.value.mapping())
@@ -138,7 +139,8 @@ void find_unfilled(const DeepSpeedBlock& block, const Mapping& entries, std::str
     const FilledValue* filled = find_filled_value(path);
     if (filled && (filled->releases.contains(release) || !block.is_for_trainer)) continue;
     findings
-        .add(block.unless_mended(), Rule::deepspeed_mismatch, block.key(path), entry.value.span(),
+        .add(block.unless_mended(kStartCrash), Rule::deepspeed_mismatch, block.key(path),
+             entry.value.span(),
              concat("nothing fills in the \"auto\" of `", path, "`, and Accelerate stops at it"))
         .with_help(filled ? concat("only Transformers ", describe(filled->releases), " does")
                           : "write a value, or remove the key");
@@ -147,11 +149,11 @@ void find_unfilled(const DeepSpeedBlock& block, const Mapping& entries, std::str
 
 }  // namespace
 
-void check_deepspeed_keys(const DeepSpeedBlock& block, Diagnostics& findings) {
+void check_deepspeed_keys(const DeepSpeedBlock& block, Findings& findings) {
   KeyRules(block, findings).check(*block.root.mapping(), nullptr);
 }
 
-void check_unfilled_values(const DeepSpeedBlock& block, Release release, Diagnostics& findings) {
+void check_unfilled_values(const DeepSpeedBlock& block, Release release, Findings& findings) {
   find_unfilled(block, *block.root.mapping(), "", release, findings);
 }
 

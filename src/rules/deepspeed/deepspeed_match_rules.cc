@@ -40,7 +40,7 @@ void compare(const DeepSpeedSubject& s, std::string_view path, Fields fields, co
   const std::string other =
       words.empty() ? concat("the Trainer's `", name_of(field), "` is ") : std::string(words);
   offer_auto(s, *value,
-             s.report(severity_of(s, fields), Rule::deepspeed_mismatch, path, value->span(), field,
+             s.report(crash_with(s, fields), Rule::deepspeed_mismatch, path, value->span(), field,
                       concat("DeepSpeed's `", path, "` is ", brief(*value), " but ", other,
                              brief(wanted), s.arguments.written(field) ? "" : " by default")));
 }
@@ -82,7 +82,7 @@ void launchers_precision(const DeepSpeedSubject& s, std::string_view path, Field
     if (s.arguments.is_on(own)) chosen = name_of(own);
   }
   if ((chosen == name) == wanted) return;
-  s.report(severity_of(s, {*find_field(name)}), Rule::deepspeed_mismatch, path,
+  s.report(crash_with(s, {*find_field(name)}), Rule::deepspeed_mismatch, path,
            precision ? precision->span() : Span(), field,
            concat("the launcher's `mixed_precision` turns ", name, wanted ? " off" : " on",
                   " in DeepSpeed, but `", name_of(field), "` is ", brief(wanted)))
@@ -117,7 +117,7 @@ void other_precision_in_evaluation(const DeepSpeedSubject& s) {
     if (!s.arguments.is_on(field) || !s.arguments.is_on(other) || !enabled ||
         !(is_auto(enabled) || *enabled == Value(true)))
       continue;
-    s.report(severity_of(s, {field, other}), Rule::deepspeed_mismatch, path, enabled->span(), other,
+    s.report(crash_with(s, {field, other}), Rule::deepspeed_mismatch, path, enabled->span(), other,
              concat("`", name_of(other), "` turns `", path, "` on, which cannot go with `",
                     name_of(field), "`"))
         .with_help("under DeepSpeed, evaluate in the precision of the training");
@@ -146,13 +146,13 @@ void step_counts(const DeepSpeedSubject& s) {
           ? Field::warmup_ratio
           : Field::warmup_steps;
   compare(s, kPath, {field}, static_cast<std::int64_t>(*warmup), "the Trainer's warmup steps are ");
-  const DeepSpeedVersions versions(s.arguments.stack());
+  const Versions versions = deepspeed_versions(s.arguments.stack());
   const ReleaseSet refusing = versions_that(DeepSpeedBehaviour::refuses_no_warmup);
-  const std::optional<Severity> severity = versions.severity(refusing);
-  if (*warmup != 0 || !is_auto(s.run.find(kPath)) || !severity || !versions.are_stated) return;
+  const std::optional<Prediction> crash = versions.refusal(refusing);
+  if (*warmup != 0 || !is_auto(s.run.find(kPath)) || !crash || !versions.are_stated) return;
   s.report(
-       std::min(*severity, severity_of(s, {field})), Rule::deepspeed_mismatch, kPath,
-       s.run.find(kPath)->span(), field,
+       crash->resting_on(RunLink::deepspeed).doubted(crash_with(s, {field}).doubt),
+       Rule::deepspeed_mismatch, kPath, s.run.find(kPath)->span(), field,
        concat("the Trainer fills in 0 warmup steps, which ", deepspeed_name(refusing), " refuses"))
       .with_help("set `warmup_steps` to 1 or more");
 }
@@ -163,9 +163,9 @@ std::optional<double> number_of(const DeepSpeedSubject& s, Field field) {
   return s.known(field) ? s.known(field)->number() : std::nullopt;
 }
 
-Severity severity_of(const DeepSpeedSubject& s, std::initializer_list<Field> fields) {
+Prediction crash_with(const DeepSpeedSubject& s, std::initializer_list<Field> fields) {
   const bool is_doubtful = std::ranges::any_of(fields, [&](Field f) { return s.is_doubtful(f); });
-  return is_doubtful ? Severity::warning : Severity::error;
+  return kStartCrash.doubted_if(is_doubtful, "the script may give the argument another value");
 }
 
 const Value* compared(const DeepSpeedSubject& s, std::string_view path) {
@@ -174,7 +174,7 @@ const Value* compared(const DeepSpeedSubject& s, std::string_view path) {
   return !is_open && compares(s, path) ? value : nullptr;
 }
 
-void offer_auto(const DeepSpeedSubject& s, const Value& value, Diagnostic& finding) {
+void offer_auto(const DeepSpeedSubject& s, const Value& value, Finding& finding) {
   const bool is_launchers =
       value.span().source != s.run.root.span().source || s.run.giver == Giver::launcher_keys;
   if (is_launchers) {

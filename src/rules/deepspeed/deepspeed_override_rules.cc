@@ -22,7 +22,7 @@ bool is_chosen(const DeepSpeedSubject& s, Field field) {
 
 void overridden(const DeepSpeedSubject& s, std::string_view path, const Span& place, Field field,
                 std::string_view cause, std::string_view help) {
-  s.report(Severity::warning, Rule::deepspeed_overrides, path, place, field,
+  s.report(kAdvice, Rule::deepspeed_overrides, path, place, field,
            concat("`", s.arguments.key(field), "` does nothing: ", cause))
       .with_help(std::string(help));
 }
@@ -60,7 +60,7 @@ void optimizer_wins(const DeepSpeedSubject& s) {
                          s.behaves(DeepSpeedBehaviour::optimizer_refuses_adafactor_switch);
   if (by_switch ||
       (optim == "adafactor" && s.behaves(DeepSpeedBehaviour::optimizer_refuses_adafactor_choice))) {
-    s.report(Severity::error, Rule::deepspeed_mismatch, "optimizer", type->span(),
+    s.report(kStartCrash, Rule::deepspeed_mismatch, "optimizer", type->span(),
              by_switch ? Field::adafactor : Field::optim,
              "the Trainer refuses Adafactor beside an `optimizer` in the DeepSpeed config");
   } else if (!optim.empty() && optim != name &&
@@ -70,7 +70,7 @@ void optimizer_wins(const DeepSpeedSubject& s) {
                "remove the `optimizer` block to use the Trainer's optimizer");
   }
   if (!s.run.root.find("scheduler") && s.behaves(DeepSpeedBehaviour::optimizer_needs_scheduler)) {
-    s.report(Severity::error, Rule::deepspeed_mismatch, "scheduler", type->span(), std::nullopt,
+    s.report(kStartCrash, Rule::deepspeed_mismatch, "scheduler", type->span(), std::nullopt,
              concat("Transformers ", s.arguments.release_name(),
                     " refuses a DeepSpeed config with `optimizer` and no `scheduler`"));
   }
@@ -118,17 +118,16 @@ void offload_replaces_optimizer(const DeepSpeedSubject& s) {
              R"(to keep it, add "zero_force_ds_cpu_optimizer": false)");
 }
 
-/// A warning, since the script may hand the Trainer an optimizer of DeepSpeed's.
 void offload_refuses_optimizer(const DeepSpeedSubject& s) {
   const Value* device = forced_offload(s);
   const ReleaseSet refusing = versions_that(DeepSpeedBehaviour::offload_needs_own_optimizer);
   if (!device || s.behaves(DeepSpeedBehaviour::goes_through_accelerate) ||
       !s.arguments.stack().has(Library::transformers) ||
-      !DeepSpeedVersions(s.arguments.stack()).severity(refusing)) {
+      !deepspeed_versions(s.arguments.stack()).refusal(refusing)) {
     return;
   }
-  s.report(Severity::warning, Rule::zero_conflict, "zero_optimization.offload_optimizer",
-           device->span(), std::nullopt,
+  s.report(kStartCrash.doubted("the script may bring an optimizer of DeepSpeed's"),
+           Rule::zero_conflict, "zero_optimization.offload_optimizer", device->span(), std::nullopt,
            concat(deepspeed_name(refusing), " refuses to offload the optimizer of Transformers ",
                   s.arguments.release_name()))
       .with_help(R"(add an `optimizer` block, or "zero_force_ds_cpu_optimizer": false)");
@@ -141,7 +140,7 @@ void clipping_is_left_out(const DeepSpeedSubject& s) {
       !norm || !(norm->number() > 0)) {
     return;
   }
-  const Release version = DeepSpeedVersions(s.arguments.stack()).expected.last();
+  const Release version = deepspeed_versions(s.arguments.stack()).expected.last();
   const std::string_view usual =
       era_of(*find_deepspeed_key("gradient_clipping"), version)->default_json;
   if (usual == float_text(*norm->number())) return;
@@ -162,8 +161,8 @@ void evaluation_needs_stage3(const DeepSpeedSubject& s) {
       !s.known(Field::do_train) || s.known(Field::do_train)->truthy()) {
     return;
   }
-  s.report(Severity::warning, Rule::zero_conflict, "zero_optimization.stage",
-           s.run.find("zero_optimization")->span(), field,
+  s.report(kStartCrash.doubted("the script may train all the same"), Rule::zero_conflict,
+           "zero_optimization.stage", s.run.find("zero_optimization")->span(), field,
            "the Trainer evaluates without training only in ZeRO stage 3")
       .with_help("use stage 3, or evaluate without DeepSpeed");
 }
@@ -171,18 +170,18 @@ void evaluation_needs_stage3(const DeepSpeedSubject& s) {
 /// The fraction is 0.9 times the square of the model's width, which is whole for a few models.
 void fractional_prefetch(const DeepSpeedSubject& s) {
   constexpr std::string_view kPath = "zero_optimization.stage3_prefetch_bucket_size";
-  const DeepSpeedVersions versions(s.arguments.stack());
+  const Versions versions = deepspeed_versions(s.arguments.stack());
   const DeepSpeedKey& key = *find_deepspeed_key(kPath);
   const ReleaseSet refusing =
       versions_where(key, &DeepSpeedEra::checked) - versions_where(key, &DeepSpeedEra::coerced);
   const ReleaseSet releases = s.arguments.stack()[Library::transformers];
   const ReleaseSet filling = versions_that(DeepSpeedBehaviour::fills_fractional_prefetch);
   if (zero_stage(s.run.root) != 3 || !is_auto(s.run.find(kPath)) || releases.empty() ||
-      !(releases - filling).empty() || !versions.are_stated || !versions.severity(refusing)) {
+      !(releases - filling).empty() || !versions.are_stated || !versions.refusal(refusing)) {
     return;
   }
-  s.report(Severity::warning, Rule::deepspeed_mismatch, kPath, s.run.find(kPath)->span(),
-           std::nullopt,
+  s.report(kStartCrash.doubted("for a few models it is whole anyway"), Rule::deepspeed_mismatch,
+           kPath, s.run.find(kPath)->span(), std::nullopt,
            concat("for most models Transformers ", s.arguments.release_name(),
                   " fills in a fraction for `stage3_prefetch_bucket_size`, which ",
                   deepspeed_name(refusing), " refuses"))

@@ -13,15 +13,15 @@ namespace {
 
 constexpr std::string_view kParent = "deepspeed";
 
-void check_whole_config(const DeepSpeedBlock& block, Diagnostics& findings) {
+void check_whole_config(const DeepSpeedBlock& block, Findings& findings) {
   check_deepspeed_keys(block, findings);
   check_deepspeed_blocks(block, findings);
 }
 
 /// DeepSpeed itself takes "auto" for a default, so only a file that shows its reader is judged.
-void check_alone(const Value& root, std::string_view parent, const Judging& judging,
-                 Diagnostics& findings) {
-  const DeepSpeedBlock block{root, parent, DeepSpeedVersions(judging.stack), false};
+void check_alone(const Config& config, const Value& root, std::string_view parent,
+                 const Judging& judging, Findings& findings) {
+  const DeepSpeedBlock block{root, parent, deepspeed_versions(judging.stack), false, config};
   check_whole_config(block, findings);
   if (is_auto(root.find("train_micro_batch_size_per_gpu")))
     check_unfilled_values(block, judging.release, findings);
@@ -36,17 +36,17 @@ bool may_be_for_trl(const Config& command, const Stack& stack) {
 
 /// These releases give Accelerate no accumulation steps, so it reads the launcher's as a number.
 void accumulation_as_auto(const DeepSpeedLaunch& launch, const Subject& subject,
-                          Diagnostics& findings) {
+                          Findings& findings) {
   const Value* steps = launch.setting("gradient_accumulation_steps");
   if (!is_auto(steps) || !versions_that(DeepSpeedBehaviour::takes_accumulation_from_environment)
                               .contains(subject.release())) {
     return;
   }
   findings
-      .error(Rule::invalid_launch_config, "deepspeed_config.gradient_accumulation_steps",
-             steps->span(),
-             concat("with Transformers ", subject.release_name(),
-                    ", Accelerate stops at a `gradient_accumulation_steps` of \"auto\""))
+      .add(kCrash, Rule::invalid_launch_config, "deepspeed_config.gradient_accumulation_steps",
+           steps->span(),
+           concat("with Transformers ", subject.release_name(),
+                  ", Accelerate stops at a `gradient_accumulation_steps` of \"auto\""))
       .with_help("leave it out, and the Trainer's argument counts");
 }
 
@@ -69,7 +69,7 @@ void needs_zero(const DeepSpeedSubject& s) {
       !s.behaves(DeepSpeedBehaviour::goes_through_accelerate)) {
     return;
   }
-  s.report(Severity::error, Rule::deepspeed_mismatch, "", s.run.root.span(), std::nullopt,
+  s.report(kStartCrash, Rule::deepspeed_mismatch, "", s.run.root.span(), std::nullopt,
            concat("Transformers ", s.arguments.release_name(),
                   " refuses a DeepSpeed config without `zero_optimization`"))
       .with_help(R"(to shard nothing, add "zero_optimization": {"stage": 0})");
@@ -77,18 +77,11 @@ void needs_zero(const DeepSpeedSubject& s) {
 
 }  // namespace
 
-DeepSpeedVersions::DeepSpeedVersions(const Stack& stack)
-    : are_stated(stack.has(Library::deepspeed) &&
-                 stack[Library::deepspeed] != all_versions(Library::deepspeed)),
-      possible(Stack(stack)
-                   .set(Library::deepspeed, are_stated ? stack[Library::deepspeed] : ReleaseSet())
-                   .filled_from(Stack::of(kLatest))
-                   .possible(Library::deepspeed)),
-      expected(are_stated ? possible : ReleaseSet::of(possible.last())) {}
-
-std::optional<Severity> DeepSpeedVersions::severity(ReleaseSet refusing) const {
-  if ((expected & refusing).empty()) return std::nullopt;
-  return (possible - refusing).empty() ? Severity::error : Severity::warning;
+Versions deepspeed_versions(const Stack& stack) {
+  constexpr Library kLibrary = Library::deepspeed;
+  if (is_stated(stack, kLibrary)) return {kLibrary, stack};
+  const Stack others = Stack(stack).set(kLibrary, {}).filled_from(Stack::of(kLatest));
+  return {kLibrary, others.possible(kLibrary), false};
 }
 
 const Value* DeepSpeedSubject::known(Field field) const {
@@ -115,22 +108,22 @@ bool DeepSpeedSubject::is_doubtful(Field field) const {
          });
 }
 
-Diagnostic& DeepSpeedSubject::report(Severity severity, Rule rule, std::string_view path,
-                                     const Span& place, std::optional<Field> field,
-                                     std::string message) const {
+Finding& DeepSpeedSubject::report(const Prediction& what, Rule rule, std::string_view path,
+                                  const Span& place, std::optional<Field> field,
+                                  std::string message) const {
   const Span argument = field ? arguments.span(*field) : Span();
   const std::string key = path.empty() ? std::string(kParent) : dotted(kParent, path);
   if (place.known && place.source == 0) {
-    return findings_.add(severity, rule, key, place, std::move(message))
+    return findings_.add(what, rule, key, place, std::move(message))
         .with_related(argument, "the Trainer's argument");
   }
   // Many runs share one DeepSpeed file, so the finding stands with the run.
   return findings_
-      .add(severity, rule, key, argument.known ? argument : run.named_at, std::move(message))
+      .add(what, rule, key, argument.known ? argument : run.named_at, std::move(message))
       .with_related(place, "DeepSpeed's side");
 }
 
-void check_deepspeed(const Subject& subject, Diagnostics& findings) {
+void check_deepspeed(const Subject& subject, Findings& findings) {
   const Config& config = subject.config();
   const std::optional<DeepSpeedLaunch> launch = DeepSpeedLaunch::of(subject.launch());
   if (launch &&
@@ -147,7 +140,7 @@ void check_deepspeed(const Subject& subject, Diagnostics& findings) {
   }
   const std::optional<DeepSpeedRun> run = deepspeed_run(subject, launch);
   if (!run) return;
-  const DeepSpeedBlock block{run->root, kParent, DeepSpeedVersions(subject.stack()), true};
+  const DeepSpeedBlock block{run->root, kParent, deepspeed_versions(subject.stack()), true, config};
   const DeepSpeedSubject both(subject, *run, launch ? &*launch : nullptr, findings);
   if (run->giver != DeepSpeedRun::Giver::launcher_keys) check_whole_config(block, findings);
   // The tuner gives the Trainer other configs than this one.
@@ -162,14 +155,15 @@ void check_deepspeed(const Subject& subject, Diagnostics& findings) {
 }
 
 void check_deepspeed_without_arguments(const Config& config, const Judging& judging,
-                                       Diagnostics& findings) {
-  if (config.dialect == Dialect::deepspeed) return check_alone(config.root, "", judging, findings);
+                                       Findings& findings) {
+  if (config.dialect == Dialect::deepspeed)
+    return check_alone(config, config.root, "", judging, findings);
   const std::optional<DeepSpeedLaunch> launch = DeepSpeedLaunch::of(config);
   if (const Value* name = launch ? launch->setting("deepspeed_config_file") : nullptr)
     check_keys_beside_deepspeed_file(config, *launch, name->span(), judging.stack, findings);
   if (launch) check_deepspeed_launch_values(*launch, judging.stack, findings);
   if (const LinkedFile* file = config.linked(Link::launcher_deepspeed_config))
-    check_alone(file->root, kParent, judging, findings);
+    check_alone(config, file->root, kParent, judging, findings);
 }
 
 }  // namespace trainargs

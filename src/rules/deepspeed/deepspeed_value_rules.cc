@@ -78,27 +78,27 @@ std::optional<Fault> fault_in(const DeepSpeedEra& era, const Value& value) {
 
 /// Where pydantic does not look, Python takes any text for true, and fails on it in a sum.
 void unchecked_text(const DeepSpeedBlock& block, const DeepSpeedKey& key, const Value& value,
-                    Diagnostics& findings) {
+                    Findings& findings) {
   const DeepSpeedEra* era = era_of(key, block.versions.expected.last());
   if (!era || era->checked || !value.string() || deepspeed_number(&value)) return;
   // The Trainer's comparison reports these.
   if (block.is_for_trainer && find_filled_value(key.path)) return;
   if (era->types == kBooleanType && word_as_boolean(value.text()) == false) {
     findings
-        .warning(Rule::string_read_as_true, block.key(key.path), value.span(),
-                 concat("DeepSpeed takes the text ", brief(value), " of `", key.path, "` for true"))
+        .add(kAdvice, Rule::string_read_as_true, block.key(key.path), value.span(),
+             concat("DeepSpeed takes the text ", brief(value), " of `", key.path, "` for true"))
         .with_help("write false, without quotes")
         .with_fix(replace_value(value, false), false);
   } else if (era->types == kNumberType) {
-    findings.warning(Rule::wrong_type, block.key(key.path), value.span(),
-                     concat("`", key.path, "` must be a number, not the text ", brief(value)));
+    findings.add(kAdvice, Rule::wrong_type, block.key(key.path), value.span(),
+                 concat("`", key.path, "` must be a number, not the text ", brief(value)));
   }
 }
 
 }  // namespace
 
 void check_deepspeed_value(const DeepSpeedBlock& block, const DeepSpeedKey& key, const Value& value,
-                           Diagnostics& findings) {
+                           Findings& findings) {
   if (is_auto(&value) || is_blank(value)) return;
   if (value.boolean() && among({"fp16", "bf16"}, key.path)) {
     findings
@@ -118,8 +118,9 @@ void check_deepspeed_value(const DeepSpeedBlock& block, const DeepSpeedKey& key,
   if (!fault) return unchecked_text(block, key, value, findings);
   const ReleaseSet reading = block.versions.possible & key.versions;
   const bool all_refuse = (reading - refusing).empty();
-  findings.add(all_refuse ? Severity::error : Severity::warning, fault->rule, block.key(key.path),
-               value.span(),
+  const Prediction crash = kCrash.on(Library::deepspeed, refusing, reading);
+  findings.add(fault->rule == Rule::wrong_type ? crash.of_type() : crash.of_value(), fault->rule,
+               block.key(key.path), value.span(),
                concat("`", key.path, "` must be ", fault->wanted,
                       all_refuse ? "" : concat(" in ", deepspeed_name(refusing & reading)),
                       ", not ", brief(value)));

@@ -20,19 +20,19 @@ std::string_view name_of(FsdpReader reader) {
   return reader == FsdpReader::accelerate ? "Accelerate" : "axolotl";
 }
 
-void not_read(const FsdpEntry& at, FsdpKey key, const FsdpRun& run, Diagnostics& findings) {
+void not_read(const FsdpEntry& at, FsdpKey key, const FsdpRun& run, Findings& findings) {
   const std::string_view spelled = spelling(key, at.reader, kLatest);
   const bool harmless = fsdp_meaning(key, at.entry.value) == run[key];
-  const Severity severity = harmless ? Severity::note : Severity::warning;
+  const Prediction what = harmless ? kNote : kAdvice;
   if (spelled.empty()) {
-    findings.add(severity, Rule::ignored_key, at.path, at.entry.key_span,
+    findings.add(what, Rule::ignored_key, at.path, at.entry.key_span,
                  concat(name_of(at.reader), " does not read `", at.entry.key, "`"));
     return;
   }
   const std::string name = concat(at.reader == FsdpReader::accelerate ? kFsdpPrefix : "", spelled);
   const bool renamed = key == FsdpKey::backward_prefetch;
-  Diagnostic& finding = findings.add(
-      severity, renamed ? Rule::deprecated_key : Rule::ignored_key, at.path, at.entry.key_span,
+  Finding& finding = findings.add(
+      what, renamed ? Rule::deprecated_key : Rule::ignored_key, at.path, at.entry.key_span,
       renamed ? concat("`", at.entry.key, "` was renamed, and is ignored from Accelerate 1.0")
               : concat(name_of(at.reader), " does not read `", at.entry.key, "`"));
   finding.with_help(concat("write `", name, "`"));
@@ -40,7 +40,7 @@ void not_read(const FsdpEntry& at, FsdpKey key, const FsdpRun& run, Diagnostics&
 }
 
 void no_effect_in_this_version(const FsdpEntry& at, FsdpKey key, const FsdpRun& run,
-                               Diagnostics& findings) {
+                               Findings& findings) {
   const bool fsdp1_key = info(key).fsdp1_only || key == FsdpKey::sharding_strategy;
   const bool fsdp2_key =
       key == FsdpKey::reshard_after_forward && at.reader == FsdpReader::accelerate;
@@ -50,13 +50,12 @@ void no_effect_in_this_version(const FsdpEntry& at, FsdpKey key, const FsdpRun& 
   const bool harmless =
       meaning == strategy || (fsdp2_key && meaning == Value(strategy.text() == "FULL_SHARD"));
   findings
-      .add(harmless ? Severity::note : Severity::warning, Rule::ignored_key, at.path,
-           at.entry.key_span,
+      .add(harmless ? kNote : kAdvice, Rule::ignored_key, at.path, at.entry.key_span,
            concat("`", at.entry.key, "` has no effect under FSDP", run.is_fsdp2() ? "2" : "1"))
       .with_help(fsdp2_key ? "`fsdp_sharding_strategy` chooses the strategy" : "remove it");
 }
 
-void classes_as_one_string(const FsdpEntry& at, Diagnostics& findings) {
+void classes_as_one_string(const FsdpEntry& at, Findings& findings) {
   const Value& value = at.entry.value;
   if (!value.list() && !contains(value.text(), " ")) return;
   std::vector<std::string_view> names;
@@ -64,31 +63,30 @@ void classes_as_one_string(const FsdpEntry& at, Diagnostics& findings) {
     for (const std::string_view name : split(item, ", ")) names.push_back(name);
   }
   findings
-      .error(Rule::wrong_type, at.path, value.span(),
-             concat(name_of(at.reader),
-                    " takes layer classes as one string, with commas and no spaces"))
+      .add(kCrash.of_type(), Rule::wrong_type, at.path, value.span(),
+           concat(name_of(at.reader),
+                  " takes layer classes as one string, with commas and no spaces"))
       .with_help(concat("write ", join(names, ",")))
       .with_fix(replace_value(value, join(names, ",")));
 }
 
-void axolotl_prefix(const FsdpEntry& at, const Mapping& block, Diagnostics& findings) {
+void axolotl_prefix(const FsdpEntry& at, const Mapping& block, Findings& findings) {
   const std::string_view bare = without_prefix(at.entry.key);
   if (bare == at.entry.key || bare == "version") return;
-  Diagnostic& finding =
-      findings
-          .warning(Rule::fsdp_prefix, at.path, at.entry.key_span,
-                   concat("axolotl has deprecated the prefix of `", at.entry.key, "`"))
-          .with_help(concat("write `", bare, "`"));
+  Finding& finding = findings
+                         .add(kAdvice, Rule::fsdp_prefix, at.path, at.entry.key_span,
+                              concat("axolotl has deprecated the prefix of `", at.entry.key, "`"))
+                         .with_help(concat("write `", bare, "`"));
   if (!find_entry(block, bare))
     finding.with_fix(rename_key(at.entry, bare), !bare.starts_with(kFsdpPrefix));
 }
 
-void check_block(const Value& root, FsdpReader reader, const FsdpRun& run, Diagnostics& findings) {
+void check_block(const Value& root, FsdpReader reader, const FsdpRun& run, Findings& findings) {
   const Value* block = root.find(kBlock);
   if (!block || block->is_null() || is_unknown(*block)) return;
   if (!block->mapping()) {
-    findings.error(Rule::wrong_type, kBlock, block->span(),
-                   concat("`fsdp_config` takes a mapping, not ", kind_name(*block)));
+    findings.add(kCrash.of_type(), Rule::wrong_type, kBlock, block->span(),
+                 concat("`fsdp_config` takes a mapping, not ", kind_name(*block)));
     return;
   }
   check_twins(*block->mapping(), kBlock, findings);
@@ -109,41 +107,39 @@ void check_block(const Value& root, FsdpReader reader, const FsdpRun& run, Diagn
 }
 
 void launch_config_words(const Value& root, const Sources& sources, const Stack& stack,
-                         Diagnostics& findings) {
+                         Findings& findings) {
   if (!root.find("distributed_type")) {
     Span start = root.span();
     start.end = start.begin;
     findings
-        .error(Rule::invalid_launch_config, "distributed_type", start,
-               "the launch config has no `distributed_type`")
+        .add(kCrash, Rule::invalid_launch_config, "distributed_type", start,
+             "the launch config has no `distributed_type`")
         .with_help("add one, such as FSDP");
   }
   for (const Entry& entry : *root.mapping()) {
     if (entry.value != Value(false)) continue;
     if (entry.key == "mixed_precision")
-      report_yaml_boolean(entry, sources, findings).severity =
-          severity_of_refusal(kPrecisionMayBeFalse, stack);
+      report_yaml_boolean(entry, sources, findings,
+                          launcher_crash_unless(kPrecisionMayBeFalse, stack));
     // False is none of the modes, and so starts one process, but it brings no default count.
     if (entry.key == "distributed_type") {
-      report_yaml_boolean(entry, sources, findings).severity =
-          root.find("num_processes") ? Severity::warning : Severity::error;
+      report_yaml_boolean(entry, sources, findings, root.find("num_processes") ? kAdvice : kCrash);
     }
   }
 }
 
-void unsynced_loading(const FsdpRun& run, Diagnostics& findings) {
+void unsynced_loading(const FsdpRun& run, Findings& findings) {
   const Entry* sync = run.origin(FsdpKey::sync_module_states);
   if (!sync || sync->value.truthy() || !run[FsdpKey::cpu_ram_efficient_loading].truthy()) return;
   findings
-      .error(
-          Rule::unsynced_loading, dotted(kBlock, sync->key), sync->value.span(),
-          concat("`fsdp_cpu_ram_efficient_loading`",
-                 run.origin(FsdpKey::cpu_ram_efficient_loading) ? "" : ", which is on by default,",
-                 " needs `", sync->key, "`"))
+      .add(kCrash, Rule::unsynced_loading, dotted(kBlock, sync->key), sync->value.span(),
+           concat("`fsdp_cpu_ram_efficient_loading`",
+                  run.origin(FsdpKey::cpu_ram_efficient_loading) ? "" : ", which is on by default,",
+                  " needs `", sync->key, "`"))
       .with_help("turn this on, or write `fsdp_cpu_ram_efficient_loading: false`");
 }
 
-void strategy_spelling(const FsdpRun& run, const Stack& stack, Diagnostics& findings) {
+void strategy_spelling(const FsdpRun& run, const Stack& stack, Findings& findings) {
   constexpr FsdpKey kStrategy = FsdpKey::sharding_strategy;
   const Entry* entry = run.origin(kStrategy);
   if (!entry || run.is_fsdp2() || find_fsdp_key(entry->key) != kStrategy ||
@@ -158,18 +154,18 @@ void strategy_spelling(const FsdpRun& run, const Stack& stack, Diagnostics& find
   const auto number = std::ranges::find(info(kStrategy).choices, run[kStrategy].text()) -
                       info(kStrategy).choices.begin() + 1;
   findings
-      .add(severity_of_refusal(taking, stack), Rule::invalid_choice, dotted(kBlock, entry->key),
+      .add(launcher_crash_unless(taking, stack), Rule::invalid_choice, dotted(kBlock, entry->key),
            entry->value.span(),
            concat(name_launchers(refusing), " crashes on the strategy ", brief(entry->value)))
       .with_help(concat("every version takes its number, ", std::to_string(number)));
 }
 
 /// axolotl's schema is narrower than the Trainer, to which it then hands the block.
-void refused_by_axolotl(const FsdpRun& run, Diagnostics& findings) {
-  const auto refuse = [&](Rule rule, FsdpKey key, std::string_view why) -> Diagnostic& {
+void refused_by_axolotl(const FsdpRun& run, Findings& findings) {
+  const auto refuse = [&](Rule rule, FsdpKey key, std::string_view why) -> Finding& {
     const Entry& entry = *run.origin(key);
-    return findings.error(
-        rule, dotted(kBlock, entry.key), entry.value.span(),
+    return findings.add(
+        kCrash, rule, dotted(kBlock, entry.key), entry.value.span(),
         concat("axolotl refuses ", brief(entry.value), " for `", entry.key, "`", why));
   };
   const Entry* policy = run.origin(FsdpKey::auto_wrap_policy);
@@ -192,7 +188,7 @@ void refused_by_axolotl(const FsdpRun& run, Diagnostics& findings) {
 }  // namespace
 
 void check_launch_config(const Value& root, const Sources& sources, const Stack& stack,
-                         Diagnostics& findings) {
+                         Findings& findings) {
   check_launch_keys(root, stack, findings);
   launch_config_words(root, sources, stack, findings);
   check_launch_values(root, stack, findings);
@@ -206,14 +202,14 @@ void check_launch_config(const Value& root, const Sources& sources, const Stack&
     strategy_spelling(run, stack, findings);
   } else if (block && block->value.truthy() && type->span().source == block->key_span.source) {
     findings
-        .warning(Rule::fsdp_not_enabled, kBlock, block->key_span,
-                 concat("`fsdp_config` does nothing while `distributed_type` is ", brief(*type)))
+        .add(kAdvice, Rule::fsdp_not_enabled, kBlock, block->key_span,
+             concat("`fsdp_config` does nothing while `distributed_type` is ", brief(*type)))
         .with_help("set `distributed_type: FSDP`, or launch with `--use_fsdp`");
   }
 }
 
 void check_linked_launch_config(const Config& config, const Sources& sources, const Stack& stack,
-                                Diagnostics& findings) {
+                                Findings& findings) {
   const LinkedFile* file = config.linked(Link::launch_config);
   const std::optional<AccelerateLaunch> launch = accelerate_launch(config, stack);
   if (!file || !launch) return;
@@ -223,7 +219,7 @@ void check_linked_launch_config(const Config& config, const Sources& sources, co
   check_launch_config(root, sources, stack, findings);
 }
 
-void check_axolotl_config(const Value& root, const Sources& sources, Diagnostics& findings) {
+void check_axolotl_config(const Value& root, const Sources& sources, Findings& findings) {
   const FsdpRun run = framework_fsdp(root, FsdpReader::axolotl);
   check_block(root, FsdpReader::axolotl, run, findings);
   refused_by_axolotl(run, findings);

@@ -7,24 +7,26 @@
 #include "model/launch/fsdp_run.h"
 #include "model/prefixes.h"
 #include "project/configs/spelling.h"
+#include "rules/weigh.h"
 #include "syntax/numbers.h"
 
 namespace trainargs {
 namespace {
 
-void report_choice(const FsdpEntry& at, FsdpKey key, Diagnostics& findings) {
+void report_choice(const FsdpEntry& at, FsdpKey key, Findings& findings) {
   const Value& value = at.entry.value;
   const FsdpKeyInfo& known = info(key);
-  Diagnostic& finding = findings.error(Rule::invalid_choice, at.path, value.span(),
-                                       concat(brief(value), " is not a ", known.noun));
+  Finding& finding = findings.add(kCrash.of_value(), Rule::invalid_choice, at.path, value.span(),
+                                  concat(brief(value), " is not a ", known.noun));
   const std::string_view meant = nearest(value.text(), known.choices);
   if (key == FsdpKey::auto_wrap_policy && value.string() &&
       fsdp_meaning(FsdpKey::sharding_strategy, value)) {
     finding.with_help(concat("it is a sharding strategy, set with `--fsdp ", lower(value.text()),
                              "`; to wrap by layer class use \"TRANSFORMER_BASED_WRAP\""));
   } else if (!meant.empty()) {
-    finding.with_help(concat("did you mean \"", meant, "\"?"))
-        .with_fix(replace_value(value, meant), upper(value.text()) == meant);
+    finding.with_help(concat("did you mean \"", meant, "\"?"));
+    if (!at.is_launcher_flag)
+      finding.with_fix(replace_value(value, meant), upper(value.text()) == meant);
   } else {
     finding.with_help(concat("the choices are ", join(known.choices, ", ")));
   }
@@ -58,7 +60,7 @@ bool is_slip_for(std::string_view typed, std::string_view known) {
 
 }  // namespace
 
-bool check_fsdp_value(const FsdpEntry& at, FsdpKey key, Diagnostics& findings) {
+bool check_fsdp_value(const FsdpEntry& at, FsdpKey key, Findings& findings) {
   const Value& value = at.entry.value;
   const bool trainer = at.reader == FsdpReader::trainer;
   if (is_unknown(value) ||
@@ -69,29 +71,30 @@ bool check_fsdp_value(const FsdpEntry& at, FsdpKey key, Diagnostics& findings) {
   const bool wrong_case = trainer && key == FsdpKey::auto_wrap_policy && meaning != value;
   if (meaning && !wrong_case) {
     if (key == FsdpKey::transformer_layer_cls_to_wrap)
-      check_layer_classes(value, at.path, findings);
+      check_layer_classes(value, at.path, findings, !at.is_launcher_flag);
     return true;
   }
   if (info(key).kind == FsdpKind::choice) {
     report_choice(at, key, findings);
     return false;
   }
-  Diagnostic& finding = findings.error(
-      Rule::wrong_type, at.path, value.span(),
+  Finding& finding = findings.add(
+      kCrash.of_type(), Rule::wrong_type, at.path, value.span(),
       concat("`", at.entry.key, "` takes ", wanted_by(info(key).kind), ", not ", brief(value)));
   if (const std::optional<double> count = parse_float(value.text());
-      key == FsdpKey::min_num_params && count >= 0 && count < kLargestExact) {
+      key == FsdpKey::min_num_params && count >= 0 && count < kLargestExact &&
+      !at.is_launcher_flag) {
     finding.with_fix(replace_value(value, static_cast<std::int64_t>(*count)));
   }
   return false;
 }
 
-void check_against_version(const FsdpEntry& at, FsdpKey key, bool is_fsdp2, Diagnostics& findings) {
+void check_against_version(const FsdpEntry& at, FsdpKey key, bool is_fsdp2, Findings& findings) {
   const Value& value = at.entry.value;
   const Value meaning = fsdp_meaning(key, value).value_or(Value());
   if (key == FsdpKey::reshard_after_forward && is_fsdp2 && meaning.string()) {
-    Diagnostic& finding = findings.error(
-        Rule::fsdp_version, at.path, value.span(),
+    Finding& finding = findings.add(
+        kCrash, Rule::fsdp_version, at.path, value.span(),
         concat("under FSDP2 `", at.entry.key, "` is true or false, not ", brief(value)));
     if (!needs_fsdp1(meaning.text())) {
       const bool reshards = meaning.text() == "FULL_SHARD";
@@ -104,27 +107,27 @@ void check_against_version(const FsdpEntry& at, FsdpKey key, bool is_fsdp2, Diag
              at.reader == FsdpReader::trainer) {
     const std::string_view name = *meaning.boolean() ? "full_shard" : "shard_grad_op";
     findings
-        .error(Rule::fsdp_version, at.path, value.span(),
-               concat("under FSDP1 `", at.entry.key, "` names a sharding strategy, not ",
-                      brief(value)))
+        .add(kCrash, Rule::fsdp_version, at.path, value.span(),
+             concat("under FSDP1 `", at.entry.key, "` names a sharding strategy, not ",
+                    brief(value)))
         .with_help(concat("write \"", name, "\", or set the version to 2"))
         .with_fix(replace_value(value, name), false);
   } else if (key == FsdpKey::state_dict_type && is_fsdp2 && meaning.text() == "LOCAL_STATE_DICT") {
-    findings.error(Rule::fsdp_version, at.path, value.span(), "FSDP2 has no local state dict")
+    findings.add(kCrash, Rule::fsdp_version, at.path, value.span(), "FSDP2 has no local state dict")
         .with_help("use SHARDED_STATE_DICT, or set the version to 1");
   }
 }
 
-void report_unknown_fsdp_key(const FsdpEntry& at, Diagnostics& findings) {
+void report_unknown_fsdp_key(const FsdpEntry& at, Findings& findings) {
   if (at.entry.key.starts_with('_')) return;  // JSON's stand-in for a comment
   std::vector<std::string_view> names;
   for (const FsdpKey key : kAllFsdpKeys) {
     const std::string_view name = without_prefix(spelling(key, at.reader, at.release));
     if (!name.empty()) names.push_back(name);
   }
-  Diagnostic& finding =
-      findings.warning(Rule::unknown_key, at.path, at.entry.key_span,
-                       concat("`", at.entry.key, "` is no FSDP setting, and is ignored"));
+  Finding& finding =
+      findings.add(kAdvice, Rule::unknown_key, at.path, at.entry.key_span,
+                   concat("`", at.entry.key, "` is no FSDP setting, and is ignored"));
   const std::string_view meant = nearest(without_prefix(at.entry.key), names);
   if (meant.empty()) return;
   const std::string name = concat(at.reader == FsdpReader::accelerate ? kFsdpPrefix : "", meant);
@@ -132,35 +135,52 @@ void report_unknown_fsdp_key(const FsdpEntry& at, Diagnostics& findings) {
       .with_fix(rename_key(at.entry, name), false);
 }
 
-void check_twins(const Mapping& block, std::string_view parent, Diagnostics& findings) {
+void check_twins(const Mapping& block, std::string_view parent, Findings& findings) {
   if (std::ranges::none_of(block,
                            [](const Entry& entry) { return entry.key.starts_with(kFsdpPrefix); }))
     return;
   for (const Twins& twins : find_twins(block)) {
     if (!twins.agree) {
-      report_clash(twins, parent, findings);
+      findings
+          .add(kLostSetting, Rule::prefix_clash, dotted(parent, twins.prefixed->key),
+               twins.prefixed->key_span, describe_clash(twins))
+          .with_help(std::string(kClashHelp));
       continue;
     }
-    findings.warning(Rule::duplicate_key, dotted(parent, twins.prefixed->key),
-                     twins.prefixed->key_span,
-                     concat("`", twins.prefixed->key, "` repeats `", twins.bare->key, "`"));
+    findings.add(kAdvice, Rule::duplicate_key, dotted(parent, twins.prefixed->key),
+                 twins.prefixed->key_span,
+                 concat("`", twins.prefixed->key, "` repeats `", twins.bare->key, "`"));
   }
 }
 
-void check_layer_classes(const Value& classes, std::string_view path, Diagnostics& findings) {
+void check_layer_classes(const Value& classes, std::string_view path, Findings& findings,
+                         bool can_be_fixed) {
   for (const Value& item : classes.list() ? std::span(*classes.list()) : std::span(&classes, 1)) {
     for (const std::string_view name : split(item.text(), ", ")) {
       if (std::ranges::binary_search(kLayerClasses, name)) continue;
       const auto known = std::ranges::find_if(
           kLayerClasses, [&](std::string_view other) { return is_slip_for(name, other); });
       if (known == kLayerClasses.end()) continue;
-      Diagnostic& finding = findings
-                                .warning(Rule::misspelled_layer_class, path, item.span(),
-                                         concat("Transformers has no class `", name, "`"))
-                                .with_help(concat("did you mean `", *known, "`?"));
-      if (item.text() == name) finding.with_fix(replace_value(item, *known), false);
+      Finding& finding = findings
+                             .add(kAdvice, Rule::misspelled_layer_class, path, item.span(),
+                                  concat("Transformers has no class `", name, "`"))
+                             .with_help(concat("did you mean `", *known, "`?"));
+      if (can_be_fixed && item.text() == name) finding.with_fix(replace_value(item, *known), false);
     }
   }
+}
+
+bool check_fsdp_value(const FsdpEntry& at, FsdpKey key, Diagnostics& graded) {
+  Findings findings(at.release);
+  const bool is_taken = check_fsdp_value(at, key, findings);
+  graded.append(weigh(findings));
+  return is_taken;
+}
+
+void check_against_version(const FsdpEntry& at, FsdpKey key, bool is_fsdp2, Diagnostics& graded) {
+  Findings findings(at.release);
+  check_against_version(at, key, is_fsdp2, findings);
+  graded.append(weigh(findings));
 }
 
 }  // namespace trainargs

@@ -49,7 +49,7 @@ ModelTypes types_by_name(std::string_view model) {
 }
 
 void against_model_config(const Value& model, const Entry& entry, const List& layers,
-                          Diagnostics& findings) {
+                          Findings& findings) {
   const Value* name = model.find("model_type");
   const auto type = std::ranges::find(kModelTypes, name ? name->text() : "", &ModelType::name);
   // With `auto_map`, the model brings its own code.
@@ -61,16 +61,15 @@ void against_model_config(const Value& model, const Entry& entry, const List& la
   for (const Value& layer : layers) {
     if (has_layer(types, layer.text()) || !is_known_layer(layer.text())) continue;
     findings
-        .add(has_its_own ? Severity::warning : Severity::error, Rule::other_models_layer, entry.key,
-             entry.value.span(),
+        .add(kCrash.doubted_if(has_its_own, "the script may join it with another model"),
+             Rule::other_models_layer, entry.key, entry.value.span(),
              concat("a model of type \"", type->name, "\" has no layer `", layer.text(), "`"))
         .with_related(name->span(), "the model's type")
         .with_help(concat("its layers are ", join(type->layers, ", ")));
   }
 }
 
-void against_name(const Value& name, const Entry& entry, const List& layers,
-                  Diagnostics& findings) {
+void against_name(const Value& name, const Entry& entry, const List& layers, Findings& findings) {
   const ModelTypes types = types_by_name(name.text());
   if (types.empty() || std::ranges::any_of(layers, [&](const Value& layer) {
         return has_layer(types, layer.text()) || !is_known_layer(layer.text());
@@ -78,8 +77,9 @@ void against_name(const Value& name, const Entry& entry, const List& layers,
     return;
   }
   findings
-      .warning(Rule::other_models_layer, entry.key, entry.value.span(),
-               concat("by its name, the model has no layer `", layers[0].text(), "`"))
+      .add(kCrash.doubted("the name may mislead"), Rule::other_models_layer, entry.key,
+           entry.value.span(),
+           concat("by its name, the model has no layer `", layers[0].text(), "`"))
       .with_related(name.span(), "the model")
       .with_help(
           concat("a model of type \"", types[0]->name, "\" has ", join(types[0]->layers, ", ")));
@@ -87,7 +87,7 @@ void against_name(const Value& name, const Entry& entry, const List& layers,
 
 }  // namespace
 
-void check_layers_of_model(const Config& config, const FsdpRun& run, Diagnostics& findings) {
+void check_layers_of_model(const Config& config, const FsdpRun& run, Findings& findings) {
   constexpr FsdpKey kLayers = FsdpKey::transformer_layer_cls_to_wrap;
   const Entry* entry = run.origin(kLayers);
   const List* layers = run[kLayers].list();
@@ -99,7 +99,7 @@ void check_layers_of_model(const Config& config, const FsdpRun& run, Diagnostics
   }
 }
 
-void check_wrapped_layers(const Subject& subject, Diagnostics& findings) {
+void check_wrapped_layers(const Subject& subject, Findings& findings) {
   if (subject.fsdp()) check_layers_of_model(subject.config(), *subject.fsdp(), findings);
 }
 

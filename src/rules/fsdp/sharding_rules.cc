@@ -24,12 +24,12 @@ Span launcher_mode(const Subject& s) {
   return is_its_doing ? s.launch()->mode()->span() : Span();
 }
 
-Diagnostic& conflict(const Subject& s, Field field, std::string message, Diagnostics& findings) {
-  return findings.error(Rule::conflicting_sharding, name_of(field), s.span(field),
-                        std::move(message));
+Finding& conflict(const Subject& s, Field field, std::string message, Findings& findings) {
+  return findings.add(kCrash, Rule::conflicting_sharding, name_of(field), s.span(field),
+                      std::move(message));
 }
 
-void two_ways_to_shard(const Subject& s, Diagnostics& findings) {
+void two_ways_to_shard(const Subject& s, Findings& findings) {
   if (uses_fsdp(s) && uses_deepspeed(s)) {
     conflict(s, s.is_on(Field::fsdp) ? Field::fsdp : Field::deepspeed,
              "FSDP and DeepSpeed are both on", findings)
@@ -46,7 +46,7 @@ bool names_several_strategies(const Value& fsdp) {
   return std::ranges::adjacent_find(words, std::not_equal_to()) != words.end();
 }
 
-void contradicting_words(const Subject& s, Diagnostics& findings) {
+void contradicting_words(const Subject& s, Findings& findings) {
   for (const Field field : {Field::fsdp, Field::sharded_ddp}) {
     const std::vector<std::string_view> words = words_of(s[field]);
     const auto both = [&](std::string_view a, std::string_view b) {
@@ -64,39 +64,39 @@ void contradicting_words(const Subject& s, Diagnostics& findings) {
           .with_help("keep one");
     } else if (is_fsdp && names_several_strategies(s[field])) {
       findings
-          .warning(Rule::conflicting_sharding, "fsdp", s.span(field),
-                   concat("`fsdp` names several strategies, and Transformers ", s.release_name(),
-                          " goes by \"", winning_strategy(s[field], s.release()), "\""))
+          .add(kAdvice, Rule::conflicting_sharding, "fsdp", s.span(field),
+               concat("`fsdp` names several strategies, and Transformers ", s.release_name(),
+                      " goes by \"", winning_strategy(s[field], s.release()), "\""))
           .with_help("keep one: releases differ in which they take");
     }
   }
 }
 
-void strategy_needs_fsdp1(const Subject& s, Diagnostics& findings) {
+void strategy_needs_fsdp1(const Subject& s, Findings& findings) {
   if (!s.fsdp_block() || !s.fsdp_block()->run.is_fsdp2() || !s.behaves(Behaviour::fsdp_is_a_switch))
     return;
   if (!s.knows_fsdp_config()) return;  // the version may stand there
   for (const std::string_view word : words_of(s[Field::fsdp])) {
     if (!needs_fsdp1(word)) continue;
     findings
-        .error(Rule::fsdp_version, "fsdp", s.span(Field::fsdp),
-               concat("\"", word, "\" needs FSDP1, and Transformers ", s.release_name(),
-                      " uses FSDP2 here"))
+        .add(kCrash, Rule::fsdp_version, "fsdp", s.span(Field::fsdp),
+             concat("\"", word, "\" needs FSDP1, and Transformers ", s.release_name(),
+                    " uses FSDP2 here"))
         .with_help("put `version: 1` in `fsdp_config`");
   }
 }
 
-void fsdp_words_deprecated(const Subject& s, Diagnostics& findings) {
+void fsdp_words_deprecated(const Subject& s, Findings& findings) {
   if (s.release_is_guess() || !s.behaves(Behaviour::fsdp_is_a_switch) || !s.is_on(Field::fsdp) ||
       s[Field::fsdp].boolean())
     return;
   findings
-      .warning(Rule::deprecated_key, "fsdp", s.span(Field::fsdp),
-               "words in `fsdp` are deprecated, and without a `version` they now mean FSDP2")
+      .add(kAdvice, Rule::deprecated_key, "fsdp", s.span(Field::fsdp),
+           "words in `fsdp` are deprecated, and without a `version` they now mean FSDP2")
       .with_help("`trainargs migrate` writes `fsdp: true` and the `fsdp_config` for the same run");
 }
 
-void fsdp_not_enabled(const Subject& s, Diagnostics& findings) {
+void fsdp_not_enabled(const Subject& s, Findings& findings) {
   const FsdpBlock* block = s.fsdp_block();
   if (!block || block->run.enabled() || is_launched_as(s, "FSDP")) return;
   // A dump has the keys that the constructor fills in.
@@ -105,15 +105,18 @@ void fsdp_not_enabled(const Subject& s, Diagnostics& findings) {
       s.config().is_snapshot) {
     return;
   }
-  if (block->entries->empty()) return;
+  const auto is_read = [&](const Entry& entry) {
+    return is_read_by_project(s.config(), dotted(block->parent, entry.key));
+  };
+  if (std::ranges::all_of(*block->entries, is_read)) return;
   findings
-      .warning(Rule::fsdp_not_enabled, "fsdp_config",
-               s.written(Field::fsdp_config) ? s.written(Field::fsdp_config)->key_span : Span(),
-               "`fsdp` is not set, so `fsdp_config` does nothing unless the launcher turns FSDP on")
+      .add(kAdvice, Rule::fsdp_not_enabled, "fsdp_config",
+           s.written(Field::fsdp_config) ? s.written(Field::fsdp_config)->key_span : Span(),
+           "`fsdp` is not set, so `fsdp_config` does nothing unless the launcher turns FSDP on")
       .with_help("set it; `migrate` takes `--set fsdp=\"full_shard auto_wrap\"`");
 }
 
-void double_checkpointing(const Subject& s, Diagnostics& findings) {
+void double_checkpointing(const Subject& s, Findings& findings) {
   if (!uses_fsdp(s) || !s.is_on(Field::activation_checkpointing)) return;
   const Span span = s.span(Field::activation_checkpointing);
   const std::string_view key = s.key(Field::activation_checkpointing);
@@ -123,28 +126,28 @@ void double_checkpointing(const Subject& s, Diagnostics& findings) {
                            : nullptr;
   if (entry && releases_reading(FsdpKey::activation_checkpointing).contains(s.release())) {
     findings
-        .error(Rule::double_checkpointing, key, span,
-               concat("`", key, "` cannot go with FSDP's `", entry->key, "`"))
+        .add(kCrash, Rule::double_checkpointing, key, span,
+             concat("`", key, "` cannot go with FSDP's `", entry->key, "`"))
         .with_related(entry->key_span, "FSDP's own checkpointing")
         .with_help(concat("turn the argument `", key, "` off: FSDP's own is cheaper"));
   } else if (s.is_on(Field::fsdp) &&
              releases_reading(FsdpKey::activation_checkpointing).contains(s.release())) {
     findings
-        .warning(Rule::double_checkpointing, key, span,
-                 concat("under FSDP, `", key, "` gathers each block's parameters once more"))
+        .add(kAdvice, Rule::double_checkpointing, key, span,
+             concat("under FSDP, `", key, "` gathers each block's parameters once more"))
         .with_help("use `activation_checkpointing` in `fsdp_config` in its place");
   }
 }
 
-void save_only_model(const Subject& s, Diagnostics& findings) {
+void save_only_model(const Subject& s, Findings& findings) {
   if (!s.is_on(Field::save_only_model)) return;
   const Span span = s.span(Field::save_only_model);
   // Where the Trainer does not refuse it at once, DeepSpeed finds no checkpoint at the end.
   const bool is_refused = uses_fsdp(s) && s.behaves(Behaviour::rejects_sharded_model_only_best);
   if (s.is_on(Field::load_best_model_at_end) && (is_refused || uses_deepspeed(s))) {
     findings
-        .error(Rule::save_only_model, "save_only_model", span,
-               "under FSDP or DeepSpeed, `save_only_model` cannot go with `load_best_model_at_end`")
+        .add(kCrash, Rule::save_only_model, "save_only_model", span,
+             "under FSDP or DeepSpeed, `save_only_model` cannot go with `load_best_model_at_end`")
         .with_related(launcher_mode(s), "the launcher's choice");
   }
   const std::optional<FsdpRun>& run = s.fsdp();
@@ -158,10 +161,9 @@ void save_only_model(const Subject& s, Diagnostics& findings) {
   if (may_be_overridden || (stated && holds_unknown(stated->value)) ||
       (s.is_on(Field::fsdp) && !s.knows_fsdp_config()))
     return;
-  Diagnostic& finding =
-      findings.error(Rule::save_only_model, "save_only_model", span,
-                     concat("`save_only_model` cannot go with a sharded state dict",
-                            stated ? "" : ", which is FSDP2's default"));
+  Finding& finding = findings.add(kCrash, Rule::save_only_model, "save_only_model", span,
+                                  concat("`save_only_model` cannot go with a sharded state dict",
+                                         stated ? "" : ", which is FSDP2's default"));
   if (stated) {
     finding.with_related(stated->value.span(), "the state dict type")
         .with_help(concat("set `", stated->key, "` to FULL_STATE_DICT"));
@@ -171,7 +173,7 @@ void save_only_model(const Subject& s, Diagnostics& findings) {
   }
 }
 
-void batch_size_search(const Subject& s, Diagnostics& findings) {
+void batch_size_search(const Subject& s, Findings& findings) {
   if (!s.is_on(Field::auto_find_batch_size)) return;
   const std::optional<DeepSpeedRun> run = deepspeed_run(s, DeepSpeedLaunch::of(s.launch()));
   const bool zero3 =
@@ -179,13 +181,13 @@ void batch_size_search(const Subject& s, Diagnostics& findings) {
   if (!zero3 &&
       !((uses_fsdp(s) || uses_deepspeed(s)) && s.behaves(Behaviour::rejects_sharded_batch_search)))
     return;
-  findings.error(
-      Rule::batch_size_search, "auto_find_batch_size", s.span(Field::auto_find_batch_size),
+  findings.add(
+      kCrash, Rule::batch_size_search, "auto_find_batch_size", s.span(Field::auto_find_batch_size),
       concat("`auto_find_batch_size` cannot go with ", zero3 ? "ZeRO stage 3" : "FSDP or DeepSpeed",
              " in Transformers ", s.release_name()));
 }
 
-void conflicting_wrap(const Subject& s, Diagnostics& findings) {
+void conflicting_wrap(const Subject& s, Findings& findings) {
   const FsdpBlock* block = s.fsdp_block();
   if (!block || !block->run.enabled() || !s.behaves(Behaviour::fsdp_rejects_two_wrap_criteria))
     return;
@@ -197,28 +199,28 @@ void conflicting_wrap(const Subject& s, Diagnostics& findings) {
                         s.is_on(Field::fsdp_transformer_layer_cls_to_wrap);
   if (!size || !by_class) return;
   findings
-      .error(Rule::conflicting_wrap, size->key, size->value.span(),
-             concat("`", size->key, "` cannot go with layer classes to wrap"))
+      .add(kCrash, Rule::conflicting_wrap, size->key, size->value.span(),
+           concat("`", size->key, "` cannot go with layer classes to wrap"))
       .with_help("wrap by size or by class");
 }
 
-void config_not_json(const Subject& s, Diagnostics& findings) {
+void config_not_json(const Subject& s, Findings& findings) {
   for (const Field field : {Field::fsdp_config, Field::deepspeed}) {
     const std::string_view path = s[field].text();
     const LinkedFile* file =
         field == Field::fsdp_config ? s.config().linked(Link::fsdp_config) : nullptr;
     if ((file ? file->syntax : syntax_by_name(path)) != Syntax::yaml) continue;
     findings
-        .error(Rule::config_not_json, name_of(field), s.span(field),
-               concat(path, " is YAML, and the Trainer reads `", name_of(field),
-                      "` files only as JSON"))
+        .add(kCrash, Rule::config_not_json, name_of(field), s.span(field),
+             concat(path, " is YAML, and the Trainer reads `", name_of(field),
+                    "` files only as JSON"))
         .with_help("convert it; a launch config goes to `accelerate launch --config_file`");
   }
 }
 
 }  // namespace
 
-void check_sharding(const Subject& subject, Diagnostics& findings) {
+void check_sharding(const Subject& subject, Findings& findings) {
   for (const auto rule : {two_ways_to_shard, contradicting_words, strategy_needs_fsdp1,
                           fsdp_words_deprecated, fsdp_not_enabled, double_checkpointing,
                           save_only_model, batch_size_search, conflicting_wrap, config_not_json}) {

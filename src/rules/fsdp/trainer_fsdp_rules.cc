@@ -17,18 +17,20 @@ struct Item {
   [[nodiscard]] bool read_as(std::string_view name) const {
     return key && trainer_reads(*key, name, subject.release(), block.from_file);
   }
+  [[nodiscard]] bool is_projects() const { return is_read_by_project(subject.config(), at.path); }
   [[nodiscard]] bool is_ignored_for_its_prefix() const {
     return !read_as(at.entry.key) && read_as(without_prefix(at.entry.key));
   }
 };
 
-void fsdp_prefix(const Item& item, Diagnostics& findings) {
+void fsdp_prefix(const Item& item, Findings& findings) {
   const Entry& entry = item.at.entry;
   const std::string_view bare = without_prefix(entry.key);
   const bool crashes =
       item.block.from_file && item.subject.behaves(Behaviour::fsdp_file_prefixes_crash);
   const bool needed = item.read_as(entry.key) && !item.read_as(bare);
   if (bare == entry.key || (needed && !crashes)) return;
+  if (!crashes && item.is_projects()) return;
   const bool ignored = item.is_ignored_for_its_prefix();
   std::string message = concat("the Trainer's name for `", entry.key, "` has no prefix");
   if (crashes) {
@@ -38,9 +40,8 @@ void fsdp_prefix(const Item& item, Diagnostics& findings) {
     message = concat("Transformers ", item.subject.release_name(), " ignores `", entry.key,
                      "` here, for its prefix");
   }
-  Diagnostic& finding =
-      findings.add(crashes ? Severity::error : Severity::warning, Rule::fsdp_prefix, item.at.path,
-                   entry.key_span, std::move(message));
+  Finding& finding = findings.add(crashes ? kCrash : kAdvice, Rule::fsdp_prefix, item.at.path,
+                                  entry.key_span, std::move(message));
   finding.with_help(concat("write `", bare, "`"));
   const Entry* twin = find_entry(*item.block.entries, bare);
   if (!twin) {
@@ -52,22 +53,22 @@ void fsdp_prefix(const Item& item, Diagnostics& findings) {
   }
 }
 
-void ignored_key(const Item& item, FsdpKey key, Diagnostics& findings) {
+void ignored_key(const Item& item, FsdpKey key, Findings& findings) {
   const Entry& entry = item.at.entry;
   const Release release = item.subject.release();
   if (key == FsdpKey::backward_prefetch && entry.key == info(key).name &&
       item.subject.behaves(Behaviour::fsdp_backward_prefetch_crashes) && item.block.run.enabled()) {
-    findings.error(Rule::ignored_key, item.at.path, entry.key_span,
-                   concat("the Trainer of Transformers ", name_of(release),
-                          " crashes on `backward_prefetch`"));
+    findings.add(kCrash, Rule::ignored_key, item.at.path, entry.key_span,
+                 concat("the Trainer of Transformers ", name_of(release),
+                        " crashes on `backward_prefetch`"));
     return;
   }
+  if (item.is_projects()) return;
   // Without `fsdp` the file does not say what the strategy is.
   const bool harmless = fsdp_meaning(key, entry.value) == item.block.run[key] &&
                         (key != FsdpKey::sharding_strategy || item.subject.is_on(Field::fsdp));
-  Diagnostic& finding =
-      findings.add(harmless ? Severity::note : Severity::warning, Rule::ignored_key, item.at.path,
-                   entry.key_span,
+  Finding& finding =
+      findings.add(harmless ? kNote : kAdvice, Rule::ignored_key, item.at.path, entry.key_span,
                    concat("the Trainer of Transformers ", name_of(release), " does not read `",
                           entry.key, "`", harmless ? ", though it does the same anyway" : ""));
   finding.with_help(what_would_work(key, entry.value, release));
@@ -76,15 +77,15 @@ void ignored_key(const Item& item, FsdpKey key, Diagnostics& findings) {
     finding.with_fix(rename_key(entry, spelled), false);
 }
 
-void switch_spelling(const Item& item, FsdpKey key, Diagnostics& findings) {
+void switch_spelling(const Item& item, FsdpKey key, Findings& findings) {
   const Entry& entry = item.at.entry;
   const Release release = item.subject.release();
   if (info(key).any_text_is_true.contains(release) &&
       word_as_boolean(entry.value.text()) == false) {
     findings
-        .error(Rule::string_read_as_true, item.at.path, entry.value.span(),
-               concat("the string ", brief(entry.value), " is read as true, and turns `", entry.key,
-                      "` on"))
+        .add(kLostSetting, Rule::string_read_as_true, item.at.path, entry.value.span(),
+             concat("the string ", brief(entry.value), " is read as true, and turns `", entry.key,
+                    "` on"))
         .with_help("write false, without quotes")
         .with_fix(replace_value(entry.value, false), false);
   }
@@ -92,29 +93,28 @@ void switch_spelling(const Item& item, FsdpKey key, Diagnostics& findings) {
       !item.block.run[FsdpKey::xla].truthy()) {
     const std::string text = json_line(entry.value.truthy());
     findings
-        .error(Rule::needs_string, item.at.path, entry.value.span(),
-               concat("Transformers ", name_of(release), " needs a string for `", entry.key, "`"))
+        .add(kCrash, Rule::needs_string, item.at.path, entry.value.span(),
+             concat("Transformers ", name_of(release), " needs a string for `", entry.key, "`"))
         .with_help(concat("write \"", text, "\""))
         .with_fix(replace_value(entry.value, text));
   }
 }
 
-void fsdp1_key_under_fsdp2(const Item& item, FsdpKey key, Diagnostics& findings) {
+void fsdp1_key_under_fsdp2(const Item& item, FsdpKey key, Findings& findings) {
   const FsdpRun& run = item.block.run;
-  if (!info(key).fsdp1_only || !run.is_fsdp2()) return;
+  if (!info(key).fsdp1_only || !run.is_fsdp2() || item.is_projects()) return;
   const bool by_default = !run.origin(FsdpKey::version);
   findings
-      .warning(
-          Rule::ignored_key, item.at.path, item.at.entry.key_span,
-          concat("`", item.at.entry.key, "` has no effect under FSDP2",
-                 by_default ? concat(", the default of Transformers ", item.subject.release_name())
-                            : ""))
+      .add(kAdvice, Rule::ignored_key, item.at.path, item.at.entry.key_span,
+           concat("`", item.at.entry.key, "` has no effect under FSDP2",
+                  by_default ? concat(", the default of Transformers ", item.subject.release_name())
+                             : ""))
       .with_help(by_default ? "add `version: 1` to stay on FSDP1" : "remove it");
 }
 
-void check_item(const Item& item, std::optional<bool> says_fsdp2, Diagnostics& findings) {
+void check_item(const Item& item, std::optional<bool> says_fsdp2, Findings& findings) {
   if (!item.key) {
-    report_unknown_fsdp_key(item.at, findings);
+    if (!item.is_projects()) report_unknown_fsdp_key(item.at, findings);
     return;
   }
   const FsdpKey key = *item.key;
@@ -132,7 +132,7 @@ void check_item(const Item& item, std::optional<bool> says_fsdp2, Diagnostics& f
   }
 }
 
-void unsynced_loading(const Subject& subject, const FsdpBlock& block, Diagnostics& findings) {
+void unsynced_loading(const Subject& subject, const FsdpBlock& block, Findings& findings) {
   const FsdpRun& run = block.run;
   const Entry* sync = run.origin(FsdpKey::sync_module_states);
   if (!sync || run[FsdpKey::sync_module_states].truthy() ||
@@ -142,12 +142,12 @@ void unsynced_loading(const Subject& subject, const FsdpBlock& block, Diagnostic
     return;
   }
   findings
-      .error(Rule::unsynced_loading, dotted(block.parent, sync->key), sync->value.span(),
-             concat("`cpu_ram_efficient_loading` needs `", sync->key, "`"))
+      .add(kCrash, Rule::unsynced_loading, dotted(block.parent, sync->key), sync->value.span(),
+           concat("`cpu_ram_efficient_loading` needs `", sync->key, "`"))
       .with_help("turn this on, or that off");
 }
 
-void fsdp1_deprecated(const Subject& subject, const FsdpBlock& block, Diagnostics& findings) {
+void fsdp1_deprecated(const Subject& subject, const FsdpBlock& block, Findings& findings) {
   const FsdpRun& run = block.run;
   const Entry* version = run.origin(FsdpKey::version);
   if (!version || !run.enabled() || run.is_fsdp2() || !run.uses(FsdpKey::version) ||
@@ -155,9 +155,9 @@ void fsdp1_deprecated(const Subject& subject, const FsdpBlock& block, Diagnostic
     return;
   }
   findings
-      .note(Rule::deprecated_key, dotted(block.parent, version->key), version->value.span(),
-            concat("Transformers ", subject.release_name(),
-                   " still runs FSDP1, but has announced its removal"))
+      .add(kNote, Rule::deprecated_key, dotted(block.parent, version->key), version->value.span(),
+           concat("Transformers ", subject.release_name(),
+                  " still runs FSDP1, but has announced its removal"))
       .with_help(needs_fsdp1(run[FsdpKey::sharding_strategy].text())
                      ? "under FSDP2, a `parallelism_config` with dp_replicate_size takes the place "
                        "of this strategy"
@@ -166,7 +166,7 @@ void fsdp1_deprecated(const Subject& subject, const FsdpBlock& block, Diagnostic
 
 }  // namespace
 
-void check_trainer_fsdp_keys(const Subject& subject, Diagnostics& findings) {
+void check_trainer_fsdp_keys(const Subject& subject, Findings& findings) {
   if (const Entry* classes = subject.written(Field::fsdp_transformer_layer_cls_to_wrap)) {
     check_layer_classes(classes->value, classes->key, findings);
   }

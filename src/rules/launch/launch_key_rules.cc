@@ -12,13 +12,13 @@ namespace {
 
 constexpr Library kLauncher = Library::accelerate;
 
-void unknown_key(const Entry& entry, Diagnostics& findings) {
+void unknown_key(const Entry& entry, Findings& findings) {
   std::vector<std::string_view> names;
   for (const VersionedName& key : kLaunchKeys) names.push_back(key.name);
   const std::string_view meant = nearest(entry.key, names);
-  Diagnostic& finding =
-      findings.error(Rule::invalid_launch_config, entry.key, entry.key_span,
-                     concat("`accelerate launch` refuses the unknown key `", entry.key, "`"));
+  Finding& finding =
+      findings.add(kCrash, Rule::invalid_launch_config, entry.key, entry.key_span,
+                   concat("`accelerate launch` refuses the unknown key `", entry.key, "`"));
   if (!meant.empty()) {
     finding.with_help(concat("did you mean `", meant, "`?"));
   } else if (find_fsdp_key(entry.key)) {
@@ -27,18 +27,18 @@ void unknown_key(const Entry& entry, Diagnostics& findings) {
 }
 
 void key_of_other_versions(const Entry& entry, ReleaseSet having, const Stack& stack,
-                           Diagnostics& findings) {
+                           Findings& findings) {
   const ReleaseSet refusing = expected_launchers(stack) - having;
   if (refusing.empty()) return;
-  Diagnostic& finding = findings.add(
-      severity_of_refusal(having, stack), Rule::invalid_launch_config, entry.key, entry.key_span,
+  Finding& finding = findings.add(
+      launcher_crash_unless(having, stack), Rule::invalid_launch_config, entry.key, entry.key_span,
       concat(name_launchers(refusing), " refuses the key `", entry.key, "`"));
   finding.with_help(concat("it is one in ", name_launchers(having)));
   if (!entry.value.truthy() && !entry.value.unknown()) finding.with_fix(remove_entry(entry), false);
 }
 
 /// The launcher copies the keys of this block over its flags, and never looks at the others.
-void too_new_fsdp_keys(const Value& root, const Stack& stack, Diagnostics& findings) {
+void too_new_fsdp_keys(const Value& root, const Stack& stack, Findings& findings) {
   const Value* block = root.find("fsdp_config");
   if (!block || !block->mapping()) return;
   const ReleaseSet versions = stack.possible(kLauncher);
@@ -47,14 +47,14 @@ void too_new_fsdp_keys(const Value& root, const Stack& stack, Diagnostics& findi
     const ReleaseSet having =
         versions_with(kLaunchFlags, concat(kFsdpPrefix, without_prefix(entry.key)));
     findings
-        .warning(Rule::ignored_key, dotted("fsdp_config", entry.key), entry.key_span,
-                 concat(name_launchers(versions), " does not read `", entry.key, "`"))
+        .add(kAdvice, Rule::ignored_key, dotted("fsdp_config", entry.key), entry.key_span,
+             concat(name_launchers(versions), " does not read `", entry.key, "`"))
         .with_help(concat("it arrives in ", info(kLauncher, having.first()).first));
   }
 }
 
 /// The same goes for `deepspeed_config`, which people take for DeepSpeed's own config.
-void stray_deepspeed_keys(const Value& root, Diagnostics& findings) {
+void stray_deepspeed_keys(const Value& root, Findings& findings) {
   const Value* block = root.find("deepspeed_config");
   const Value* mode = root.find("distributed_type");
   if (!block || !block->mapping() || !mode || mode->text() != "DEEPSPEED") return;
@@ -63,29 +63,25 @@ void stray_deepspeed_keys(const Value& root, Diagnostics& findings) {
     if ((flag && flag->name == entry.key) || !versions_with(kLaunchKeys, entry.key).empty())
       continue;
     findings
-        .warning(Rule::ignored_key, dotted("deepspeed_config", entry.key), entry.key_span,
-                 concat("Accelerate does not read `", entry.key, "` in `deepspeed_config`"))
+        .add(kAdvice, Rule::ignored_key, dotted("deepspeed_config", entry.key), entry.key_span,
+             concat("Accelerate does not read `", entry.key, "` in `deepspeed_config`"))
         .with_help("DeepSpeed's own keys go in a JSON file, which `deepspeed_config_file` names");
   }
 }
 
 }  // namespace
 
-ReleaseSet expected_launchers(const Stack& stack) {
-  const ReleaseSet versions = stack.possible(kLauncher);
-  const bool is_stated = stack.has(kLauncher) && versions != all_versions(kLauncher);
-  return is_stated ? versions : ReleaseSet::of(versions.last());
-}
+ReleaseSet expected_launchers(const Stack& stack) { return Versions(kLauncher, stack).expected; }
 
-Severity severity_of_refusal(ReleaseSet taking, const Stack& stack) {
-  return (stack.possible(kLauncher) & taking).empty() ? Severity::error : Severity::warning;
+Prediction launcher_crash_unless(ReleaseSet taking, const Stack& stack) {
+  return Versions(kLauncher, stack).unless(taking);
 }
 
 std::string name_launchers(ReleaseSet versions) {
   return concat("Accelerate ", describe(kLauncher, versions));
 }
 
-void check_launch_keys(const Value& root, const Stack& stack, Diagnostics& findings) {
+void check_launch_keys(const Value& root, const Stack& stack, Findings& findings) {
   for (const Entry& entry : *root.mapping()) {
     const ReleaseSet having = versions_with(kLaunchKeys, entry.key);
     if (having.empty()) {

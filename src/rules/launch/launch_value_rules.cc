@@ -22,14 +22,14 @@ std::vector<std::string_view> choices_for(std::string_view key, ReleaseSet versi
 
 bool is_open(const Value& value) { return is_unknown(value) || is_filled_in_later(value.text()); }
 
-void gpu_ids_as_text(const Value& ids, Diagnostics& findings) {
+void gpu_ids_as_text(const Value& ids, Findings& findings) {
   if (ids.string() || ids.is_null() || is_unknown(ids)) return;
   std::vector<std::string> numbers;
   for (const Value& id : ids.list() ? *ids.list() : List{ids})
     numbers.push_back(id.string() ? *id.string() : json_line(id));
   const std::string text = join(numbers, ",");
-  Diagnostic& finding = findings.error(
-      Rule::wrong_type, "gpu_ids", ids.span(),
+  Finding& finding = findings.add(
+      kCrash.of_type(), Rule::wrong_type, "gpu_ids", ids.span(),
       concat("Accelerate takes `gpu_ids` as a string, and crashes on ", kind_name(ids)));
   // YAML reads 01 as octal, and only a single digit surely stands as it was meant.
   if (ids.integer() && text.size() == 1 && ids.span().end == ids.span().begin + 1)
@@ -37,29 +37,28 @@ void gpu_ids_as_text(const Value& ids, Diagnostics& findings) {
   finding.with_help(concat("write \"", text, "\""));
 }
 
-void machines_as_number(const Value& count, Diagnostics& findings) {
+void machines_as_number(const Value& count, Findings& findings) {
   if (count.number() || count.is_null() || is_open(count)) return;
-  Diagnostic& finding =
-      findings.error(Rule::wrong_type, "num_machines", count.span(),
-                     concat("`num_machines` takes an integer, not ", brief(count)));
+  Finding& finding = findings.add(kCrash.of_type(), Rule::wrong_type, "num_machines", count.span(),
+                                  concat("`num_machines` takes an integer, not ", brief(count)));
   if (const std::optional<Value> number = parse_integer(count.text()))
     finding.with_fix(replace_value(count, *number));
 }
 
 /// On one machine it reaches torchrun as text.
-void processes_as_number(const Value& count, Diagnostics& findings) {
+void processes_as_number(const Value& count, Findings& findings) {
   if (count.integer() || count.is_null() || is_open(count) || parse_integer(count.text()) ||
       names_devices(count.text())) {
     return;
   }
-  findings.error(Rule::wrong_type, "num_processes", count.span(),
-                 concat("`num_processes` takes an integer, not ", brief(count)));
+  findings.add(kCrash.of_type(), Rule::wrong_type, "num_processes", count.span(),
+               concat("`num_processes` takes an integer, not ", brief(count)));
 }
 
 }  // namespace
 
 void check_launch_choice(Rule rule, std::string_view key, const Value& value, const Stack& stack,
-                         Diagnostics& findings) {
+                         Findings& findings) {
   // A bare `no` has its own finding.
   if (value.is_null() || value == Value(false) || is_open(value)) return;
   std::string word(value.text());
@@ -69,8 +68,8 @@ void check_launch_choice(Rule rule, std::string_view key, const Value& value, co
   const ReleaseSet refusing = expected_launchers(stack) - having;
   const std::vector<std::string_view> choices = choices_for(key, refusing);
   if (choices.empty()) return;
-  Diagnostic& finding =
-      findings.add(severity_of_refusal(having, stack), rule, key, value.span(),
+  Finding& finding =
+      findings.add(launcher_crash_unless(having, stack).of_value(), rule, key, value.span(),
                    concat(having.empty() ? "Accelerate" : name_launchers(refusing), " has no `",
                           key, "` ", brief(value)));
   const bool is_miscased = among(choices, upper(word));
@@ -86,7 +85,7 @@ void check_launch_choice(Rule rule, std::string_view key, const Value& value, co
   }
 }
 
-void check_launch_values(const Value& root, const Stack& stack, Diagnostics& findings) {
+void check_launch_values(const Value& root, const Stack& stack, Findings& findings) {
   for (const std::string_view path : {"compute_environment", "distributed_type", "mixed_precision",
                                       "dynamo_backend", "dynamo_config.dynamo_backend"}) {
     if (const Value* value = root.find_path(path))

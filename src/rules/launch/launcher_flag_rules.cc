@@ -16,14 +16,12 @@ namespace {
 
 using Takes = LauncherFlag::Takes;
 
-Diagnostic& refuse(Severity severity, const Flag& flag, std::string message,
-                   Diagnostics& findings) {
-  return findings.add(severity, Rule::invalid_launcher_flag, with_underscores(flag.name),
+Finding& refuse(const Prediction& what, const Flag& flag, std::string message, Findings& findings) {
+  return findings.add(what, Rule::invalid_launcher_flag, with_underscores(flag.name),
                       flag.name_span, std::move(message));
 }
 
-/// A flag that resembles nothing may be of a version that we do not know.
-void unknown_flag(const Flag& flag, Launcher launcher, Diagnostics& findings) {
+void unknown_flag(const Flag& flag, Launcher launcher, Findings& findings) {
   const std::string name = with_underscores(flag.name);
   std::vector<std::string_view> names;
   std::string help;
@@ -35,21 +33,21 @@ void unknown_flag(const Flag& flag, Launcher launcher, Diagnostics& findings) {
   if (find_field(name)) help = "the Trainer's arguments go after the script";
   if (const std::string_view meant = nearest(name, names); !meant.empty())
     help = concat("did you mean `--", meant, "`?");
-  refuse(help.empty() ? Severity::warning : Severity::error, flag,
-         concat("`", name_of(launcher), "` has no flag `--", flag.name, "`"), findings)
+  refuse(kCrash.doubted_if(help.empty(), "it may be of a version that trainargs does not know"),
+         flag, concat("`", name_of(launcher), "` has no flag `--", flag.name, "`"), findings)
       .with_help(help);
 }
 
 /// False if the spelling is refused.
 bool check_accelerate_spelling(const Flag& flag, const LauncherFlag& known, const Stack& stack,
-                               Diagnostics& findings) {
+                               Findings& findings) {
   ReleaseSet taking = versions_with(kLaunchFlags, known.name);
   const bool is_abbreviated = flag.name.size() < known.name.size();
   if (is_abbreviated) taking = taking & kFlagsMayBeAbbreviated;
   if (contains(flag.name, "-")) taking = taking & kFlagsTakeDashes;
   const ReleaseSet refusing = expected_launchers(stack) - taking;
   if (refusing.empty()) return true;
-  refuse(severity_of_refusal(taking, stack), flag,
+  refuse(launcher_crash_unless(taking, stack), flag,
          concat(name_launchers(refusing), " has no flag `--", flag.name, "`"), findings)
       .with_help(flag.name != known.name ? concat("write `--", known.name, "`")
                                          : concat("it is one in ", name_launchers(taking)));
@@ -65,9 +63,9 @@ std::string_view wanted_as_count(const LauncherFlag& known, std::string_view wor
   return known.name == "nnodes" && !is_range ? "an integer or MIN:MAX" : "";
 }
 
-void check_word(const Flag& flag, const LauncherFlag& known, Diagnostics& findings) {
+void check_word(const Flag& flag, const LauncherFlag& known, Findings& findings) {
   if (flag.words.empty() != (known.takes == Takes::nothing)) {
-    refuse(Severity::error, flag,
+    refuse(kCrash, flag,
            concat("`--", flag.name, flag.words.empty() ? "` needs a value" : "` takes no value"),
            findings);
     return;
@@ -82,19 +80,19 @@ void check_word(const Flag& flag, const LauncherFlag& known, Diagnostics& findin
   if (!choices.empty() && !among(choices, word.text))
     wanted = concat("one of ", join(choices, ", "));
   if (wanted.empty()) return;
-  refuse(Severity::error, flag,
+  refuse(kCrash.of_value(), flag,
          concat("`--", flag.name, "` takes ", wanted, ", not ", brief(word.text)), findings)
       .span = word.span;
 }
 
-void check_flag(const Flag& flag, Launcher launcher, const Stack& stack, Diagnostics& findings) {
+void check_flag(const Flag& flag, Launcher launcher, const Stack& stack, Findings& findings) {
   const LauncherFlag* known = find_launcher_flag(launcher, flag.name);
   if (!known) {
     unknown_flag(flag, launcher, findings);
   } else if (launcher != Launcher::accelerate && contains(flag.name, "-") &&
              !known->has_dashed_name) {
-    refuse(Severity::error, flag,
-           concat("`", name_of(launcher), "` has no flag `--", flag.name, "`"), findings)
+    refuse(kCrash, flag, concat("`", name_of(launcher), "` has no flag `--", flag.name, "`"),
+           findings)
         .with_help(concat("write `--", known->name, "`"));
   } else if (launcher != Launcher::accelerate ||
              check_accelerate_spelling(flag, *known, stack, findings)) {
@@ -102,14 +100,14 @@ void check_flag(const Flag& flag, Launcher launcher, const Stack& stack, Diagnos
   }
 }
 
-void two_at_once(const Flag* first, const Flag* second, Diagnostics& findings) {
+void two_at_once(const Flag* first, const Flag* second, Findings& findings) {
   if (!first || !second) return;
-  refuse(Severity::error, *second,
-         concat("`--", second->name, "` cannot go with `--", first->name, "`"), findings)
+  refuse(kCrash, *second, concat("`--", second->name, "` cannot go with `--", first->name, "`"),
+         findings)
       .with_help("keep one");
 }
 
-void two_modes(const LauncherCall& call, Diagnostics& findings) {
+void two_modes(const LauncherCall& call, Findings& findings) {
   const Flag* first = nullptr;
   for (const Flag& flag : call.flags) {
     const std::string name = with_underscores(flag.name);
@@ -119,7 +117,7 @@ void two_modes(const LauncherCall& call, Diagnostics& findings) {
   }
 }
 
-void values_from_flags(const Subject& s, const AccelerateLaunch& launch, Diagnostics& findings) {
+void values_from_flags(const Subject& s, const AccelerateLaunch& launch, Findings& findings) {
   constexpr std::string_view kBackend = "dynamo_backend";  // its parser's choices are computed
   if (given_flag(s.config().command->launcher, kBackend)) {
     check_launch_choice(Rule::invalid_launcher_flag, kBackend, *launch.root.find(kBackend),
@@ -127,18 +125,16 @@ void values_from_flags(const Subject& s, const AccelerateLaunch& launch, Diagnos
   }
   const Value* block = launch.root.find("fsdp_config");
   if (!block || !block->mapping() || !launch.is_in_mode("FSDP")) return;
-  Diagnostics found;
+
   for (const Entry& entry : *block->mapping()) {
     const std::optional<FsdpKey> key = find_fsdp_key(entry.key);
     if (key && entry.key_span.source == 0 && key != FsdpKey::version)
-      check_fsdp_value({entry, std::string(entry.key), FsdpReader::accelerate, kLatest}, *key,
-                       found);
+      check_fsdp_value({entry, std::string(entry.key), FsdpReader::accelerate, kLatest, true}, *key,
+                       findings);
   }
-  for (Diagnostic& finding : found.all()) finding.fix.clear();
-  findings.append(found);
 }
 
-void no_size_to_wrap_by(const Subject& s, const AccelerateLaunch& launch, Diagnostics& findings) {
+void no_size_to_wrap_by(const Subject& s, const AccelerateLaunch& launch, Findings& findings) {
   const std::optional<FsdpRun>& run = s.fsdp();
   const ReleaseSet refusing = expected_launchers(s.stack()) - kDefaultWrapSizeWorks;
   if (!run || !launch.is_in_mode("FSDP") || launch.is_partial || refusing.empty() ||
@@ -148,7 +144,7 @@ void no_size_to_wrap_by(const Subject& s, const AccelerateLaunch& launch, Diagno
   const Entry* policy = run->origin(FsdpKey::auto_wrap_policy);
   if (!policy) return;
   findings
-      .add(severity_of_refusal(kDefaultWrapSizeWorks, s.stack()), Rule::conflicting_wrap,
+      .add(launcher_crash_unless(kDefaultWrapSizeWorks, s.stack()), Rule::conflicting_wrap,
            policy->key, policy->value.span(),
            concat(name_launchers(refusing), " crashes on wrapping by size without a size"))
       .with_related(s.config().command->span, "the launch")
@@ -157,7 +153,7 @@ void no_size_to_wrap_by(const Subject& s, const AccelerateLaunch& launch, Diagno
 
 }  // namespace
 
-void check_launcher_flags(const Subject& subject, Diagnostics& findings) {
+void check_launcher_flags(const Subject& subject, Findings& findings) {
   if (!subject.config().command) return;
   const LauncherCall& call = subject.config().command->launcher;
   if (call.program == Launcher::unknown) return;

@@ -8,15 +8,14 @@
 namespace trainargs {
 namespace {
 
-void too_few_for_multi_gpu(const Subject& s, const AccelerateLaunch& launch,
-                           Diagnostics& findings) {
+void too_few_for_multi_gpu(const Subject& s, const AccelerateLaunch& launch, Findings& findings) {
   const LauncherCall& call = s.config().command->launcher;
   const Flag* multi = given_flag(call, "multi_gpu");
   const Value* count = launch.root.find("num_processes");
   if (multi && given_flag(call, "num_processes") && count && count->integer() &&
       *count->integer() < 2)
-    findings.error(Rule::invalid_launcher_flag, "multi_gpu", multi->name_span,
-                   "`--multi_gpu` needs at least 2 processes");
+    findings.add(kCrash, Rule::invalid_launcher_flag, "multi_gpu", multi->name_span,
+                 "`--multi_gpu` needs at least 2 processes");
   const Value* ids = launch.root.find("gpu_ids");
   const Value* machines = launch.root.find("num_machines");
   if (!s.config().linked(Link::launch_config) || !launch.is_in_mode("MULTI_GPU") || !ids ||
@@ -25,12 +24,12 @@ void too_few_for_multi_gpu(const Subject& s, const AccelerateLaunch& launch,
     return;
   }
   findings
-      .error(Rule::invalid_launch_config, "gpu_ids", ids->span(),
-             "`accelerate launch` refuses a single GPU for a multi-GPU launch")
+      .add(kCrash, Rule::invalid_launch_config, "gpu_ids", ids->span(),
+           "`accelerate launch` refuses a single GPU for a multi-GPU launch")
       .with_related(launch.mode()->span(), "what asks for several");
 }
 
-void no_process_count(const Subject& s, const AccelerateLaunch& launch, Diagnostics& findings) {
+void no_process_count(const Subject& s, const AccelerateLaunch& launch, Findings& findings) {
   const auto has_count = [](const Value& root) {
     const Value* count = root.find("num_processes");
     return count && *count != Value(-1);
@@ -46,9 +45,10 @@ void no_process_count(const Subject& s, const AccelerateLaunch& launch, Diagnost
       has_count(launch.root) || launch.is_partial || (is_missing && mode->text() == "NO");
   if (is_given && flag_suffices) return;
   findings
-      .error(Rule::invalid_launch_config, "num_processes", s.config().command->launch_config->span,
-             is_given ? "this Accelerate needs `num_processes` in the launch config itself"
-                      : "neither the launch config nor a flag gives `num_processes`")
+      .add(kCrash, Rule::invalid_launch_config, "num_processes",
+           s.config().command->launch_config->span,
+           is_given ? "this Accelerate needs `num_processes` in the launch config itself"
+                    : "neither the launch config nor a flag gives `num_processes`")
       .with_related(mode->span(), "the launch config");
 }
 
@@ -71,8 +71,7 @@ bool is_on_one_machine(const Subject& s) {
          (!machines || *machines == Value(1));
 }
 
-/// A warning, since the processes may be meant for other devices.
-void more_processes_than_gpus(const Subject& s, Diagnostics& findings) {
+void more_processes_than_gpus(const Subject& s, Findings& findings) {
   const std::optional<StatedCount> gpus = gpus_of_launch(s);
   const std::optional<ProcessCount> processes =
       gpus ? launched_processes(s.config()) : std::nullopt;
@@ -80,15 +79,16 @@ void more_processes_than_gpus(const Subject& s, Diagnostics& findings) {
       s.is_on(Field::use_cpu))
     return;
   findings
-      .warning(Rule::invalid_launcher_flag, "num_processes", processes->span,
-               concat(std::to_string(processes->count), " processes need a GPU each, and they see ",
-                      std::to_string(gpus->count)))
+      .add(kCrash.doubted("they may be meant for other devices"), Rule::invalid_launcher_flag,
+           "num_processes", processes->span,
+           concat(std::to_string(processes->count), " processes need a GPU each, and they see ",
+                  std::to_string(gpus->count)))
       .with_related(gpus->span, "the GPUs");
 }
 
 }  // namespace
 
-void check_process_count(const Subject& subject, Diagnostics& findings) {
+void check_process_count(const Subject& subject, Findings& findings) {
   if (!subject.config().command) return;
   more_processes_than_gpus(subject, findings);
   if (!subject.launch()) return;

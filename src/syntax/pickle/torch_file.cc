@@ -4,6 +4,7 @@
 
 #include "base/failure.h"
 #include "base/text.h"
+#include "rules/grader.h"
 #include "secrets/secrets.h"
 #include "syntax/pickle/pickle_imports.h"
 #include "syntax/pickle/pickle_machine.h"
@@ -47,9 +48,8 @@ std::vector<std::string> imports_of(const Graph& graph, Diagnostics& findings) {
     if (graph.is_library_class(id) || pickle::is_expected_import(name)) {
       if (expected.size() < kMostExpected) expected.push_back(std::move(name));
     } else if (unexpected.size() < kMostReported && std::ranges::count(unexpected, name) == 0) {
-      findings
-          .warning(Rule::unexpected_import, {}, {},
-                   concat("the pickle names `", masked(name), "`, an unexpected import"))
+      add_graded(findings, {Effect::advice}, Rule::unexpected_import, {}, {},
+                 concat("the pickle names `", masked(name), "`, an unexpected import"))
           .with_help(
               "trainargs ran nothing; do not give this file to torch.load unless you trust it");
       unexpected.push_back(std::move(name));

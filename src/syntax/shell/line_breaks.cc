@@ -6,6 +6,7 @@
 
 #include "base/not_found.h"
 #include "base/text.h"
+#include "rules/grader.h"
 
 namespace trainargs {
 namespace {
@@ -58,24 +59,21 @@ Diagnostics join_pieces(std::span<Command> commands, std::string_view text) {
   for (Command& next : commands.subspan(1)) {
     if (!is_loose_end(next) && (has_script || !names_python_file(next[0]))) break;
     if (const auto blank = escaped_blank(command, piece, text); blank != command.end()) {
-      faults
-          .error(Rule::invalid_flag, {}, blank->span,
+      add_graded(faults, {Effect::lost_setting}, Rule::invalid_flag, {}, blank->span,
                  "a blank after this backslash ends the command")
           .with_help("end the line with the backslash, so that the next line belongs to it");
       command.erase(blank, command.end());
     } else if (const auto comment = cutting_comment(command.back().span, next[0].span, text)) {
       if (!blames_comment) {
-        faults
-            .error(Rule::invalid_flag, {}, *comment,
+        add_graded(faults, {Effect::lost_setting}, Rule::invalid_flag, {}, *comment,
                    "this comment ends the command, so the lines after it do not reach it")
             .with_help("move every comment out of the command, or list the flags in an array");
       }
       blames_comment = true;
     } else {
       if (!is_loose_end(next)) break;
-      faults
-          .warning(Rule::invalid_flag, {}, next[0].span,
-                   "the command above has ended, so the flags from here on do not reach it")
+      add_graded(faults, {Effect::advice}, Rule::invalid_flag, {}, next[0].span,
+                 "the command above has ended, so the flags from here on do not reach it")
           .with_help(
               "end each line before this one with a backslash, and have no comment among them");
       break;

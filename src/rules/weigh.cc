@@ -1,0 +1,142 @@
+#include "rules/weigh.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "rules/grader.h"
+#include "rules/placeholders.h"
+
+namespace trainargs {
+namespace {
+
+/// What the Python around a call says against a link; empty if nothing.
+std::string_view doubt_in_code(const Code& code, RunLink link) {
+  constexpr std::string_view kPatched = "Unsloth replaces this class, and may take it";
+  const bool is_call = code.use != Code::Use::attributes;
+  if (link == RunLink::arguments_class && code.is_patched) return kPatched;
+  if (link != RunLink::settings) return {};
+  if (is_call && code.guard != python::Guard::none)
+    return "the code around it may catch the failure, or be for another version";
+  if (!code.may_take_more) return {};
+  if (code.is_patched) return kPatched;
+  return is_call ? "the project's class may change what it is given"
+                 : "the object may be of a class that has it";
+}
+
+/// One for each guess that the finding rests on. A doubt may have no words.
+std::vector<std::string> doubts_of(const Finding& finding, const Circumstances& around) {
+  const Prediction& prediction = finding.prediction;
+  std::vector<std::string> doubts;
+  const auto add = [&](std::string_view doubt) {
+    if (std::ranges::count(doubts, doubt) == 0) doubts.emplace_back(doubt);
+  };
+  const auto consider = [&](const Evidence& evidence) {
+    if (evidence.confidence == Confidence::guessed) add(evidence.doubt);
+  };
+  if (!prediction.doubt.empty()) add(prediction.doubt);
+  if (around.sources && is_at_placeholder(finding, *around.sources))
+    add("if it is a placeholder, fill it in before the run");
+  // A note stays a note, so it is not worth a search of the project.
+  if (!around.config || (prediction.effect == Effect::note && finding.fix.empty())) return doubts;
+  const Config& config = *around.config;
+  for (std::size_t index = 0; index < kRunLinkCount; ++index) {
+    const auto link = static_cast<RunLink>(index);
+    if (!prediction.rests_on(link)) continue;
+    const std::string_view in_code = config.code ? doubt_in_code(*config.code, link) : "";
+    if (in_code.empty()) {
+      consider(config.chain[link]);
+    } else {
+      add(in_code);
+    }
+  }
+  if (prediction.rests_on_key) consider(config.chain.of_key(finding.key));
+  return doubts;
+}
+
+/// Other files of a Hydra project may name the key.
+bool changes_shared_key(const Finding& finding, const Config* config) {
+  return config && config->is_composed && std::ranges::any_of(finding.fix, [](const Edit& edit) {
+           return edit.kind != Edit::Kind::replace;
+         });
+}
+
+using python::AttributeRead;
+using python::Guard;
+
+/// "line 7", or "cell 2, line 7".
+std::string line_of(const Source& source, const Span& span) {
+  const Position at = Locator(source).locate(span.begin);
+  return concat(at.cell ? concat("cell ", std::to_string(at.cell->number), ", ") : "", "line ",
+                std::to_string(at.line));
+}
+
+/// Renames the reads of a field with it, or else names them and withholds the fix.
+void follow_reads(const Code& code, const Source& source, Diagnostic& finding) {
+  const bool only_renames = finding.fix.size() == 1 && finding.fix[0].kind == Edit::Kind::rename;
+  const std::string new_name(only_renames ? finding.fix[0].replacement.text() : "");
+  constexpr std::size_t kMostNamed = 5;
+  std::vector<std::string> named;
+  const auto name = [&](const AttributeRead& read) {
+    if (named.size() < kMostNamed) named.push_back(line_of(source, read.span));
+  };
+  bool breaks_a_read = false;
+  for (const AttributeRead& read : code.reads) {
+    if (read.name == new_name) finding.fix_is_safe = false;  // it would get another value
+    if (read.name != finding.key) continue;
+    if (only_renames && read.guard != Guard::deliberate) {
+      finding.fix[0].places.push_back({read.span, {}});
+      continue;
+    }
+    name(read);
+    breaks_a_read = breaks_a_read || read.guard != Guard::deliberate;
+  }
+  for (const AttributeRead& read : code.possible_reads) {
+    if (read.name == finding.key) name(read);
+  }
+  if (named.empty()) return;
+  finding.with_more_help(concat("`.", finding.key, "` is read in ", join(named, " and ")));
+  finding.fix_is_safe = false;
+  if (breaks_a_read) finding.fix.clear();
+}
+
+}  // namespace
+
+Diagnostic weigh(Finding finding, const Circumstances& around) {
+  const std::vector<std::string> doubts = doubts_of(finding, around);
+  Claim claim = finding.claim();
+  claim.is_guessed = !doubts.empty();
+  if (const ReleaseSet left =
+          around.allowed ? claim.possible & (*around.allowed)[claim.library] : ReleaseSet();
+      !left.empty()) {
+    claim.possible = left;
+  }
+  const bool is_safe =
+      finding.fix_is_safe && !claim.is_guessed && !changes_shared_key(finding, around.config);
+  const bool is_of_call = !finding.span.known && around.config && around.config->code;
+  Diagnostic graded{.rule = finding.rule,
+                    .severity = grade(claim),
+                    .key = std::move(finding.key),
+                    .span = is_of_call ? around.config->code->span : finding.span,
+                    .message = std::move(finding.message),
+                    .help = std::move(finding.help),
+                    .related = std::move(finding.related),
+                    .fix = std::move(finding.fix),
+                    .fix_is_safe = is_safe,
+                    .claim = claim};
+  for (const std::string& doubt : doubts) {
+    if (!doubt.empty()) graded.with_more_help(doubt);
+  }
+  const Code* code = around.config ? around.config->code.get() : nullptr;
+  if (code && code->use == Code::Use::arguments &&
+      (finding.prediction.rests_on(RunLink::parser) || graded.rule == Rule::deprecated_key))
+    follow_reads(*code, around.sources->front(), graded);
+  return graded;
+}
+
+Diagnostics weigh(const Findings& findings, const Circumstances& around) {
+  Diagnostics graded;
+  for (const Finding& finding : findings.all()) graded.all().push_back(weigh(finding, around));
+  return graded;
+}
+
+}  // namespace trainargs
