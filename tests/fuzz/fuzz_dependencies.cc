@@ -1,6 +1,7 @@
 // Feeds text to the reader of each kind of dependency file, and checks what must always hold.
 #include <cstdint>
 
+#include "base/failure.h"
 #include "base/utf8.h"
 #include "claims.h"
 #include "syntax/requirements/dependencies.h"
@@ -19,12 +20,16 @@ bool is_in_order(const VersionRange& range) {
 
 void check_input(std::string_view text) {
   if (find_invalid_utf8(text) != std::string_view::npos) return;
-  using enum DependencyFile;
-  for (const DependencyFile kind :
-       {requirements, pyproject, setup_script, setup_config, conda_environment, lock}) {
-    for (const Dependency& one : read_dependencies(kind, text).all) {
-      check_span(one.span, text);
-      require(!one.versions || is_in_order(*one.versions), "a range's intervals are in order");
+  for (int kind = 0; kind <= static_cast<int>(DependencyFile::script_header); ++kind) {
+    try {
+      const Dependencies found = read_dependencies(static_cast<DependencyFile>(kind), text);
+      for (const Dependency& one : found.all) {
+        check_span(one.span, text);
+        require(!one.versions || is_in_order(*one.versions), "a range's intervals are in order");
+      }
+      for (const Include& include : found.includes) check_span(include.span, text);
+    } catch (const ReadFailure& failure) {
+      check_span(failure.finding().span, text);
     }
   }
 }

@@ -1,4 +1,8 @@
+#include "project/pins/pins.h"
+
 #include "../support/sandbox.h"
+#include "base/limits.h"
+#include "fs/disk.h"
 
 namespace trainargs {
 namespace {
@@ -173,6 +177,125 @@ TEST_CASE("the files of one folder are weighed against each other") {
             .starts_with("Transformers 4.41 to 4.42 "));
   CHECK(judge_of({{"requirements_web_demo.txt", "transformers==4.41.0"}}) == kUnpinned);
   CHECK(judge_of({{"requirements.txt", "trl==0.24.0"}}).starts_with("Transformers 4.56 to "));
+}
+
+/// The pins of a file in `sub/`.
+Pins pins_among(Files files, const Source& checked = {}) {
+  const Repository box(files);
+  box.write("sub/.keep", "");
+  Disk disk;
+  return with_installs(checked, PinFinder(disk).pinned(box.path("sub/")));
+}
+
+std::string releases_among(Files files, const Source& checked = {}) {
+  const ReleaseSet releases = pins_among(files, checked).stack()[Library::transformers];
+  return releases.empty() ? "any" : describe(Library::transformers, releases);
+}
+
+constexpr Files::value_type kListed{"requirements.txt", "transformers==4.45.0"};
+
+TEST_CASE("a Dockerfile, a setup script and a conda file of any name are pins") {
+  constexpr std::string_view kInstall =
+      "pip install transformers==4.41.0\npip install transformers";
+  for (const std::string_view name : {"install_cuda.sh", "run.sh", "scripts/setup.sh"})
+    CHECK(releases_among({{name, kInstall}}) == "4.41");
+  for (const std::string_view name : {"probe.sh", "run_demo.sh", "scripts/run.sh"})
+    CHECK(releases_among({{name, kInstall}}) == "any");
+  CHECK(releases_among({{"docker/Dockerfile", "RUN pip install -r deps/a.txt transformers"},
+                        {"deps/a.txt", "transformers==4.41.0"}}) == "4.41");
+  CHECK(releases_among({{"owl.yaml", "channels: [a]\ndependencies:\n- transformers=4.41"}}) ==
+        "4.41");
+  CHECK(releases_among({{"requirements.txt", "transformers"}, {"setup.sh", kInstall}}) == "4.41");
+}
+
+TEST_CASE("where sources disagree, each version stays possible") {
+  for (const auto& other :
+       Files{{"Dockerfile", "RUN pip install transformers==4.41.0"},
+             {"sub/Dockerfile", "RUN pip install transformers==4.41.0"},
+             {"probe.sh", "pip install transformers==4.41.0"},
+             {"requirements-rocm.txt", "transformers==4.41.0"},
+             {"uv.toml", "override-dependencies = ['transformers==4.41.0']"},
+             {"pylock.toml", "[[packages]]\nname = 'transformers'\nversion = '4.41.0'"}}) {
+    CAPTURE(other.first);
+    CHECK(releases_among({kListed, other}) == "4.41, 4.45");
+  }
+  CHECK(releases_among({kListed, {"setup.sh", "pip install 'transformers>4'"}}) == "4.45");
+  CHECK(releases_among({kListed, {"setup.sh", "pip install -U transformers"}}) == "any");
+  CHECK(releases_among({{"Dockerfile", "RUN pip install transformers==4.41.0"},
+                        {"Dockerfile.cpu", "RUN pip install transformers"}}) == "any");
+}
+
+Source notebook_with(std::string_view magic) {
+  const Span whole = span_of(0, magic.size(), 0);
+  return {"a.ipynb",
+          Syntax::python,
+          std::string(magic),
+          {},
+          {},
+          NotebookFile{{}, {Cell{1, 0, whole.end}}, {whole}}};
+}
+
+TEST_CASE("a file's own pins come first, and one without a version hides nothing") {
+  const auto shell = [](const char* text) { return Source{"a.sh", Syntax::shell, text}; };
+  const auto header = [](std::string_view wanted) {
+    return Source{"a.py", Syntax::python,
+                  concat("# /// script\n# dependencies = ['", wanted, "']\n# ///\n")};
+  };
+  const std::initializer_list<std::pair<Source, std::string_view>> cases{
+      {header("transformers==4.41.0"), "4.41"},
+      {header("transformers"), "4.45"},
+      {shell("pip install transformers==4.41.0\npython a.py --seed 1"), "4.41"},
+      {shell("python a.py --seed 1\npip install transformers==4.41.0"), "4.41, 4.45"},
+      {shell("if a; then pip install transformers==4.41.0; fi"), "4.41, 4.45"},
+      {shell("pip install transformers==4.41.0\npip install -r a.txt"), "4.41, 4.45"},
+      {shell("pip install 'transformers>=4'"), "4.45"},
+      {notebook_with("!pip install transformers"), "4.45"},
+      {notebook_with("!pip install -U deepspeed"), "4.45"},
+      {notebook_with("!pip install transformers trl==0.9.6"), "4.45"},
+      {notebook_with("!pip install -U transformers"), "any"},
+      {notebook_with("%conda install transformers=4.41"), "4.41"}};
+  for (const auto& one : cases) {
+    CAPTURE(one.first.text);
+    CHECK(releases_among({kListed}, one.first) == one.second);
+  }
+}
+
+TEST_CASE("a pin is newer than the catalog only if all that it allows is") {
+  const auto newer = [](Files files) -> std::string {
+    const Pin pin = pins_among(files)[Library::transformers].value_or(Pin());
+    return pin.is_newer_than_catalog ? pin.text : "";
+  };
+  constexpr Files::value_type kFuture{"requirements.txt", "Transformers >= 90.1  # why"};
+  CHECK(newer({kFuture}) == "transformers>= 90.1");
+  CHECK(newer({{"base.in", "transformers>4"}, kFuture}) == "transformers>= 90.1");
+  CHECK(newer({{"a.in", "git+https://me:pw@h/a/transformers@v90.1"}}) == "transformers@v90.1");
+  CHECK(newer({{"base.in", "transformers<80"}, {"main.in", "transformers==4.41.0"}}).empty());
+  CHECK(newer({kFuture, {"Dockerfile", "RUN pip install transformers==4.41.0"}}).empty());
+  CHECK(newer({{"requirements.txt", "transformers>=4.41"}}).empty());
+}
+
+TEST_CASE("what cannot be read is listed once, with its line and cause") {
+  const auto unread = [](Files files, const Source& checked = {}) {
+    const Pins pins = pins_among(files, checked);
+    std::vector<std::string> all;
+    for (const UnreadPin& one : pins.unread())
+      all.push_back(concat(last_part(Pin{{}, one.file, one.span}.place(), '/'), " ", one.cause));
+    return join(all, "\n");
+  };
+  CHECK(unread({{"pyproject.toml", "a = 1\n[b"}}).starts_with("pyproject.toml:2 invalid TOML"));
+  CHECK(unread({{"setup.py", "\nsetup("}}).starts_with("setup.py:2 "));
+  CHECK(unread({{"requirements.txt", "-r requirements-a.txt\n-r gone.txt"},
+                {"requirements-a.txt", "other=1\ntrl=0.9"}}) ==
+        "requirements-a.txt:2 cannot tell which versions of TRL this allows\n"
+        "requirements.txt:2 cannot read the file that this names");
+  const std::string huge(limits::kTextBytes + 1, '\n');
+  CHECK(contains(unread({{"uv.lock", huge}}), "uv.lock the size of the file is over the limit"));
+  CHECK(unread({}, {"a.py", Syntax::python, "# /// script\n# a\n# ///\n"}).starts_with("a.py:2 "));
+  CHECK(unread({{"requirements.txt", "git+https://h/a/trl@main"},
+                {"data.in", "\xFF"},
+                {"a.yaml", "a: ["},
+                {"requirements-docs.txt", "\xFF"}})
+            .empty());
 }
 
 TEST_CASE("a pin that cannot be understood is no pin") {

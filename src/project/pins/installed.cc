@@ -5,8 +5,9 @@
 #include "base/system/paths.h"
 #include "base/system/system.h"
 #include "base/text.h"
-#include "project/pins/pins.h"
+#include "project/pins/claims.h"
 #include "project/usage.h"
+#include "syntax/requirements/requirement.h"
 
 namespace trainargs {
 namespace {
@@ -105,13 +106,13 @@ Pins read_installed(FileSystem& files) {
       const std::optional<Library> library =
           parts.size() > 1 ? find_library(parts[0]) : std::nullopt;
       if (!library) continue;
-      const std::optional<VersionRange> range =
-          parse_specifier(concat("==", parts[1]), Notation::pip);
-      const ReleaseSet versions = range ? versions_in(*library, *range) : ReleaseSet();
+      const Dependency there = at_version(parts[0], parts[1], {});
+      if (!there.versions || versions_in(*library, *there.versions).empty()) continue;
+      Pin found = pin_for(*library, there, source);
+      found.allows_older = false;
       std::optional<Pin>& pin = pins[*library];
-      if (!pin && !versions.empty()) pin = Pin{versions, source};
       // A failed upgrade leaves the metadata of both versions.
-      if (pin && pin->file == source) pin->versions = pin->versions | versions;
+      if (!pin || pin->file == source) pin = pin ? either(*pin, found) : found;
     }
   }
   if (pins[Library::transformers]) return pins;

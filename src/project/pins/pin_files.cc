@@ -1,151 +1,134 @@
-// Weighs the dependency files of one folder against each other.
+#include "project/pins/pin_files.h"
+
 #include <algorithm>
 #include <set>
 #include <vector>
 
 #include "base/failure.h"
+#include "base/not_found.h"
 #include "base/system/paths.h"
+#include "base/system/system.h"
 #include "base/text.h"
-#include "project/pins/pins.h"
+#include "project/pins/pin_names.h"
+#include "syntax/document.h"
 #include "syntax/encoding.h"
-#include "syntax/requirements/dependencies.h"
 
 namespace trainargs {
 namespace {
 
-/// How surely a list of packages is what the training runs on.
-enum class PinRank : std::uint8_t { locked, required, alternative, unrelated };
-
-/// By the words of an extra's name, or of a file's: `train`, `requirements_web_demo.txt`.
-PinRank standing_of(std::string_view name) {
-  const std::string small = lower(name);
-  PinRank standing = PinRank::required;
-  for (const std::string_view word : split(small, "-_. ")) {
-    if (among({"doc", "docs", "demo", "web", "webui", "gradio", "streamlit", "app", "lint", "test",
-               "tests", "serve", "serving", "deploy", "infer", "inference", "eval", "benchmark"},
-              word)) {
-      return PinRank::unrelated;
-    }
-    if (!among({"requirements", "requirement", "requires", "txt", "base", "main", "core", "common",
-                "train", "training", "finetune", "finetuning", "lock", "constraints"},
-               word)) {
-      standing = PinRank::alternative;
-    }
-  }
-  return standing;
+/// Those whose files speak for the folder above.
+bool holds_pin_files(std::string_view folder_name) {
+  return among(
+      {"requirements", "docker", "dockerfiles", "conda", "envs", "environments", "scripts"},
+      folder_name);
 }
 
-struct Claim {
-  PinRank standing;
-  bool is_conditional;
-  Pin pin;
-};
-
-/// Where the pins have versions in common, those; else any that one of them allows.
-std::optional<Pin> combined(const std::vector<Pin>& pins, bool all_hold) {
-  if (pins.empty()) return std::nullopt;
-  Pin result = pins[0];
-  ReleaseSet shared = result.versions;
-  ReleaseSet either;
-  for (const Pin& pin : pins) {
-    // The narrowest one is the one to point at.
-    if (pin.versions != result.versions && (pin.versions - result.versions).empty()) result = pin;
-    shared = shared & pin.versions;
-    either = either | pin.versions;
-  }
-  result.versions = all_hold && !shared.empty() ? shared : either;
-  result.is_bare = std::ranges::all_of(pins, &Pin::is_bare);
-  result.is_fork = std::ranges::any_of(pins, &Pin::is_fork);
-  result.allows_older = all_hold ? std::ranges::all_of(pins, &Pin::allows_older)
-                                 : std::ranges::any_of(pins, &Pin::allows_older);
-  return result;
-}
-
-std::optional<Pin> decide(const std::vector<Claim>& claims) {
-  const auto of = [&](PinRank standing, bool conditional) {
-    std::vector<Pin> pins;
-    for (const Claim& claim : claims) {
-      if (claim.standing == standing && claim.is_conditional == conditional)
-        pins.push_back(claim.pin);
-    }
-    return pins;
-  };
-  std::optional<Pin> required = combined(of(PinRank::required, false), true);
-  if (!required) required = combined(of(PinRank::required, true), false);
-  if (std::optional<Pin> locked = combined(of(PinRank::locked, true), false)) {
-    // A lock that the requirements have left behind may or may not be what is installed.
-    return required ? combined({*locked, *required}, true) : locked;
-  }
-  if (required) return required;
-  std::vector<Pin> alternatives = of(PinRank::alternative, false);
-  for (Pin& pin : of(PinRank::alternative, true)) alternatives.push_back(std::move(pin));
-  return combined(alternatives, false);
+bool has_commands(DependencyFile kind) {
+  return kind == DependencyFile::dockerfile || kind == DependencyFile::shell_script;
 }
 
 class FolderReader {
  public:
-  FolderReader(FileSystem& files, const std::string& shown_from)
-      : files_(files), shown_from_(shown_from) {}
+  FolderReader(FileSystem& files, const std::string& folder, const std::string& shown_from)
+      : files_(files), folder_(folder), shown_from_(shown_from) {}
 
-  void read_folder(const std::string& folder, bool with_subfolder) {
-    std::vector<FolderEntry> entries;
-    try {
-      entries = files_.list(folder);
-    } catch (const ReadFailure&) {
-      return;
-    }
+  Claims read() {
+    const std::vector<FolderEntry> entries = entries_in(folder_);
+    // A folder of many YAML files holds configs, and to look into each would cost too much.
+    constexpr std::ptrdiff_t kMostYamlFiles = 16;
+    const bool has_few_yaml_files = std::ranges::count_if(entries, [](const FolderEntry& entry) {
+                                      return entry.name.ends_with("ml");
+                                    }) <= kMostYamlFiles;
     for (const FolderEntry& entry : entries) {
-      const std::string path = folder + entry.name;
-      if (entry.is_folder) {
-        if (with_subfolder && entry.name == "requirements") read_folder(path + '/', false);
-        for (const std::string_view package : {"transformers", "trl"})
-          find_copy(package, entry.name, path);
-      } else if (const std::optional<DependencyFile> kind = dependency_file_kind(path)) {
-        read_file(path, *kind,
-                  kind == DependencyFile::requirements ? standing_of(entry.name)
-                  : kind == DependencyFile::lock       ? PinRank::locked
-                                                       : PinRank::required);
+      const std::string path = folder_ + entry.name;
+      if (!entry.is_folder) {
+        const bool is_config = !has_few_yaml_files && entry.name.ends_with("ml");
+        read_entry(path, !is_config);
+        continue;
+      }
+      for (const std::string_view package : {"transformers", "trl"})
+        find_copy(package, entry.name, path);
+      if (!holds_pin_files(entry.name)) continue;
+      for (const FolderEntry& inner : entries_in(path + '/')) {
+        if (!inner.is_folder) read_entry(concat(path, "/", inner.name), entry.name != "scripts");
       }
     }
-  }
-
-  [[nodiscard]] Pins pins() const {
-    Pins pins;
-    for (const auto& [library, claims] : claims_) pins[library] = decide(claims);
-    pins.unknown_repository() = unknown_repository_;
-    return pins;
+    return std::move(claims_);
   }
 
  private:
-  std::shared_ptr<const Source> text_of(const std::string& path) {
-    const std::optional<std::string> bytes = files_.read_start(path, limits::kTextBytes);
-    if (!bytes || bytes->size() == limits::kTextBytes) return nullptr;
-    // Its comments start with "#", as YAML's do.
-    Source source{path.substr(path.starts_with(shown_from_) ? shown_from_.size() : 0),
-                  Syntax::yaml};
+  std::vector<FolderEntry> entries_in(const std::string& folder) {
     try {
-      decode_text(*bytes, source, 0);
+      return files_.list(folder);
     } catch (const ReadFailure&) {
-      return nullptr;
+      return {};  // the walk reports it
     }
-    return std::make_shared<const Source>(std::move(source));
   }
 
-  void read_file(const std::string& path, DependencyFile kind, PinRank standing) {
-    constexpr std::size_t kMostFiles = 200;
-    if (standing == PinRank::unrelated || seen_.size() >= kMostFiles ||
-        !seen_.emplace(path, standing).second) {
+  /// A script or a YAML file is looked into if it is of `any_name`, or if its name speaks of setup.
+  void read_entry(const std::string& path, bool any_name) {
+    constexpr std::size_t kCondaHeadBytes = 2048;
+    const std::string_view name = last_part(path, '/');
+    std::optional<DependencyFile> kind = dependency_file_kind(path);
+    const std::optional<Syntax> syntax = kind ? std::nullopt : syntax_by_name(name);
+    if ((syntax == Syntax::shell || syntax == Syntax::yaml) && !any_name && !speaks_of_setup(name))
       return;
+    if (syntax == Syntax::shell) kind = DependencyFile::shell_script;
+    if (syntax == Syntax::yaml &&
+        starts_like_conda_environment(files_.read_start(path, kCondaHeadBytes).value_or(""))) {
+      kind = DependencyFile::conda_environment;
     }
-    const std::shared_ptr<const Source> source = text_of(path);
-    if (!source) return;
-    const Dependencies found = read_dependencies(kind, source->text);
-    for (const Dependency& dependency : found.all)
-      take(dependency, source, std::max(standing, standing_in(dependency, kind)));
-    for (const std::string& name : found.includes) {
-      read_file(files_.real_path(os::is_absolute(name) ? name : folder_of(path) + name),
-                DependencyFile::requirements, standing);
+    if (!kind) return;
+    ++origin_;
+    read_file(path, *kind, rank_of_file(name, *kind));
+  }
+
+  [[nodiscard]] std::shared_ptr<Source> empty_source(const std::string& path) const {
+    // Its comments start with "#", as YAML's do.
+    return std::make_shared<Source>(
+        Source{path.substr(path.starts_with(shown_from_) ? shown_from_.size() : 0), Syntax::yaml});
+  }
+
+  /// False if there is no such file.
+  bool read_file(const std::string& path, DependencyFile kind, PinRank rank) {
+    if (rank == PinRank::unrelated || seen_.contains({path, rank})) return true;
+    const std::optional<std::string> bytes = files_.read_start(path, limits::kTextBytes + 1);
+    if (!bytes) return false;
+    if (has_commands(kind) && !may_install_library(*bytes)) return true;
+    seen_.emplace(path, rank);
+    const std::shared_ptr<Source> source = empty_source(path);
+    Dependencies found;
+    try {
+      if (bytes->size() > limits::kTextBytes)
+        fail_limit("the size of the file", limits::kTextBytes);
+      decode_text(*bytes, *source, 0);
+      found = read_dependencies(kind, source->text);
+    } catch (const ReadFailure& failure) {
+      // Many a script and many a `NAME.in` have nothing to do with pins.
+      const bool is_in_doubt = kind == DependencyFile::shell_script || path.ends_with(".in");
+      if (!is_in_doubt || speaks_of_setup(last_part(path, '/')))
+        claims_.unread.push_back({source, failure.finding().span, failure.what()});
     }
+    for (const Dependency& one : found.all) {
+      const PinRank of_group = one.group.empty() ? rank : rank_of_group(one.group);
+      claims_.add(one, source, of_group, origin_);
+    }
+    for (const Include& include : found.includes) {
+      const bool was_read = follow(include, folder_of(path), rank) ||
+                            (has_commands(kind) && follow(include, folder_, rank));
+      // A command may run anywhere, so the file that it names need not be here.
+      if (!was_read && !has_commands(kind))
+        claims_.unread.push_back({source, include.span, "cannot read the file that this names"});
+    }
+    return true;
+  }
+
+  bool follow(const Include& include, const std::string& from, PinRank rank) {
+    constexpr std::size_t kMostIncludes = 200;
+    const std::string& name = include.path;
+    return ++includes_ <= kMostIncludes &&
+           read_file(files_.real_path(os::is_absolute(name) ? name : from + name),
+                     DependencyFile::requirements, rank);
   }
 
   /// Research code often carries a changed library, which stays at its version. The folder is the
@@ -159,48 +142,44 @@ class FolderReader {
   }
 
   void read_copy(std::string_view package, const std::string& folder) {
-    const std::shared_ptr<const Source> source = text_of(folder + "/__init__.py");
-    std::optional<Dependency> copy =
-        source ? declared_version(package, source->text) : std::nullopt;
+    const std::string path = folder + "/__init__.py";
+    const std::optional<std::string> bytes = files_.read_start(path, limits::kTextBytes);
+    if (!bytes) return;
+    const std::shared_ptr<Source> source = empty_source(path);
+    try {
+      decode_text(*bytes, *source, 0);
+    } catch (const ReadFailure&) {
+      return;
+    }
+    std::optional<Dependency> copy = declared_version(package, source->text);
     if (!copy) return;
     copy->is_fork = true;
-    take(*copy, source, PinRank::required);
-  }
-
-  static PinRank standing_in(const Dependency& dependency, DependencyFile kind) {
-    return kind == DependencyFile::lock ? PinRank::locked : standing_of(dependency.group);
-  }
-
-  void take(const Dependency& dependency, const std::shared_ptr<const Source>& source,
-            PinRank standing) {
-    const std::optional<Library> library = find_library(dependency.package);
-    if (!library && dependency.is_fork && !unknown_repository_)
-      unknown_repository_ = Pin{{}, source, dependency.span};
-    if (!library) return;
-    Pin pin{{},
-            source,
-            dependency.span,
-            dependency.versions == VersionRange::any(),
-            allows_older(*library, dependency.versions),
-            dependency.is_fork};
-    if (dependency.versions) pin.versions = versions_in(*library, *dependency.versions);
-    if (pin.versions.empty()) pin.versions = all_versions(*library);
-    claims_[*library].push_back({standing, dependency.is_conditional, std::move(pin)});
+    claims_.add(*copy, source, PinRank::required);
   }
 
   FileSystem& files_;
+  const std::string& folder_;
   const std::string& shown_from_;
   std::set<std::pair<std::string, PinRank>> seen_;
-  std::map<Library, std::vector<Claim>> claims_;
-  std::optional<Pin> unknown_repository_;
+  std::size_t origin_ = 0;
+  std::size_t includes_ = 0;
+  Claims claims_;
 };
 
 }  // namespace
 
-Pins read_pins(FileSystem& files, const std::string& folder, const std::string& shown_from) {
-  FolderReader reader(files, shown_from);
-  reader.read_folder(folder, true);
-  return reader.pins();
+bool may_install_library(std::string_view shell) {
+  const auto holds = [&](std::string_view word) { return os::find_linearly(shell, word) != kNone; };
+  if (!holds("install") && !holds("conda") && !holds("mamba") && !holds("uv add"))
+    return contains(shell.substr(0, 4), std::string{'\0'});  // UTF-16 is read to be sure
+  const std::string text = lower(shell);
+  return holds(".txt") || std::ranges::any_of(kLibraries, [&](const LibraryInfo& library) {
+           return contains(text, library.package.substr(0, library.package.find('-')));
+         });
+}
+
+Claims read_claims(FileSystem& files, const std::string& folder, const std::string& shown_from) {
+  return FolderReader(files, folder, shown_from).read();
 }
 
 }  // namespace trainargs

@@ -1,12 +1,12 @@
 #include "project/pins/pins.h"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "base/system/paths.h"
 #include "base/system/system.h"
 #include "base/text.h"
-#include "catalog/clashes.h"
+#include "project/pins/claims.h"
+#include "project/pins/pin_files.h"
 
 namespace trainargs {
 namespace {
@@ -15,21 +15,6 @@ namespace {
 bool is_shared_folder(const std::string& folder) {
   const std::string home = os::own_spelling(os::variable(os::kHomeVariable));
   return os::is_root(folder) || among({"/tmp/", "/private/tmp/"}, folder) || folder == home + "/";
-}
-
-/// An outer project's pin holds where the inner one has none, unless it cannot go with the rest.
-void inherit(Pins& inner, const Pins& outer) {
-  const Stack own = inner.stack();
-  for (const Library library : kAllLibraries) {
-    const std::optional<Pin>& offered = outer[library];
-    if (!offered || (inner[library] && (!inner[library]->is_bare || offered->is_bare))) continue;
-    const bool fits = std::ranges::none_of(kAllLibraries, [&](Library other) {
-      return own.has(other) && (find_clash(library, offered->versions, other, own[other]) ||
-                                find_clash(other, own[other], library, offered->versions));
-    });
-    if (fits) inner[library] = offered;
-  }
-  if (!inner.unknown_repository()) inner.unknown_repository() = outer.unknown_repository();
 }
 
 }  // namespace
@@ -41,6 +26,17 @@ std::string Pin::place() const {
                 std::to_string(at.line));
 }
 
+void Pins::add_unread(std::span<const UnreadPin> more) {
+  constexpr std::size_t kMostUnread = 32;  // each checked file gets a copy
+  for (const UnreadPin& one : more) {
+    const auto is_same = [&](const UnreadPin& known) {
+      return known.span.begin == one.span.begin && known.file->path == one.file->path;
+    };
+    if (unread_.size() < kMostUnread && std::ranges::none_of(unread_, is_same))
+      unread_.push_back(one);
+  }
+}
+
 Stack Pins::stack() const {
   Stack stack;
   for (const Library library : kAllLibraries) {
@@ -48,20 +44,6 @@ Stack Pins::stack() const {
     if (pin && pin->versions != all_versions(library)) stack.set(library, pin->versions);
   }
   return stack;
-}
-
-ReleaseSet versions_in(Library library, const VersionRange& range) {
-  ReleaseSet versions;
-  for (const auto& [from, below] : range.intervals())
-    versions = versions | versions_between(library, from, below);
-  return versions;
-}
-
-bool allows_older(Library library, const std::optional<VersionRange>& range) {
-  return !range || std::ranges::any_of(range->intervals(), [&](const auto& interval) {
-    const auto& [from, below] = interval;
-    return from < info(library, Release()).from;
-  });
 }
 
 std::string PinFinder::real_folder_of(const std::string& folder) const {
@@ -73,10 +55,13 @@ const Pins& PinFinder::nearest(const std::string& real_folder) {
   if (const auto known = by_real_folder_.find(real_folder); known != by_real_folder_.end())
     return known->second;
   const bool is_root = files_.status(real_folder + ".git").exists();
-  const bool is_outside = !is_root && is_shared_folder(real_folder);
-  Pins pins = is_outside ? Pins() : read_pins(files_, real_folder, working_folder_);
+  const bool is_shared = is_shared_folder(real_folder);
   const std::string parent = folder_of(real_folder.substr(0, real_folder.size() - 1));
-  if (!is_root && !is_shared_folder(real_folder) && !parent.empty()) inherit(pins, nearest(parent));
+  const Pins none;
+  const Pins& outer = is_root || is_shared || parent.empty() ? none : nearest(parent);
+  Pins pins = is_shared && !is_root
+                  ? none
+                  : weigh(read_claims(files_, real_folder, working_folder_), outer);
   return by_real_folder_[real_folder] = std::move(pins);
 }
 

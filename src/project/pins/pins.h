@@ -6,12 +6,13 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <span>
 #include <string>
+#include <vector>
 
 #include "base/source.h"
 #include "catalog/stack.h"
 #include "fs/file_system.h"
-#include "syntax/requirements/version_range.h"
 
 namespace trainargs {
 
@@ -25,9 +26,24 @@ struct Pin {
   bool allows_older = false;
   /// It is not the library's own source: a copy in the project, or another's repository.
   bool is_fork = false;
+  /// It may get a version from after the catalog. In `versions` the newest stands for those.
+  bool allows_newer = false;
+  /// Every version that it allows is beyond the catalog.
+  bool is_newer_than_catalog = false;
+  /// A command or an override puts it there, whatever the other packages require.
+  bool is_forced = false;
+  /// The package and its specifier as written, such as "transformers>=4.40". Never a URL.
+  std::string text{};
 
   /// "requirements.txt:3".
   [[nodiscard]] std::string place() const;
+};
+
+/// A file, or one line of it, that may hold a pin and could not be read.
+struct UnreadPin {
+  std::shared_ptr<const Source> file;  // without its text if that is over a limit
+  Span span;                           // not known if the cause is the whole file
+  std::string cause;
 };
 
 class Pins {
@@ -45,24 +61,19 @@ class Pins {
   [[nodiscard]] std::optional<Pin>& unknown_repository() { return unknown_repository_; }
   [[nodiscard]] const std::optional<Pin>& unknown_repository() const { return unknown_repository_; }
 
+  /// In this folder and those above it, each place once. Many folders may have the same.
+  [[nodiscard]] const std::vector<UnreadPin>& unread() const { return unread_; }
+  void add_unread(std::span<const UnreadPin> more);
+
  private:
+  std::vector<UnreadPin> unread_;
   std::array<std::optional<Pin>, kLibraryCount> pins_;
   std::optional<Pin> unknown_repository_;
 };
 
-/// The versions of the catalog that stand for those in the range.
-[[nodiscard]] ReleaseSet versions_in(Library library, const VersionRange& range);
-
-/// Whether an installer may take a version that is older than all in the catalog.
-[[nodiscard]] bool allows_older(Library library, const std::optional<VersionRange>& range);
-
-/// What the dependency files of one folder say. `folder` is absolute, and paths below `shown_from`
-/// are shown relative to it.
-[[nodiscard]] Pins read_pins(FileSystem& files, const std::string& folder,
-                             const std::string& shown_from);
-
-/// The pins after the `pip install` lines of the source, if it is a notebook.
-[[nodiscard]] Pins with_installs(const Source& notebook, Pins pins);
+/// The pins of a file that has some of its own: the `pip install` lines of a notebook or a shell
+/// script, or a Python script's PEP 723 header. `pins` are those of its folder.
+[[nodiscard]] Pins with_installs(const Source& source, Pins pins);
 
 /// The packages of the active Python environment, from their metadata. Throws UsageError if it has
 /// no Transformers.

@@ -1,11 +1,12 @@
 #include "syntax/requirements/dependencies.h"
 
 #include <algorithm>
+#include <array>
 
-#include "base/failure.h"
 #include "base/text.h"
+#include "syntax/requirements/install_commands.h"
+#include "syntax/requirements/readers.h"
 #include "syntax/requirements/requirement.h"
-#include "syntax/yaml/yaml.h"
 
 namespace trainargs {
 namespace {
@@ -27,55 +28,54 @@ Dependencies read_requirements(std::string_view text) {
   return found;
 }
 
-/// `conda-forge::transformers=4.36.2=pyhd8ed1ab_0`, `transformers >=4.36`.
-Dependency conda_dependency(std::string_view text, const Span& span) {
-  text = last_part(text, ':');
-  const std::string_view name = text.substr(0, text.find_first_of(" <>=!~["));
-  std::string_view versions = trim(text.substr(name.size()));
-  // A build's name may follow an exact version.
-  if (const std::size_t number = versions.find_first_not_of('=');
-      number != std::string_view::npos && is_digit(versions[number]) &&
-      versions.find_first_of(",|") == std::string_view::npos) {
-    versions = versions.substr(0, versions.find_first_of("= ", number));
-  }
-  return {normalized_package(name), parse_specifier(versions, Notation::conda), span};
+bool is_dockerfile(std::string_view small_name) {
+  const auto is_its_word = [](std::string_view word) {
+    return among({"dockerfile", "containerfile"}, word);
+  };
+  const std::string_view extension = last_part(small_name, '.');
+  return is_its_word(extension) ||
+         (is_its_word(small_name.substr(0, small_name.find_first_of(".-_"))) &&
+          !among({"md", "txt", "py", "sh", "json", "yml", "yaml", "j2", "dockerignore"},
+                 extension));
 }
 
-Dependencies read_conda_environment(std::string_view text) {
-  Value root;
-  try {
-    Diagnostics unheeded;
-    root = read_yaml(text, 0, unheeded).root;
-  } catch (const ReadFailure&) {
-    return {};
-  }
-  const Value* listed = root.find("dependencies");
-  if (!listed || !listed->list()) return {};
-  Dependencies found;
-  for (const Value& item : *listed->list()) {
-    if (item.string()) found.all.push_back(conda_dependency(item.text(), item.span()));
-    const Value* pip = item.find("pip");
-    if (!pip || !pip->list()) continue;
-    for (const Value& line : *pip->list()) read_requirement_line(line.text(), line.span(), found);
-  }
-  return found;
+/// pip-tools compiles any `NAME.in`. Build tools have templates such as `config.h.in`.
+bool is_pip_tools_input(std::string_view small_name) {
+  return small_name.ends_with(".in") && std::ranges::count(small_name, '.') == 1 &&
+         !among({"manifest.in", "makefile.in", "configure.in", "doxyfile.in"}, small_name);
 }
 
 }  // namespace
 
 std::optional<DependencyFile> dependency_file_kind(std::string_view path) {
+  using enum DependencyFile;
+  static constexpr std::array<std::pair<std::string_view, DependencyFile>, 14> kNames{
+      {{"pyproject.toml", pyproject},
+       {"uv.toml", uv_settings},
+       {"pixi.toml", pixi},
+       {"Pipfile", pipfile},
+       {"setup.py", setup_script},
+       {"setup.cfg", setup_config},
+       {"environment.yml", conda_environment},
+       {"environment.yaml", conda_environment},
+       {"uv.lock", toml_lock},
+       {"poetry.lock", toml_lock},
+       {"pdm.lock", toml_lock},
+       {"Pipfile.lock", pipfile_lock},
+       {"pixi.lock", conda_lock},
+       {"conda-lock.yml", conda_lock}}};
   const std::string_view name = last_part(path, '/');
-  if (name == "pyproject.toml") return DependencyFile::pyproject;
-  if (name == "setup.py") return DependencyFile::setup_script;
-  if (name == "setup.cfg") return DependencyFile::setup_config;
-  if (among({"uv.lock", "poetry.lock"}, name)) return DependencyFile::lock;
-  if (among({"environment.yml", "environment.yaml"}, name))
-    return DependencyFile::conda_environment;
+  for (const auto& [known, kind] : kNames) {
+    if (name == known) return kind;
+  }
+  if (name.starts_with("pylock.") && name.ends_with(".toml")) return toml_lock;
+  const std::string small = lower(name);
+  if (is_dockerfile(small)) return dockerfile;
   const std::string_view folder = path.substr(0, path.size() - name.size());
-  const bool is_listed = contains(lower(name), "requirement") || folder == "requirements/" ||
+  const bool is_listed = contains(small, "requirement") || folder == "requirements/" ||
                          folder.ends_with("/requirements/");
-  if (is_listed && name.ends_with(".txt")) return DependencyFile::requirements;
-  return std::nullopt;
+  if (is_listed && among({"txt", "in", "lock"}, last_part(name, '.'))) return requirements;
+  return is_pip_tools_input(small) ? std::optional(requirements) : std::nullopt;
 }
 
 std::optional<Dependency> declared_version(std::string_view package, std::string_view text) {
@@ -84,19 +84,26 @@ std::optional<Dependency> declared_version(std::string_view package, std::string
   if (at == std::string::npos) return std::nullopt;
   std::string_view version = text.substr(at + kAssignment.size() - 1);
   version = version.substr(0, version.find('"'));
-  std::optional<VersionRange> range = parse_specifier(concat("==", version), Notation::pip);
-  if (!range) return std::nullopt;
-  return Dependency{std::string(package), std::move(range), span_within(text, version)};
+  Dependency copy = at_version(package, version, span_within(text, version));
+  return copy.versions ? std::optional(std::move(copy)) : std::nullopt;
 }
 
 Dependencies read_dependencies(DependencyFile kind, std::string_view text) {
   switch (kind) {
     case DependencyFile::requirements: return read_requirements(text);
     case DependencyFile::pyproject: return read_pyproject(text);
+    case DependencyFile::uv_settings: return read_uv_settings(text);
+    case DependencyFile::pixi: return read_pixi(text);
+    case DependencyFile::pipfile: return read_pipfile(text);
     case DependencyFile::setup_script: return read_setup_script(text);
     case DependencyFile::setup_config: return read_setup_config(text);
     case DependencyFile::conda_environment: return read_conda_environment(text);
-    case DependencyFile::lock: return read_lock_file(text);
+    case DependencyFile::toml_lock: return read_toml_lock(text);
+    case DependencyFile::pipfile_lock: return read_pipfile_lock(text);
+    case DependencyFile::conda_lock: return read_conda_lock(text);
+    case DependencyFile::dockerfile: return installs_in(dockerfile_as_shell(text));
+    case DependencyFile::shell_script: return installs_in(text);
+    case DependencyFile::script_header: return read_script_header(text);
   }
   return {};
 }

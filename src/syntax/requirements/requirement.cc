@@ -4,6 +4,7 @@
 
 #include "base/not_found.h"
 #include "base/text.h"
+#include "syntax/requirements/package_url.h"
 
 namespace trainargs {
 namespace {
@@ -12,26 +13,6 @@ std::string_view leading_name(std::string_view text) {
   return {text.begin(), std::ranges::find_if_not(text, [](char c) {
             return is_word_character(c) || c == '-' || c == '.';
           })};
-}
-
-/// A repository at a release's tag is that release: git+https://host/transformers.git@v4.36.2
-std::optional<VersionRange> versions_at(std::string_view url) {
-  const std::string_view tag = last_part(url.substr(0, url.find('#')), '@');
-  if (!tag.starts_with('v') || !contains(tag, ".")) return std::nullopt;
-  return parse_specifier(concat("==", tag), Notation::pip);
-}
-
-/// The package that a bare URL installs, as far as its `egg` or its last part says.
-std::string_view package_at(std::string_view url) {
-  if (const std::size_t egg = url.find("egg="); egg != kNone)
-    return leading_name(url.substr(egg + 4));
-  const std::size_t path = url.find('/', url.find("://") + 3);
-  if (path == kNone) return {};
-  url = url.substr(path);
-  url = url.substr(0, std::min({url.find_first_of("@#"), url.find(".git"), url.find("/archive/")}));
-  if (url.ends_with('/')) url.remove_suffix(1);
-  const std::string_view name = last_part(url, '/');
-  return name.ends_with(".whl") ? name.substr(0, name.find('-')) : name;
 }
 
 /// What follows an option at the start of the line: `-r x`, `-rx`, `--requirement=x`.
@@ -43,6 +24,12 @@ std::optional<std::string_view> option_value(std::string_view line, std::string_
     return trim(line.substr(line.starts_with('=') ? 1 : 0));
   }
   return std::nullopt;
+}
+
+/// `conda list --export` writes `name=version=build`.
+bool is_conda_export(std::string_view line) {
+  return std::ranges::count(line, '=') == 2 && split(line, "=").size() == 3 &&
+         line.find_first_of("<>!~;/ ") == kNone;
 }
 
 }  // namespace
@@ -57,47 +44,63 @@ Span span_within(std::string_view text, std::string_view part) {
   return span_of(begin, begin + part.size(), 0);
 }
 
-bool is_fork_at(std::string_view url) {
-  return !url.empty() && !among(split(lower(url), "/:"), "huggingface");
+Dependency with_specifier(std::string_view name, std::string_view specifier, Notation notation,
+                          const Span& span) {
+  return {normalized_package(name), parse_specifier(specifier, notation), span,
+          std::string(trim(specifier))};
+}
+
+Dependency at_version(std::string_view name, std::string_view version, const Span& span) {
+  if (version.empty()) return {normalized_package(name), std::nullopt, span};
+  return with_specifier(name, concat("==", version), Notation::pip, span);
 }
 
 std::optional<Dependency> parse_requirement(std::string_view text, const Span& span) {
   const bool is_conditional = contains(text, ";");
   text = trim(text.substr(0, text.find(';')));
-  std::string_view name = leading_name(text);
+  const std::string_view name = leading_name(text);
   std::string_view rest = trim(text.substr(name.size()));
   if (rest.starts_with('[') && contains(rest, "]")) rest = trim(rest.substr(rest.find(']') + 1));
   if (rest.starts_with('(') && rest.ends_with(')')) rest = rest.substr(1, rest.size() - 2);
-  std::optional<VersionRange> versions;
+  Dependency found;
   if (rest.starts_with('@')) {
-    versions = versions_at(rest);
-  } else if (contains(rest, "://")) {
-    name = package_at(text);
-    versions = versions_at(text);
-  } else if (rest.empty() || contains("<>=!~", rest.substr(0, 1))) {
-    versions = parse_specifier(rest, Notation::pip);
-  } else {
-    return std::nullopt;
+    found = at_url(name, trim(rest.substr(1)), span);
+  } else if (contains(rest, "://") || names_package_file(text)) {
+    found = at_url({}, text, span);
+  } else if (rest.empty() || (!is_letter(rest[0]) && rest[0] != '/')) {
+    found = with_specifier(name, rest, Notation::pip, span);
   }
-  if (name.empty() || !is_word_character(name[0])) return std::nullopt;
-  const bool is_fork = (contains(text, "git+") || contains(text, "/archive/")) && is_fork_at(text);
-  return Dependency{
-      normalized_package(name), std::move(versions), span, {}, is_conditional, is_fork};
+  if (found.package.empty() || !is_word_character(found.package[0])) return std::nullopt;
+  found.is_conditional = is_conditional;
+  return found;
+}
+
+Dependency parse_conda_requirement(std::string_view text, const Span& span) {
+  text = last_part(text, ':');
+  const std::string_view name = text.substr(0, text.find_first_of(" <>=!~["));
+  std::string_view versions = trim(text.substr(name.size()));
+  // A build's name may follow an exact version.
+  if (const std::size_t number = versions.find_first_not_of('=');
+      number != kNone && is_digit(versions[number]) && versions.find_first_of(",|") == kNone) {
+    versions = versions.substr(0, versions.find_first_of("= ", number));
+  }
+  return with_specifier(name, versions, Notation::conda, span);
 }
 
 void read_requirement_line(std::string_view line, const Span& span, Dependencies& found) {
   line = trim(line.substr(0, std::min(line.find(" #"), line.find("\t#"))));
   for (const auto& [brief, full] : {std::pair{"-r", "--requirement"}, {"-c", "--constraint"}}) {
     if (const std::optional<std::string_view> path = option_value(line, brief, full)) {
-      found.includes.emplace_back(*path);
+      found.includes.push_back({std::string(*path), span});
       return;
     }
   }
   line = option_value(line, "-e", "--editable").value_or(line);
   if (line.starts_with('-') || line.starts_with('#')) return;
   line = line.substr(0, line.find(" --"));  // --hash
-  if (std::optional<Dependency> dependency = parse_requirement(line, span))
-    found.all.push_back(std::move(*dependency));
+  std::optional<Dependency> dependency =
+      is_conda_export(line) ? parse_conda_requirement(line, span) : parse_requirement(line, span);
+  if (dependency) found.all.push_back(std::move(*dependency));
 }
 
 }  // namespace trainargs

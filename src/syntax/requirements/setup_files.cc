@@ -1,7 +1,13 @@
 // setup.py and setup.cfg.
 #include <algorithm>
+#include <utility>
 
+#include "base/failure.h"
+#include "base/not_found.h"
 #include "base/text.h"
+#include "syntax/python/limits.h"
+#include "syntax/python/tree.h"
+#include "syntax/requirements/readers.h"
 #include "syntax/requirements/requirement.h"
 
 namespace trainargs {
@@ -17,82 +23,108 @@ bool lists_requirements(std::string_view name) {
 }
 
 /// Scripts build their lists in too many ways to follow, so each string that reads as a requirement
-/// counts, in the group of the name that it is assigned to.
-class SetupScanner {
+/// counts, in the group of the name that it is given to.
+class SetupReader {
  public:
-  explicit SetupScanner(std::string_view text) : text_(text) {}
+  struct Context {
+    std::string_view owner{};
+    bool is_conditional = false;
+    bool is_template = false;  // more is added to a string here, or filled in
+  };
 
-  Dependencies scan() {
-    while (at_ < text_.size()) {
-      const char c = text_[at_];
-      if (c == '#') {
-        at_ = std::min(text_.find('\n', at_), text_.size());
-      } else if (c == '"' || c == '\'') {
-        take_string();
-      } else if (is_word_character(c)) {
-        take_name();
-      } else {
-        if (c == '(' || c == '[' || c == '{') ++depth_;
-        if ((c == ')' || c == ']' || c == '}') && depth_ > 0) --depth_;
-        if ((c == '\n' && depth_ == 0) || (c == ',' && depth_ <= owner_depth_)) owner_.clear();
-        ++at_;
-      }
+  explicit SetupReader(const python::Tree& tree) : tree_(tree) {}
+  Dependencies take() { return std::move(found_); }
+
+  void read(python::NodeId node, Context context) {
+    using python::Kind;
+    const python::NodeId first = tree_.child(node);
+    const bool was_template = std::exchange(context.is_template, false);
+    std::size_t skipped = 0;
+    switch (tree_.kind(node)) {
+      case Kind::string: return take_string(node, context, was_template);
+      case Kind::formatted: return take_string(node, context, contains(tree_.text_of(node), "{"));
+      case Kind::assignment:
+      case Kind::annotated:
+      case Kind::augmented:
+      case Kind::keyword:
+      case Kind::pair:
+        if (!name_of(first).empty()) context.owner = name_of(first);
+        skipped = 1;
+        break;
+      case Kind::call:
+        if (adds_to_list(first)) context.owner = name_of(tree_.child(first));
+        break;
+      case Kind::function: context.owner = name_of(tree_.child(node, 1)); break;
+      case Kind::binary:
+      case Kind::joined:
+      case Kind::attribute: context.is_template = true; break;
+      case Kind::conditional: context.is_conditional = true; break;
+      case Kind::branches:
+        if (!tree_.text_of(first).starts_with("__name__")) context.is_conditional = true;
+        break;
+      default: break;
     }
-    return std::move(found_);
+    for (const python::NodeId child : tree_.children(node, skipped)) {
+      const bool is_docstring =
+          tree_.kind(node) == Kind::block && tree_.kind(child) == Kind::string;
+      if (!is_docstring) read(child, context);
+    }
   }
 
  private:
-  [[nodiscard]] std::string_view ahead() const {
-    return text_.substr(std::min(text_.find_first_not_of(" \t", at_), text_.size()));
+  [[nodiscard]] std::string_view unquoted(python::NodeId string) const {
+    const std::string_view text = tree_.text_of(string);
+    const std::size_t begin = text.find_first_not_of(text.back(), text.find(text.back()));
+    if (begin == kNone) return {};
+    return text.substr(begin, text.find_last_not_of(text.back()) + 1 - begin);
   }
 
-  void own(std::string_view name) {
-    constexpr std::size_t kLongest = 100;
-    owner_ = lower(name.substr(0, kLongest));
-    owner_depth_ = depth_;
+  /// Of `deps`, `self.deps`, `extras["rl"]` or a dict's key.
+  [[nodiscard]] std::string_view name_of(python::NodeId node) const {
+    using python::Kind;
+    if (tree_.kind(node) == Kind::attribute || tree_.kind(node) == Kind::subscript)
+      node = tree_.child(node, 1);
+    if (tree_.kind(node) == Kind::string) return unquoted(node);
+    return tree_.kind(node) == Kind::name ? tree_.text_of(node) : "";
   }
 
-  void take_name() {
-    const std::size_t begin = at_;
-    while (at_ < text_.size() && is_word_character(text_[at_])) ++at_;
-    const bool is_assigned = ahead().starts_with('=') && !ahead().starts_with("==");
-    // `deps: list[str] = [...]`
-    const bool is_annotated = depth_ == 0 && owner_.empty() && ahead().starts_with(": ");
-    if (is_assigned || is_annotated) own(text_.substr(begin, at_ - begin));
+  [[nodiscard]] bool adds_to_list(python::NodeId callee) const {
+    return tree_.kind(callee) == python::Kind::attribute &&
+           among({"append", "extend", "insert"}, name_of(callee));
   }
 
-  void take_string() {
-    const std::string triple(3, text_[at_]);
-    const std::string_view quote = text_.substr(at_, text_.substr(at_, 3) == triple ? 3 : 1);
-    const std::size_t begin = at_ += quote.size();
-    while (at_ < text_.size() && !text_.substr(at_).starts_with(quote) &&
-           (quote.size() > 1 || text_[at_] != '\n')) {
-      at_ += text_[at_] == '\\' ? 2U : 1U;
-    }
-    const std::string_view content = text_.substr(begin, at_ - begin);
-    at_ = std::min(at_ + quote.size(), text_.size());
-    if (depth_ > 0 && ahead().starts_with(':')) return own(content);  // a key of extras_require
-    std::optional<Dependency> dependency = parse_requirement(content, span_within(text_, content));
-    if (!dependency || owner_.empty()) return;
-    if (ahead().starts_with('+') || ahead().starts_with('%')) dependency->versions.reset();
-    // A bare name may as well be a keyword, or the key of a look-up.
-    if (dependency->versions == VersionRange::any() && !lists_requirements(owner_)) return;
-    if (!lists_requirements(owner_)) dependency->group = owner_;
-    dependency->is_conditional = dependency->is_conditional || ahead().starts_with("if ");
-    found_.all.push_back(std::move(*dependency));
+  void take_string(python::NodeId node, const Context& context, bool is_template) {
+    constexpr std::size_t kLongestName = 100;
+    const std::string_view content = unquoted(node);
+    std::optional<Dependency> one = parse_requirement(content, span_within(tree_.text, content));
+    if (!one || context.owner.empty()) return;
+    const std::string owner = lower(context.owner.substr(0, kLongestName));
+    // Without a version it may as well be a keyword, the key of a look-up, or prose.
+    const bool asks_for_version = one->specifier.empty()
+                                      ? one->versions != VersionRange::any()
+                                      : one->specifier.find_first_of("<>=!~@") == 0;
+    if (!asks_for_version && (!lists_requirements(owner) || one->is_misread())) return;
+    if (is_template) one->versions.reset();
+    if (!lists_requirements(owner)) one->group = owner;
+    one->is_conditional = one->is_conditional || context.is_conditional;
+    found_.all.push_back(std::move(*one));
   }
 
-  std::string_view text_;
-  std::size_t at_ = 0;
-  std::size_t depth_ = 0;
-  std::string owner_;
-  std::size_t owner_depth_ = 0;
+  const python::Tree& tree_;
   Dependencies found_;
 };
 
 }  // namespace
 
-Dependencies read_setup_script(std::string_view text) { return SetupScanner(text).scan(); }
+Dependencies read_setup_script(std::string_view text) {
+  if (text.size() > limits::kPythonBytes)
+    fail_limit("the size of a Python file", limits::kPythonBytes);
+  python::Tree tree{text};
+  const python::NodeId module = python::parse({text, span_of(0, text.size(), 0)}, tree);
+  SetupReader reader(tree);
+  reader.read(module, {});
+  return reader.take();
+}
 
 Dependencies read_setup_config(std::string_view text) {
   constexpr std::size_t kLongestKey = 100;
@@ -116,7 +148,7 @@ Dependencies read_setup_config(std::string_view text) {
     if (!is_required && section != "[options.extras_require]") continue;
     if (is_required && value.starts_with("file:")) {
       for (const std::string_view path : split(value.substr(value.find(':') + 1), ", "))
-        found.includes.emplace_back(path);
+        found.includes.push_back({std::string(path), span_within(text, path)});
     } else if (std::optional<Dependency> dependency =
                    parse_requirement(value.substr(0, value.find(" #")), span_within(text, value))) {
       if (!is_required) dependency->group = key;
