@@ -220,7 +220,9 @@ TEST_CASE("where sources disagree, each version stays possible") {
     CHECK(releases_among({kListed, other}) == "4.41, 4.45");
   }
   CHECK(releases_among({kListed, {"setup.sh", "pip install 'transformers>4'"}}) == "4.45");
-  CHECK(releases_among({kListed, {"setup.sh", "pip install -U transformers"}}) == "any");
+  CHECK(releases_among({kListed, {"setup.sh", "pip install -U 'transformers<4.48'"}}) ==
+        "4.45 to 4.47");
+  CHECK(releases_among({{"Dockerfile.jetson", "RUN pip install transformers==4.41.0"}}) == "any");
   CHECK(releases_among({{"Dockerfile", "RUN pip install transformers==4.41.0"},
                         {"Dockerfile.cpu", "RUN pip install transformers"}}) == "any");
 }

@@ -109,6 +109,16 @@ std::vector<Pin> deciding_installs(ClaimList claims) {
   });
 }
 
+/// An upgrade goes back to an older version only if it must.
+Pin installed_over(const Pin& there, const Claim& install) {
+  Pin pin = install.pin;
+  if (!install.asked.upgrades || !install.asked.versions || contradict(there, pin)) return pin;
+  for (const Release version : install.pin.versions) {
+    if (version < there.versions.first()) pin.versions = pin.versions - ReleaseSet::of(version);
+  }
+  return pin;
+}
+
 bool names_version(const std::optional<Pin>& pin) { return pin && !pin->is_bare; }
 
 std::string written(const Dependency& asked) {
@@ -214,7 +224,7 @@ Pins weigh(const Claims& claims, const Pins& outer) {
     std::optional<Pin>& pin = pins[library];
     for (const Claim& claim : all) {
       if (claim.rank >= PinRank::installed && names_version(pin) && !leaves_alone(claim, *pin))
-        pin = either(*pin, claim.pin);
+        pin = either(*pin, installed_over(*pin, claim));
     }
   }
   return pins;

@@ -17,7 +17,7 @@ enum class PinRank : std::uint8_t {
   alternative,  // a file for another platform or purpose
   extra,        // a group that only adds to what is required
   installed,    // by a Dockerfile, or a script that sets the project up
-  aside,        // by a script for one job, which says nothing of the others
+  aside,        // by one for a single job or machine, which says nothing of the others
   unrelated,
 };
 

@@ -27,11 +27,18 @@ bool is_general_word(std::string_view word) {
                                       word);
 }
 
-PinRank rank_by_words(std::string_view name, PinRank general, PinRank particular) {
+/// `Dockerfile.gpu` is the project's image, while `Dockerfile.jetson` is for some of its users.
+bool is_of_usual_image(std::string_view word) {
+  return is_general_word(word) || all_digits(word) || word.starts_with("cuda") ||
+         among({"dockerfile", "containerfile", "gpu", "cpu", "dev", "prod"}, word);
+}
+
+PinRank rank_by_words(std::string_view name, PinRank general, PinRank particular,
+                      bool (*is_general)(std::string_view) = is_general_word) {
   const std::string small = lower(name);
   const std::vector<std::string_view> words = split(small, kWordBreaks);
   if (std::ranges::any_of(words, is_of_other_work)) return PinRank::unrelated;
-  return std::ranges::all_of(words, is_general_word) ? general : particular;
+  return std::ranges::all_of(words, is_general) ? general : particular;
 }
 
 }  // namespace
@@ -54,7 +61,8 @@ PinRank rank_of_file(std::string_view name, DependencyFile kind) {
     case DependencyFile::toml_lock:
     case DependencyFile::pipfile_lock:
     case DependencyFile::conda_lock: return rank_by_words(stem, locked, locked);
-    case DependencyFile::dockerfile: return rank_by_words(name, installed, installed);
+    case DependencyFile::dockerfile:
+      return rank_by_words(name, installed, aside, is_of_usual_image);
     case DependencyFile::shell_script:
       return rank_by_words(stem, installed, speaks_of_setup(stem) ? installed : aside);
     case DependencyFile::pyproject:
