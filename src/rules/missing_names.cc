@@ -41,7 +41,9 @@ Consequence consequence_in_parser(const Parser& parser, bool matters) {
 Finding& report_missing(const VersionedKey& key, Rule rule, bool matters, std::string_view message,
                         Findings& findings) {
   const auto [what, words] = consequence_of(key.subject, key.entry.key, matters);
-  const ReleaseSet lacking = all_versions(key.library) - key.having - key.taking_any;
+  // `**kwargs` spares a version, but does not make it one that has the key.
+  const ReleaseSet lacking =
+      all_versions(key.library) - key.having - (key.taking_any & key.possible);
   return findings.add(what.on(key.library, lacking, key.possible).doubted(key.doubt), rule,
                       key.entry.key, key.entry.key_span, concat(message, words));
 }

@@ -41,9 +41,10 @@ class Subject : public Reading {
   }
 
   [[nodiscard]] const Sources& sources() const { return sources_; }
-  [[nodiscard]] const Judging& judging() const { return judging_; }
   [[nodiscard]] const Stack& stack() const { return judging_.stack; }
   [[nodiscard]] bool release_is_guess() const { return judging_.release_is_guess; }
+  /// Without a target, a name that is too new shows a stale pin rather than a wrong name.
+  [[nodiscard]] bool may_fix_backwards() const { return judging_.has_target; }
   /// The subclass that the config is for; null if none is known or likely.
   [[nodiscard]] const Recognized* recognized() const { return recognized_; }
   /// Nothing unless `accelerate launch` starts the run.

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/text.h"
 #include "rules/grader.h"
 #include "rules/placeholders.h"
 
@@ -60,45 +59,6 @@ bool changes_shared_key(const Finding& finding, const Config* config) {
          });
 }
 
-using python::AttributeRead;
-using python::Guard;
-
-/// "line 7", or "cell 2, line 7".
-std::string line_of(const Source& source, const Span& span) {
-  const Position at = Locator(source).locate(span.begin);
-  return concat(at.cell ? concat("cell ", std::to_string(at.cell->number), ", ") : "", "line ",
-                std::to_string(at.line));
-}
-
-/// Renames the reads of a field with it, or else names them and withholds the fix.
-void follow_reads(const Code& code, const Source& source, Diagnostic& finding) {
-  const bool only_renames = finding.fix.size() == 1 && finding.fix[0].kind == Edit::Kind::rename;
-  const std::string new_name(only_renames ? finding.fix[0].replacement.text() : "");
-  constexpr std::size_t kMostNamed = 5;
-  std::vector<std::string> named;
-  const auto name = [&](const AttributeRead& read) {
-    if (named.size() < kMostNamed) named.push_back(line_of(source, read.span));
-  };
-  bool breaks_a_read = false;
-  for (const AttributeRead& read : code.reads) {
-    if (read.name == new_name) finding.fix_is_safe = false;  // it would get another value
-    if (read.name != finding.key) continue;
-    if (only_renames && read.guard != Guard::deliberate) {
-      finding.fix[0].places.push_back({read.span, {}});
-      continue;
-    }
-    name(read);
-    breaks_a_read = breaks_a_read || read.guard != Guard::deliberate;
-  }
-  for (const AttributeRead& read : code.possible_reads) {
-    if (read.name == finding.key) name(read);
-  }
-  if (named.empty()) return;
-  finding.with_more_help(concat("`.", finding.key, "` is read in ", join(named, " and ")));
-  finding.fix_is_safe = false;
-  if (breaks_a_read) finding.fix.clear();
-}
-
 }  // namespace
 
 Diagnostic weigh(Finding finding, const Circumstances& around) {
@@ -126,10 +86,6 @@ Diagnostic weigh(Finding finding, const Circumstances& around) {
   for (const std::string& doubt : doubts) {
     if (!doubt.empty()) graded.with_more_help(doubt);
   }
-  const Code* code = around.config ? around.config->code.get() : nullptr;
-  if (code && code->use == Code::Use::arguments &&
-      (finding.prediction.rests_on(RunLink::parser) || graded.rule == Rule::deprecated_key))
-    follow_reads(*code, around.sources->front(), graded);
   return graded;
 }
 

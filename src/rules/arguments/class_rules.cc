@@ -49,10 +49,8 @@ struct ClassArgument {
 void offer_rename(const ClassArgument& a, std::string_view name, Finding& finding) {
   if (!a.takes(name) || a.subject.config().root.find(name) || a.entry.value.is_null()) return;
   // A field of Transformers may have been there all along, with another meaning.
-  const bool all_take_it = find_field(name)
-                               ? (a.having & a.versions).empty()
-                               : (a.versions - versions_declaring(a.layer, name)).empty();
-  offer_rename(a.subject, a.entry, name, finding, all_take_it);
+  const bool may_mean_another = find_field(name) && !(a.having & a.versions).empty();
+  offer_rename(a.subject, a.entry, name, finding, !may_mean_another);
 }
 
 void removed_key(const ClassArgument& a, Findings& findings) {
@@ -77,7 +75,7 @@ void too_new_key(const ClassArgument& a, Findings& findings) {
   for (const ClassDeprecation& deprecation : a.layer.deprecations) {
     if (deprecation.successor != a.entry.key || !a.takes(deprecation.field)) continue;
     finding.with_help(concat("it was called `", deprecation.field, "` before"));
-    offer_rename(a, deprecation.field, finding);
+    if (a.subject.may_fix_backwards()) offer_rename(a, deprecation.field, finding);
   }
 }
 

@@ -29,7 +29,6 @@ void offer_successor(const Subject& subject, const Entry& entry, const Deprecati
                      Finding& finding) {
   const std::string_view successor = name_of(deprecation.successor);
   const Entry* taken = subject.written(deprecation.successor);
-  const bool certain = !subject.release_is_guess();
   finding.with_help(concat("`", successor, "` replaced it; `trainargs migrate` converts the file"));
   if (deprecation.step == StepKind::rename) {
     finding.with_help(concat("it is now called `", successor, "`"));
@@ -42,15 +41,15 @@ void offer_successor(const Subject& subject, const Entry& entry, const Deprecati
   } else if (deprecation.step == StepKind::on_off && entry.value == Value(true)) {
     finding.with_help(concat("set `", successor, "` to \"", deprecation.value, "\""));
     if (!taken) {
-      offer_rename(subject, entry, successor, finding, certain);
-      finding.with_fix(replace_value(entry.value, deprecation.value), certain);
+      offer_rename(subject, entry, successor, finding);
+      finding.with_fix(replace_value(entry.value, deprecation.value));
     }
   } else if (deprecation.step == StepKind::warmup) {
     finding.with_help("`warmup_steps` takes a ratio below 1 in its place");
     // Only below 1 does it mean the same, and a ratio of 1 is hardly ever meant.
     const bool is_below_one = entry.value.number().value_or(1) < 1;
     if (!taken && (is_below_one || (subject.config().code && entry.value.unknown())))
-      offer_rename(subject, entry, successor, finding, certain && is_below_one);
+      offer_rename(subject, entry, successor, finding, is_below_one);
   }
 }
 
@@ -94,7 +93,7 @@ void old_key(const Subject& subject, const Entry& entry, const Deprecation& depr
                               era_of(deprecation.field, release).flag == FlagKind::on_off;
   if (finding.fix.empty() && is_needless && !may_hold_flags) {
     // Scripts read some of these arguments themselves, and logs would move.
-    finding.with_fix(remove_entry(entry), idle && !subject.release_is_guess());
+    finding.with_fix(remove_entry(entry), idle);
   }
 }
 
@@ -105,9 +104,9 @@ void too_new_key(const Subject& subject, const Entry& entry, Field field, Findin
   for (const Deprecation& deprecation : kDeprecations) {
     if (deprecation.successor != field || !has(subject.release(), deprecation.field)) continue;
     finding.with_help(concat("this release has `", name_of(deprecation.field), "` for it"));
-    if (deprecation.step == StepKind::rename && !subject.written(deprecation.field)) {
-      offer_rename(subject, entry, name_of(deprecation.field), finding,
-                   !subject.release_is_guess());
+    if (deprecation.step == StepKind::rename && !subject.written(deprecation.field) &&
+        subject.may_fix_backwards()) {
+      offer_rename(subject, entry, name_of(deprecation.field), finding);
     }
     break;
   }

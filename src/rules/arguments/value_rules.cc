@@ -56,8 +56,10 @@ void report_choice(const Argument& a, std::string_view word, Findings& findings)
     if (substitute.field != a.field || substitute.value != word ||
         !among(choices, substitute.becomes))
       continue;
-    finding.with_help(concat(finding.help, "; the nearest here is \"", substitute.becomes, "\""))
-        .with_fix(replace_value(a.value, substitute.becomes), substitute.caveat.empty());
+    finding.with_help(concat(finding.help, "; the nearest here is \"", substitute.becomes, "\""));
+    const bool is_too_new = !elsewhere.empty() && a.subject.release() < elsewhere.first();
+    if (!is_too_new || a.subject.may_fix_backwards())
+      finding.with_fix(replace_value(a.value, substitute.becomes), substitute.caveat.empty());
   }
 }
 

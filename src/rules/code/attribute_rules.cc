@@ -19,7 +19,7 @@ void check_attributes(const Subject& subject, Findings& findings) {
     // An attribute that is assigned, or read under a guard, may be the code's own.
     if (deprecation.step == StepKind::rename) {
       finding.with_fix(rename_key(entry, name_of(deprecation.successor)),
-                       finding.prediction.effect == Effect::crash && !subject.release_is_guess());
+                       finding.prediction.effect == Effect::crash);
     }
   }
 }

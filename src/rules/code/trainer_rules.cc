@@ -17,7 +17,6 @@ struct Call {
   const TrainerInfo& trainer;
   ReleaseSet versions;  // that the run may meet, and that have the trainer
   bool is_stated;       // a pin or the target names them
-  Release latest;       // that the run may meet, with or without the trainer
 
   [[nodiscard]] Prediction crash_unless(ReleaseSet taking) const {
     return Versions(trainer.library, versions, is_stated).unless(taking);
@@ -40,24 +39,11 @@ ReleaseSet versions_taking_its_args(const Call& call) {
   return taking;
 }
 
-/// If not, and nothing names the version, the call is in use on an older one.
-bool needs_only_renames(const Call& call) {
-  return versions_taking_its_args(call).contains(call.latest) &&
-         std::ranges::all_of(call.config.entries(), [&](const Entry& entry) {
-           const TrainerKeyword* known = find_keyword(call.trainer, entry.key);
-           return !known || !known->successor.empty() ||
-                  versions_taking(call.trainer, entry.key).contains(call.latest);
-         });
-}
-
 void offer_rename(const Call& call, const Entry& entry, std::string_view name, Finding& finding) {
   const TrainerKeyword* other = find_keyword(call.trainer, name);
   if (!other || !other->versions.contains(call.versions.last()) || call.config.root.find(name))
     return;
-  const ReleaseSet ran = call.is_stated || !needs_only_renames(call)
-                             ? call.versions & versions_taking(call.trainer, entry.key)
-                             : ReleaseSet();
-  offer_rename(call.subject, entry, name, finding, (ran - other->versions).empty());
+  offer_rename(call.subject, entry, name, finding);
 }
 
 /// The field of the trainer's config that stands for the keyword in the newest version.
@@ -113,9 +99,9 @@ void check_keyword(const Call& call, const Entry& entry, Findings& findings) {
     Finding& finding = report_too_new(key, "", findings);
     const auto old =
         std::ranges::find(call.trainer.keywords, entry.key, &TrainerKeyword::successor);
-    if (old != call.trainer.keywords.end())
-      offer_rename(call, entry, old->name,
-                   finding.with_help(concat("it was called `", old->name, "` before")));
+    if (old == call.trainer.keywords.end()) return;
+    finding.with_help(concat("it was called `", old->name, "` before"));
+    if (call.subject.may_fix_backwards()) offer_rename(call, entry, old->name, finding);
   } else if (known->deprecated.contains(call.versions.last())) {
     advise(call, entry, known,
            findings.add(kAdvice.of_name().on(key.library, known->deprecated, call.versions),
@@ -157,13 +143,8 @@ void check_trainer(const Subject& subject, Findings& findings) {
     if (era.versions.contains(possible.last())) home = era.home;
   }
   check_import(*config.code, versions, at_top, home, findings);
-  const Call call{subject,
-                  config,
-                  *config.code,
-                  trainer,
-                  possible & trainer.versions,
-                  versions.are_stated,
-                  possible.last()};
+  const Call call{
+      subject, config, *config.code, trainer, possible & trainer.versions, versions.are_stated};
   if (call.versions.empty()) return;
   for (const Entry& entry : config.entries()) {
     if (!subject.is_own_key(entry.key)) check_keyword(call, entry, findings);
