@@ -45,6 +45,8 @@ void Comparer::add(Run run) {
 
 bool Comparer::differs(const Setting& setting) const {
   const std::size_t runs = is_snapshot_.size();
+  if (top_key(setting.key) == kLaunchConfigKey)  // which no snapshot records
+    return setting.varies(static_cast<std::size_t>(std::ranges::count(is_snapshot_, false)));
   if (!setting.varies(runs) || differs_only_by_all_trackers(setting, is_snapshot_)) return false;
   return runs != pair_.size() || !(leaves_to_class(pair_[0], pair_[1], setting.key) ||
                                    leaves_to_class(pair_[1], pair_[0], setting.key));

@@ -50,6 +50,10 @@ bool is_hidden(const Entry& entry, const Value& output_dir) {
 
 /// Only the FSDP settings of another program's config are carried. The rest stand as written.
 void add_uncarried(const Config& config, Mapping& out) {
+  if (const LinkedFile* launch = config.linked(Link::launch_config))
+    flatten(kLaunchConfigKey, Value(launch->root), out);
+  if (const LinkedFile* deepspeed = config.linked(Link::launcher_deepspeed_config))
+    flatten(dotted(kLaunchConfigKey, "deepspeed"), Value(deepspeed->root), out);
   if (!framework_of(config.dialect)) return;
   for (const Entry& entry : config.entries()) {
     const bool is_fsdp = among({"fsdp", "fsdp_config", "fsdp_version"}, entry.key) ||

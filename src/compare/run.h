@@ -17,6 +17,9 @@ struct CompareOptions {
   bool all = false;  // machine state and time stamps are settings too
 };
 
+/// The settings of the launch config that a command names stand below this key.
+inline constexpr std::string_view kLaunchConfigKey = "(launch config)";
+
 struct Run {
   Mapping settings;  // flat, with dotted keys; of two with one key, the later counts
   bool is_snapshot = false;

@@ -114,9 +114,13 @@ TEST_CASE("the keys of other programs' configs are compared as they stand") {
     box.write(concat("launch", n, ".yaml"),
               concat("compute_environment: LOCAL_MACHINE\ndistributed_type: MULTI_GPU\n",
                      "num_processes: ", n, "\n"));
+    box.write(concat(n, ".sh"),
+              concat("accelerate launch --config_file launch", n,
+                     ".yaml t.py --eval_strategy no --lr_scheduler_type cosine\n"));
     box.write(concat("ds", n, ".json"), concat(R"({"zero_optimization": {"stage": )", n, "}}"));
   }
   CHECK(differences(box, "launch2.yaml launch3.yaml") == json(R"({"num_processes": [2, 3]})"));
+  CHECK(differences(box, "2.sh 3.sh") == json(R"x({"(launch config).num_processes": [2, 3]})x"));
   CHECK(differences(box, "ds2.json ds3.json") ==
         json(R"({"deepspeed.zero_optimization.stage": [2, 3]})"));
 }
