@@ -3,79 +3,50 @@
 #include "secrets/secret_scan.h"
 
 #include <algorithm>
-#include <array>
 #include <cstdint>
-#include <optional>
+#include <map>
 
 #include "base/not_found.h"
 #include "base/text.h"
+#include "secrets/expression_parts.h"
+#include "secrets/name_links.h"
+#include "secrets/quoted_text.h"
 
 namespace trainargs {
 namespace {
 
-constexpr std::size_t kLookBack = 200;  // keeps the scan of one long line linear
-
-std::string_view text_before(std::string_view text, std::size_t at) {
-  return text.substr(0, at).substr(at - std::min(at, kLookBack));
-}
-
-bool in_name(char c) { return is_word_character(c) || c == '-'; }
-
-/// Unlike a word or an expression, it has digits, or capitals amid small letters.
-bool looks_drawn(std::string_view value, std::size_t shortest) {
-  if (value.size() < shortest || value.find_first_of(" ()[]{}<>$") != kNone) return false;
-  const bool mixed = std::ranges::any_of(value.substr(1), is_upper) && upper(value) != value;
-  return std::ranges::any_of(value, is_letter) && (mixed || std::ranges::any_of(value, is_digit));
-}
-
-bool is_path(std::string_view value) {
-  return value.starts_with("~/") || value.starts_with("./") || value.starts_with("../") ||
-         (value.starts_with('/') && std::ranges::none_of(value, is_upper));
-}
-
-/// The variable of "$NAME" or "${NAME...}"; else empty.
+/// The variable of "$NAME", "${NAME...}" or "${oc.env:NAME...}"; else empty.
 std::string_view variable_in(std::string_view value) {
-  if (!value.starts_with('$')) return {};
-  value.remove_prefix(value.starts_with("${") ? 2 : 1);
-  return {value.begin(), std::ranges::find_if_not(value, is_word_character)};
+  for (const std::string_view start : {"${oc.env:", "${", "$"}) {
+    if (!value.starts_with(start)) continue;
+    value.remove_prefix(start.size());
+    return {value.begin(), std::ranges::find_if_not(value, is_word_character)};
+  }
+  return {};
 }
 
-/// Finds the words of which every telling name has one, in any case and in a single pass. Each
-/// letter of each word has a bit, which is set while the text so far ends in the word up to there.
-class TellingWords {
- public:
-  constexpr TellingWords() {
-    std::uint64_t bit = 1;
-    for (const std::string_view word : {"token", "key", "secret", "password", "login", "bearer"}) {
-      starts_ |= bit;
-      for (const char letter : word) {
-        places_.at(static_cast<std::size_t>(letter)) |= bit;
-        places_.at(static_cast<std::size_t>(letter) - ('a' - 'A')) |= bit;
-        bit <<= 1U;
-      }
-      ends_ |= bit >> 1U;
-    }
-  }
+/// Outside a Python file: `os.getenv(`, `args.token` or `given or`.
+bool starts_like_code(std::string_view text) {
+  const auto in_path = [](char c) { return is_word_character(c) || c == '.'; };
+  const std::string_view path(text.begin(), std::ranges::find_if_not(text, in_path));
+  const std::string_view rest = text.substr(path.size());
+  if (path.empty()) return rest.starts_with('(');
+  if (looks_random(path)) return false;
+  return rest.starts_with('(') || rest.starts_with('[') || rest.starts_with(" or ") ||
+         rest.starts_with(" if ") || secrecy_of(path) != Secrecy::none ||
+         (path.size() == 1 && (rest.starts_with('"') || rest.starts_with('\'')));
+}
 
-  /// The last letter of the first of them; else the end of the text.
-  [[nodiscard]] std::size_t find(std::string_view text, std::size_t at) const {
-#pragma GCC unroll 4
-    for (std::uint64_t matched = 0; at < text.size(); ++at) {
-      matched = ((matched << 1U) | starts_) & places_[static_cast<unsigned char>(text[at])];
-      if ((matched & ends_) != 0) break;
-    }
-    return at;
-  }
-
- private:
-  std::array<std::uint64_t, 256> places_{};
-  std::uint64_t starts_ = 0;
-  std::uint64_t ends_ = 0;
-};
+/// Cut short, so that the scan of one long line is linear.
+std::string_view rest_of_command(std::string_view text) {
+  constexpr std::size_t kLongest = 400;
+  return text.substr(0, std::min(text.substr(0, kLongest).find_first_of(";&\n"), kLongest));
+}
 
 class Scanner {
  public:
-  explicit Scanner(std::string_view text) : text_(text) {}
+  Scanner(std::string_view text, std::vector<Passage> passages)
+      : text_(text), passages_(std::move(passages)) {}
 
   std::vector<Sighting> scan() {
     constexpr int kLongestChain = 4;  // A=x; B=$A; --hub_token $B
@@ -89,203 +60,236 @@ class Scanner {
   }
 
  private:
-  enum class Link : std::uint8_t { none, blank, comma, equals, colon };
+  /// A name that may be given a secret, and where it stands.
+  struct Name {
+    std::string_view key;
+    TextRange range;
+    Secrecy secrecy;
+    std::string_view text{};  // up to the end of its string or comment
+    bool is_code = false;
+    bool in_prose = false;  // where ordinary words follow a secret's name
+  };
 
-  void skip_to_telling_name() {
-    static constexpr TellingWords kTelling;
-    std::size_t begin = kTelling.find(text_, at_);
-    while (begin < text_.size() && begin > at_ && in_name(text_[begin - 1])) --begin;
-    at_ = begin;
-  }
+  /// How plainly a text is the name's value.
+  enum class Claim : std::uint8_t { weak, likely, plain };
 
   void scan_names() {
     for (at_ = 0; at_ < text_.size();) {
-      if (carriers_.empty()) skip_to_telling_name();
-      const std::size_t begin = at_;
-      while (at_ < text_.size() && in_name(text_[at_])) ++at_;
-      const std::string_view name = text_.substr(begin, at_ - begin);
-      if (name.empty()) {
+      std::size_t begin = carriers_.empty() ? find_telling_word(text_, at_) : at_;
+      if (begin == text_.size()) return;
+      while (begin > at_ && is_name_character(text_[begin - 1])) --begin;
+      for (at_ = begin; at_ < text_.size() && is_name_character(text_[at_]);) ++at_;
+      if (at_ == begin) {
         ++at_;
-      } else if (is_secret_key(name.substr(name.starts_with("--") ? 2 : 0)) ||
-                 carriers_.contains(name)) {
-        take_named(name, begin);
-      } else if (name == "login" || name == "Bearer") {
-        take_announced(name);
+        continue;
+      }
+      const std::string_view word = text_.substr(begin, at_ - begin);
+      const std::string_view key = word.substr(word.starts_with("--") ? 2 : 0);
+      const auto carrier = carriers_.find(word);
+      const Secrecy secrecy = carrier == carriers_.end() ? secrecy_of(key) : carrier->second;
+      if (among({"login", "notebook_login", "Bearer", "save_token"}, word)) {
+        take_announced(placed({key, {begin, at_}, Secrecy::always}));
+      } else if (secrecy != Secrecy::none) {
+        take_named(placed({key, {begin, at_}, secrecy}));
       }
     }
   }
 
-  bool take(std::string_view literal) {
-    const bool stands_here = text_.substr(at_).starts_with(literal);
-    if (stands_here) at_ += literal.size();
-    return stands_here;
+  [[nodiscard]] Name placed(Name name) const {
+    const auto passage = std::ranges::upper_bound(passages_, name.range.begin, {},
+                                                  [](const Passage& p) { return p.range.end; });
+    const bool is_outside = passage == passages_.end() || passage->range.begin > name.range.begin;
+    // A string that is nothing but the name is a key or a flag of the code.
+    name.is_code = is_outside || (passage->range.begin == name.range.begin &&
+                                  passage->range.end == name.range.end && passage->is_prose);
+    name.text = name.is_code ? text_ : text_.substr(0, std::max(passage->range.end, at_));
+    const std::string_view line = line_before(text_, name.range.begin);
+    name.in_prose = !name.is_code && (passage->is_prose || trim(line).starts_with('#') ||
+                                      contains(line, " # ") || contains(line, "echo "));
+    return name;
   }
 
-  bool skip(std::string_view characters) {
-    const std::size_t before = at_;
-    at_ = std::min(text_.find_first_not_of(characters, at_), text_.size());
-    return at_ > before;
-  }
-
-  [[nodiscard]] std::size_t end_of_word() const {
-    return std::min(text_.find_first_of(" \t\r\n", at_), text_.size());
-  }
-
-  /// Passes what stands between a name and its value.
-  Link take_link(bool is_flag, bool in_braces) {
-    if (in_braces) return take(":-") || take(":=") || take("=") ? Link::equals : Link::none;
-    const bool quoted = skip("\\\"'");
-    if (take("=")) return Link::equals;
-    if (is_flag) {
-      const bool is_listed = quoted && take(",");
-      while (skip(" \t") || take("\\\n") || take("\\\r\n")) {
-      }
-      return is_listed ? Link::comma : Link::blank;
+  void take_named(const Name& name) {
+    const NameLink link = link_after(name.text, name.range, name.is_code);
+    if (link.kind == NameLink::Kind::none) return take_neighbour(name);
+    const std::string_view rest = name.text.substr(link.value);
+    const bool is_quoted =
+        rest.starts_with('"') || rest.starts_with('\'') || rest.starts_with("\\\"");
+    if (link.kind == NameLink::Kind::expression || is_quoted ||
+        (link.kind != NameLink::Kind::blank && starts_like_code(rest))) {
+      take_expression(name, link.value);
+    } else {
+      take_word(name, link);
     }
-    skip(" \t");
-    if (take("= ")) return Link::colon;
-    if (!take(":")) return Link::none;
-    // YAML's tags, anchors and block headers come first, and the value may be on the next line.
-    for (skip(" \t"); at_ < text_.size() && contains("!&|>", text_.substr(at_, 1)); skip(" \t")) {
-      at_ = end_of_word();
-    }
-    if (skip("\r\n") && !skip(" \t")) return Link::none;
-    return Link::colon;
   }
 
-  /// Where the quote is closed, or else where the line ends.
-  [[nodiscard]] std::size_t end_of_quoted(std::string_view quote) const {
-    std::size_t end = at_;
-    for (; end < text_.size() && text_[end] != '\n' && text_[end] != '\r'; ++end) {
-      const std::string_view pair = text_.substr(end, 2);
-      if (quote == "\"" ? among({"\\\"", "\\\\"}, pair) : quote == "'" && pair == "''") {
-        ++end;
-      } else if (text_.substr(end).starts_with(quote)) {
-        break;
+  /// `setenv HF_TOKEN KEY`, `Authorization: token KEY`.
+  void take_neighbour(const Name& name) {
+    const std::string_view rest = name.text.substr(at_);
+    if (name.is_code || name.secrecy == Secrecy::if_random || !rest.starts_with(' ')) return;
+    add_if_random(name, {rest.begin() + 1,
+                         std::find_if_not(rest.begin() + 1, rest.end(), is_name_character)});
+  }
+
+  void take_expression(const Name& name, std::size_t at) {
+    const ExpressionParts parts = parts_of_expression(name.text, at, name.is_code);
+    for (const TextRange result : parts.results) {
+      // In `read -p "Password: " answer`, the quote closes a string.
+      if (contains(" ,)", text_.substr(result.begin, 1))) {
+        add_random_words(name, in(result));
+      } else {
+        weigh(name, result, contains(in(result), " ") ? Claim::likely : Claim::plain);
       }
     }
-    return end;
-  }
-
-  struct Written {
-    Sighting place;
-    bool quoted = false;
-  };
-
-  std::optional<Written> take_value() {
-    for (const std::string_view quote : {"\"", "'", "\\\""}) {
-      if (!take(quote)) continue;
-      const Written value{{at_, end_of_quoted(quote)}, true};
-      at_ = value.place.end;
-      return value;
+    for (const TextRange argument : parts.arguments) {
+      if (!contains(in(argument), "://")) add_random_words(name, in(argument));
     }
-    Sighting place{at_, end_of_word()};
-    const std::string_view word = place.in(text_);
-    const bool starts_something_else =
-        word.size() <= kLookBack &&
-        (word.ends_with(':') || word.starts_with("--") || word == "-" || word.starts_with('#') ||
-         word.starts_with('{') || word.starts_with('['));
-    if (starts_something_else) return std::nullopt;
-    at_ = place.end;
-    if (!word.starts_with('$') && !word.starts_with('<'))
-      place.end = place.begin + (word.find_last_not_of(",;)]}\"'\\") + 1);
-    return Written{place};
+    for (const std::string_view variable : parts.variables) {
+      add_if_random(name, variable);  // pasted without its quotes
+      // The variable's name may have other uses, as a keyword or in another function.
+      if (name.secrecy != Secrecy::if_random && !among({"None", "True", "False"}, variable)) {
+        carry(variable, name.secrecy == Secrecy::always ? Secrecy::if_drawn : Secrecy::if_random);
+      }
+    }
   }
 
-  /// In a comment or a message, a secret's name is followed by ordinary words.
-  [[nodiscard]] bool is_in_prose(std::size_t at) const {
-    std::string_view before = text_before(text_, at);
-    before.remove_prefix(before.rfind('\n') + 1);
-    return trim(before).starts_with('#') || contains(before, " # ") || contains(before, "echo ");
+  /// A value without quotes, in a config or a command.
+  void take_word(const Name& name, const NameLink& link) {
+    const char before = name.range.begin == 0 ? ' ' : text_[name.range.begin - 1];
+    const bool in_list = contains("?&;", std::string_view(&before, 1));  // a=1&b=2
+    std::string_view word = name.text.substr(link.value);
+    if (word.empty() || contains("#{[<", word.substr(0, 1)) || word.starts_with("--")) return;
+    if (word.starts_with('$') || word.starts_with('`')) return take_expansion(name, word);
+    word = word.substr(0, word.find_first_of(in_list ? " \t\r\n&;\"'" : " \t\r\n"));
+    at_ = link.value + word.size();
+    if (word.ends_with(':')) return;  // the next key
+    word = word.substr(0, word.find("\\n"));
+    word = word.substr(0, word.find_last_not_of(",;)]}\"'`\\") + 1);
+    weigh(name, {link.value, link.value + word.size()}, claim_of_word(name, link.kind, word));
   }
 
-  /// `add_argument("--hub_token", type=str)`, where no value follows the flag.
-  [[nodiscard]] bool is_declaration(std::size_t flag) const {
-    const std::string_view before = text_before(text_, flag);
-    const std::string_view callee = before.substr(0, before.find_last_of("()["));
-    return before.substr(callee.size()).starts_with('(') &&
-           (callee.ends_with("add_argument") || lower(callee).ends_with("option"));
+  [[nodiscard]] Claim claim_of_word(const Name& name, NameLink::Kind link,
+                                    std::string_view word) const {
+    constexpr std::size_t kLookAhead = 80;
+    const std::string_view ahead = name.text.substr(at_, kLookAhead);
+    const std::string_view next = trim(ahead.substr(0, ahead.find('\n')));
+    const bool is_assigned = link == NameLink::Kind::equals && upper(name.key) == name.key;
+    const bool sentence_goes_on =
+        !next.empty() && is_letter(next[0]) && !is_assigned && std::ranges::all_of(word, is_letter);
+    const bool is_keyword_argument = link == NameLink::Kind::equals && !is_assigned &&
+                                     contains(",)", text_.substr(end_of(word), 1)) &&
+                                     end_of(word) < text_.size();
+    if (sentence_goes_on || is_keyword_argument) return Claim::weak;
+    const bool is_flag = text_.substr(name.range.begin).starts_with("--");
+    const bool in_command = !name.in_prose || next.starts_with("--");
+    return (is_assigned || is_flag) && in_command ? Claim::plain : Claim::likely;
   }
 
-  bool skip_to_default() {
-    constexpr std::string_view kDefault = "default=";
-    const std::string_view rest = text_.substr(at_, kLookBack);
-    const std::size_t found = rest.substr(0, rest.find(')')).find(kDefault);
-    if (found != kNone) at_ += found + kDefault.size();
-    return found != kNone;
+  void weigh(const Name& name, TextRange range, Claim claim) {
+    const std::string_view value = in(range);
+    if (!name.is_code && (value.starts_with('$') || value.starts_with('`')))
+      return take_expansion(name, value);
+    if (name.secrecy == Secrecy::if_random) return add_if_random(name, value);
+    if (value.starts_with("--") || value.starts_with('<') || is_placeholder(value)) return;
+    constexpr std::size_t kShortest = 6;  // "0" and "dev" are for servers that ask for none
+    const bool is_plainly_set = name.secrecy == Secrecy::always && claim == Claim::plain &&
+                                value.size() >= kShortest && !contains(value, "$");
+    const bool certain = is_plainly_set || looks_drawn(value);
+    const bool is_text_token = name.secrecy == Secrecy::if_drawn && (name.is_code || name.in_prose);
+    if (certain || (claim != Claim::weak && !is_text_token))
+      found_.push_back({range.begin, range.end, name.key, certain});
   }
 
-  void take_named(std::string_view name, std::size_t begin) {
-    constexpr std::size_t kShortestDrawn = 8;
+  /// A variable's default is found when the scan comes to the variable's name.
+  void take_expansion(const Name& name, std::string_view value) {
+    carry(variable_in(value), name.secrecy);
+    value = rest_of_command(value);
+    if (value.starts_with("${")) {  // ${PREFIX}KEY, ${NAME-KEY}
+      value = value.substr(0, value.find(' '));
+      const std::size_t after_name = std::min(value.find_first_of("}-"), value.size() - 1);
+      add_random_words(name, value.substr(after_name + 1));
+    } else if (value.starts_with("$'")) {
+      add_random_words(name, value.substr(0, value.find(' ')));
+    } else if (value.starts_with("$(") || value.starts_with('`')) {  // $(cat file || echo KEY)
+      value = value.substr(0, value.find_first_of(")`", 1));
+      add_random_words(name, value.substr(std::min(value.find("echo "), value.size())));
+    }
+  }
+
+  /// `wandb login --relogin KEY`, `login("KEY")`, `Authorization: Bearer KEY`.
+  void take_announced(Name name) {
+    constexpr std::size_t kShortest = 12;
+    std::string_view rest = name.text.substr(at_);
+    if (rest.starts_with('(')) return take_expression(name, name.range.begin);
+    if (name.is_code) return;
+    const std::string_view line = line_before(text_, name.range.begin);
+    if (const std::size_t echo = line.rfind("echo "); echo != kNone && contains(line, "| "))
+      add_random_words(name, line.substr(echo));
+    if (rest.starts_with(" -")) add_random_words(name, rest_of_command(rest));
+    if (!rest.starts_with(' ')) return;
+    if (rest.starts_with(" --relogin")) rest.remove_prefix(rest.find('n') + 1);
+    rest.remove_prefix(std::min(rest.find_first_not_of(" \"'"), rest.size()));
+    if (rest.starts_with('$')) return carry(variable_in(rest), Secrecy::if_drawn);
+    const auto in_key = [](char c) { return is_name_character(c) || contains(".+/=~", {&c, 1}); };
+    const std::string_view key(rest.begin(), std::ranges::find_if_not(rest, in_key));
+    const bool is_key = std::ranges::all_of(key, is_name_character)
+                            ? key.size() >= kShortest && looks_drawn(key)
+                            : name.key == "Bearer" && looks_random(key);
+    if (is_key && !key.starts_with('-')) add(name, key);
+  }
+
+  void carry(std::string_view variable, Secrecy secrecy) {
     constexpr std::size_t kMostCarriers = 64;
-    const bool is_flag = name.starts_with("--");
-    const Link link = take_link(is_flag, text_.substr(0, begin).ends_with("${"));
-    const bool declares = link == Link::comma && is_declaration(begin);
-    if (link == Link::none || (declares && !skip_to_default())) return;
-    std::optional<Written> written = take_value();
-    if (!written || (declares && !written->quoted)) return;
-    Sighting& place = written->place;
-    const std::string_view value = place.in(text_);
-    if (const std::string_view variable = variable_in(value); !variable.empty()) {
-      if (carriers_.size() < kMostCarriers && !is_secret_key(variable)) carriers_.emplace(variable);
-      // What follows the variable may be its default.
-      if (value.starts_with("${")) at_ = place.begin;
-      return;
-    }
-    if (value.starts_with('$') || value.starts_with('`') || value.starts_with('<') ||
-        is_placeholder(value) || is_path(value)) {
-      return;
-    }
-    place.key = name.substr(is_flag ? 2 : 0);
-    // In a list of words, what has no quotes may be a variable of the code.
-    const bool is_assigned = link == Link::blank || (link == Link::equals && upper(name) == name);
-    const bool is_plainly_set = (is_assigned || written->quoted) && lower(place.key) != "token" &&
-                                value.find_first_of(" $") == kNone && !is_in_prose(begin);
-    place.certain = is_plainly_set || looks_drawn(value, kShortestDrawn);
-    found_.push_back(place);
+    if (!variable.empty() && carriers_.size() < kMostCarriers && secrecy_of(variable) < secrecy)
+      carriers_.emplace(variable, secrecy);
   }
 
-  /// `wandb login --relogin KEY`, `Authorization: Bearer KEY`.
-  void take_announced(std::string_view word) {
-    constexpr std::size_t kShortestDrawn = 12;
-    if (!skip(" \t")) return;
-    if (take("--relogin")) skip(" \t");
-    const std::size_t resume = at_;
-    const std::optional<Written> written = take_value();
-    const std::string_view value = written ? written->place.in(text_) : "";
-    if (std::ranges::all_of(value, in_name) && looks_drawn(value, kShortestDrawn) &&
-        !is_placeholder(value)) {
-      found_.push_back({written->place.begin, written->place.end, word});
-    } else if (value.size() <= kLookBack) {
-      at_ = resume;
+  void add_if_random(const Name& name, std::string_view value) {
+    if (looks_random(value)) add(name, value);
+  }
+
+  /// But no file names and hosts, which often have a hash in them.
+  void add_random_words(const Name& name, std::string_view text) {
+    for (const std::string_view word : split(text, " \t\r\n\"'${}()")) {
+      if (!contains(word, ".")) add_if_random(name, word);
     }
+  }
+
+  void add(const Name& name, std::string_view value) {
+    if (!is_placeholder(value))
+      found_.push_back({end_of(value) - value.size(), end_of(value), name.key});
+  }
+
+  [[nodiscard]] std::string_view in(TextRange range) const {
+    return text_.substr(range.begin, range.end - range.begin);
+  }
+  [[nodiscard]] std::size_t end_of(std::string_view part) const {
+    return static_cast<std::size_t>(part.data() - text_.data()) + part.size();
   }
 
   std::string_view text_;
+  std::vector<Passage> passages_;
   std::size_t at_ = 0;
-  NameSet carriers_;  // variables whose value goes to a secret's name
+  std::map<std::string_view, Secrecy> carriers_;  // variables whose value goes to a secret's name
   std::vector<Sighting> found_;
 };
 
 /// The key or flag that a value follows.
 std::string_view name_before(std::string_view text, std::size_t at) {
-  std::string_view before = text_before(text, at);
+  std::string_view before = line_before(text, at);
   before = before.substr(0, before.find_last_not_of(" \t\"':=") + 1);
   if (before.ends_with(": str")) before = before.substr(0, before.rfind(':'));  // an annotation
-  const std::string_view name(std::find_if_not(before.rbegin(), before.rend(), in_name).base(),
-                              before.end());
+  const std::string_view name(
+      std::find_if_not(before.rbegin(), before.rend(), is_name_character).base(), before.end());
   return name.substr(name.starts_with("--") ? 2 : 0);
 }
 
-}  // namespace
-
-std::vector<Sighting> find_secrets(std::string_view text) {
-  std::vector<Sighting> all = Scanner(text).scan();
+std::vector<Sighting> find_in(std::string_view text, std::vector<Passage> passages) {
+  std::vector<Sighting> all = Scanner(text, std::move(passages)).scan();
   for (Sighting& seen : find_secrets_by_look(text)) {
     seen.key = name_before(text, seen.begin);
     all.push_back(seen);
   }
-  if (all.empty()) return all;
   std::ranges::stable_sort(all, {}, &Sighting::begin);
   std::vector<Sighting> apart;
   for (const Sighting& seen : all) {
@@ -297,6 +301,16 @@ std::vector<Sighting> find_secrets(std::string_view text) {
     }
   }
   return apart;
+}
+
+}  // namespace
+
+std::vector<Sighting> find_secrets(std::string_view text) {
+  return find_in(text, {{{0, text.size()}}});
+}
+
+std::vector<Sighting> find_secrets(const Source& source) {
+  return find_in(source.text, passages_of(source));
 }
 
 }  // namespace trainargs

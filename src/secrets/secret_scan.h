@@ -1,17 +1,15 @@
-// What a secret looks like, and where one stands in raw text of any syntax.
+// Where secrets stand in raw text.
 #pragma once
 
 #include <cstddef>
 #include <string_view>
 #include <vector>
 
+#include "base/source.h"
+#include "secrets/secret_names.h"
+#include "secrets/secret_values.h"
+
 namespace trainargs {
-
-/// `hub_token`, `WANDB_API_KEY`, `wandb-api-key`; not `pad_token`.
-[[nodiscard]] bool is_secret_key(std::string_view key);
-
-/// Text that stands for a secret and is none: `$HF_TOKEN`, `<token>`, `YOUR_TOKEN`, `xxx`.
-[[nodiscard]] bool is_placeholder(std::string_view text);
 
 struct Sighting {
   std::size_t begin = 0;
@@ -24,11 +22,14 @@ struct Sighting {
   }
 };
 
-/// Tokens with a telltale prefix, and passwords in URLs. Cheap enough for all output.
+/// Providers' keys, private keys, and the secret parts of URLs. Cheap enough for all output.
 [[nodiscard]] std::vector<Sighting> find_secrets_by_look(std::string_view text);
 
-/// Those, and what follows a secret's name: `key: x`, `"key": "x"`, `KEY=x`, `--key x`,
-/// `${KEY:-x}`, and `K=x` where `--key $K` stands. In the order of the text; none overlap.
+/// Those, and the literals that a secret's name is given: `key: x`, `KEY=x`, `--key x`,
+/// `${KEY:-x}`, `key = y or "x"`, `getenv("KEY", "x")`, and `K=x` where `--key $K` stands. In the
+/// order of the text; none overlap.
 [[nodiscard]] std::vector<Sighting> find_secrets(std::string_view text);
+/// In Python code, a word without quotes is a variable and no secret.
+[[nodiscard]] std::vector<Sighting> find_secrets(const Source& source);
 
 }  // namespace trainargs

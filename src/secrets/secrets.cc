@@ -1,23 +1,26 @@
 #include "secrets/secrets.h"
 
 #include <algorithm>
-#include <cstring>
+#include <iterator>
 #include <span>
 #include <utility>
 #include <vector>
 
+#include "base/json_text.h"
 #include "base/not_found.h"
 #include "base/system/system.h"
 #include "base/text.h"
 #include "base/utf8.h"
 #include "rules/grader.h"
+#include "secrets/secret_tables.h"
 
 namespace trainargs {
 namespace {
 
 constexpr std::size_t kMostReported = 1000;
+constexpr std::size_t kMostTracked = 64;
 
-std::size_t search(std::string_view text, std::string_view part, std::size_t from = 0) {
+std::size_t find_part(std::string_view text, std::string_view part, std::size_t from = 0) {
   if (from + part.size() > text.size()) return kNone;
   const std::size_t hit = os::find_linearly(text.substr(from), part);
   return hit == kNone ? kNone : from + hit;
@@ -25,8 +28,7 @@ std::size_t search(std::string_view text, std::string_view part, std::size_t fro
 
 void track(Secrets& secrets, std::string_view value) {
   constexpr std::size_t kShortest = 8;
-  constexpr std::size_t kMost = 64;
-  if (value.size() >= kShortest && secrets.values.size() < kMost &&
+  if (value.size() >= kShortest && secrets.values.size() < kMostTracked &&
       std::ranges::find(secrets.values, value) == secrets.values.end()) {
     secrets.values.emplace_back(value);
   }
@@ -41,17 +43,51 @@ std::string_view tagged_text(const Unknown& unknown) {
   return names_variable ? std::string_view() : text;
 }
 
-/// Such as "steps": no token is so short, and a name needs more than letters to give a value.
+/// Such as "steps": no key is so short, and a name needs more than letters to give a value.
 bool is_short_word(std::string_view text) {
-  constexpr std::size_t kLongest = 20;
-  return text.size() <= kLongest &&
-         std::ranges::all_of(text, [](char c) { return is_word_character(c); });
+  return text.size() < secret_tables::kShortestKey && std::ranges::all_of(text, is_word_character);
 }
 
-/// Spares the search for most keys: a token is longer, and a URL's password ends in an `@`.
+/// Spares the search for most keys: a provider's key is longer, and a URL has a colon.
 bool may_have_secret_look(const Key& key) {
-  constexpr std::size_t kShortestToken = 27;
-  return !key.field() && (key.size() >= kShortestToken || key.find('@') != kNone);
+  return !key.field() && (key.size() >= secret_tables::kShortestKey || key.find(':') != kNone);
+}
+
+/// A shorter number is a count or a switch.
+bool may_be_passcode(const Value& value) {
+  constexpr std::int64_t kSmallest = 10000;
+  return value.big_integer() || (value.integer() && *value.integer() >= kSmallest);
+}
+
+/// A tracker's log has `hub_token: {value: x}`, and a job's spec `{name: HF_TOKEN, value: x}`.
+Secrecy secrecy_of_member(const Mapping& mapping, const Entry& member, Secrecy of_mapping) {
+  if (member.key != "value") return secrecy_of(member.key);
+  const Entry* name = find_entry(mapping, "name");
+  return name ? secrecy_of(name->value.text()) : of_mapping;
+}
+
+/// The secrets that a value's text is or holds.
+std::vector<std::string> secrets_in(const Value& value, Secrecy secrecy) {
+  if (may_be_passcode(value))
+    return secrecy == Secrecy::always ? std::vector{json_line(value)} : std::vector<std::string>();
+  const Unknown* unknown = value.unknown();
+  const std::string_view text = unknown ? unknown->label : value.text();
+  if (text.empty() || (secrecy == Secrecy::none && is_short_word(text))) return {};
+  const bool is_named = secrecy >= Secrecy::if_drawn;
+  const std::string_view whole = trim(unknown ? tagged_text(*unknown) : text);
+  const bool is_secret = is_named || (secrecy == Secrecy::if_random && looks_random(whole));
+  std::vector<std::string> found;
+  if (is_secret && !is_placeholder(whole)) found.emplace_back(whole);
+  // The default of a variable or an expression is a secret only under a secret's name.
+  const bool has_default = is_named && (unknown ? whole.empty() : text.starts_with("${"));
+  const std::string named = has_default ? concat("password=", text) : std::string();
+  const std::string_view scanned = has_default ? named : text;
+  for (const Sighting& seen : find_secrets(scanned)) {
+    // A bare word in an expression is a variable.
+    const bool is_variable = has_default && scanned.substr(0, seen.begin) == "password=";
+    if (seen.certain && !is_variable) found.emplace_back(seen.in(scanned));
+  }
+  return found;
 }
 
 struct Withheld {
@@ -61,22 +97,32 @@ struct Withheld {
 
 class Withholder {
  public:
-  explicit Withholder(Secrets& secrets) : secrets_(secrets) {}
+  explicit Withholder(Source& source) : source_(source) {}
 
   void withhold_originals(Value& root) {
-    visit(root, false, [this](Value& value, bool named) { judge(value, named); });
+    visit(root, Secrecy::none, [this](Value& value, Secrecy secrecy) {
+      const std::vector<std::string> found = secrets_in(value, secrecy);
+      for (const std::string& secret : found) track(source_.secrets, secret);
+      if (!found.empty()) {
+        withhold(value, found);
+      } else if (secrecy >= Secrecy::if_drawn && !value.text().empty()) {
+        value = Value(Unknown{Unknown::Kind::placeholder, "placeholder"}).at(value.span());
+      }
+    });
   }
 
   /// A secret without a telltale look may have been copied to a key with an innocent name.
   void withhold_copies(Value& root) {
-    if (secrets_.values.empty()) return;
-    visit(root, false, [this](Value& value, bool /*named*/) {
-      const std::string_view text = value.text();
-      if (std::ranges::any_of(secrets_.values, [&](const std::string& secret) {
-            return search(text, secret) != kNone;
-          })) {
-        withhold(value);
-      }
+    if (source_.secrets.values.empty()) return;
+    visit(root, Secrecy::none, [this](Value& value, Secrecy /*secrecy*/) {
+      const Unknown* unknown = value.unknown();
+      if (unknown && unknown->kind >= Unknown::Kind::secret) return;
+      const std::string_view text = unknown ? unknown->label : value.text();
+      std::vector<std::string> found;
+      std::ranges::copy_if(
+          source_.secrets.values, std::back_inserter(found),
+          [&](const std::string& secret) { return find_part(text, secret) != kNone; });
+      if (!found.empty()) withhold(value, found);
     });
   }
 
@@ -84,44 +130,25 @@ class Withholder {
 
  private:
   template <typename Action>
-  void visit(Value& value, bool under_secret_key, const Action& action) {
+  void visit(Value& value, Secrecy secrecy, const Action& action) {
     if (Mapping* mapping = value.mapping()) {
       mask_keys(*mapping);
       for (Entry& entry : *mapping) {
-        if (entry.value.is_plain()) continue;
+        if (entry.value.is_plain() && !may_be_passcode(entry.value)) continue;
         path_.push_back(entry.key);
-        // A tracker's log has `hub_token: {value: ...}`.
-        visit(entry.value, is_secret_key(entry.key) || (under_secret_key && entry.key == "value"),
-              action);
+        visit(entry.value, secrecy_of_member(*mapping, entry, secrecy), action);
         path_.pop_back();
       }
     } else if (List* list = value.list()) {
-      for (Value& item : *list) visit(item, under_secret_key, action);
+      Secrecy of_flag = Secrecy::none;  // ["--hub_token", x]
+      for (Value& item : *list) {
+        const bool is_flag = item.text().starts_with("--");
+        const Secrecy of_next = is_flag ? secrecy_of(item.text()) : Secrecy::none;
+        visit(item, is_flag ? secrecy : std::max(secrecy, of_flag), action);
+        of_flag = of_next;
+      }
     } else {
-      action(value, under_secret_key);
-    }
-  }
-
-  void judge(Value& value, bool under_secret_key) {
-    const std::string_view text = value.unknown() ? value.unknown()->label : value.text();
-    if (text.empty() || (!under_secret_key && is_short_word(text))) return;
-    bool holds_secret = false;
-    // A variable's default is a secret only under a secret's name.
-    const std::string named = under_secret_key ? concat("password=", text) : std::string();
-    const std::string_view scanned = under_secret_key && text.starts_with("${") ? named : text;
-    for (const Sighting& seen : find_secrets(scanned)) {
-      if (seen.certain) track(secrets_, seen.in(scanned));
-      holds_secret = holds_secret || seen.certain;
-    }
-    const std::string_view whole = value.unknown() ? tagged_text(*value.unknown()) : text;
-    if (under_secret_key && !is_placeholder(whole)) {
-      track(secrets_, trim(whole));
-      holds_secret = true;
-    }
-    if (holds_secret) {
-      withhold(value);
-    } else if (value.string() && (under_secret_key || !find_secrets_by_look(text).empty())) {
-      value = Value(Unknown{Unknown::Kind::placeholder, "placeholder"}).at(value.span());
+      action(value, secrecy);
     }
   }
 
@@ -135,9 +162,39 @@ class Withholder {
     if (changed) merge_duplicates(mapping);
   }
 
-  void withhold(Value& value) {
+  /// Notes where the secret is written: all of the value if escapes or line breaks change it.
+  void note_place(const Span& span, std::string_view secret) {
+    if (!span.known || span.end > source_.text.size() || span.begin >= span.end) return;
+    const std::string_view written =
+        std::string_view(source_.text).substr(span.begin, span.end - span.begin);
+    const auto note = [&](std::size_t begin, std::size_t end) {
+      source_.secrets.places.push_back(span_of(span.begin + begin, span.begin + end, span.source));
+    };
+    const std::size_t open = written.find_first_of("\"'");
+    const std::size_t close = written.find_last_of("\"'");
+    const bool is_code = source_.syntax == Syntax::python;
+    if (const std::size_t at = find_part(written, secret); at != kNone) {
+      note(at, at + secret.size());
+    } else if (open < close && (is_code || (open == 0 && close + 1 == written.size()))) {
+      note(open + 1, close);
+    } else if (!is_code) {
+      note(0, written.size());
+    } else {  // a variable, which got it elsewhere
+      for (const std::string_view quote : {"'", "\""}) {
+        const std::size_t literal = find_part(source_.text, concat(quote, secret, quote));
+        if (literal != kNone)
+          source_.secrets.places.push_back(span_of(literal + 1, literal + 1 + secret.size(), 0));
+      }
+    }
+  }
+
+  void withhold(Value& value, const std::vector<std::string>& secrets) {
     constexpr std::size_t kLongestKey = 100;
-    if (value.span().known) secrets_.places.push_back(value.span());
+    if (secrets.size() > kMostTracked) {
+      source_.secrets.places.push_back(value.span());
+    } else {
+      for (const std::string& secret : secrets) note_place(value.span(), secret);
+    }
     if (withheld_.size() < kMostReported) {
       std::string key;
       for (const std::string_view part : path_) key = dotted(key, shortened(part, kLongestKey));
@@ -146,7 +203,7 @@ class Withholder {
     value = Value(Unknown{Unknown::Kind::secret, "withheld"}).at(value.span());
   }
 
-  Secrets& secrets_;
+  Source& source_;
   std::vector<std::string_view> path_;
   std::vector<Withheld> withheld_;
 };
@@ -159,12 +216,13 @@ bool overlaps(const std::vector<Withheld>& reported, const Span& span) {
 
 /// The secrets of the text that its tree did not show. One that is written twice counts once.
 void add_sightings(Source& source, std::uint8_t index, std::vector<Withheld>& reported) {
-  for (const Sighting& seen : find_secrets(source.text)) {
+  for (const Sighting& seen : find_secrets(source)) {
     if (!seen.certain || reported.size() >= kMostReported) continue;
     const std::string_view value = seen.in(source.text);
     const Span span = span_of(seen.begin, seen.end, index);
-    if (std::ranges::count(source.secrets.values, value) > 0 || overlaps(reported, span)) continue;
+    const bool is_known = std::ranges::count(source.secrets.values, value) > 0;
     track(source.secrets, value);
+    if (is_known || overlaps(reported, span)) continue;
     reported.push_back({with_underscores(masked(seen.key)), span});
   }
 }
@@ -172,7 +230,7 @@ void add_sightings(Source& source, std::uint8_t index, std::vector<Withheld>& re
 }  // namespace
 
 void record_secrets(Value& root, Source& source, std::uint8_t index, Diagnostics& findings) {
-  Withholder withholder(source.secrets);
+  Withholder withholder(source);
   withholder.withhold_originals(root);
   std::vector<Withheld> reported = withholder.withheld();
   const std::size_t originals = reported.size();
@@ -191,8 +249,8 @@ void record_secrets(Value& root, Source& source, std::uint8_t index, Diagnostics
 }
 
 void withhold_secrets(Value& root, const Secrets& known) {
-  Secrets secrets{known.values};
-  Withholder withholder(secrets);
+  Source textless{.path = {}, .secrets = {known.values}};
+  Withholder withholder(textless);
   withholder.withhold_originals(root);
   withholder.withhold_copies(root);
 }
@@ -204,8 +262,8 @@ void star_out(std::string& text, std::size_t begin, std::size_t end) {
 }
 
 void star_out(std::string& text, std::string_view secret) {
-  for (std::size_t at = search(text, secret); at != kNone;
-       at = search(text, secret, at + secret.size())) {
+  for (std::size_t at = find_part(text, secret); at != kNone;
+       at = find_part(text, secret, at + secret.size())) {
     star_out(text, at, at + secret.size());
   }
 }
@@ -217,14 +275,16 @@ std::string masked(std::string_view text) {
 }
 
 std::string masked(const Source& source) {
-  std::string out = masked(source.text);
-  for (const std::string& secret : source.secrets.values) star_out(out, secret);
-  for (const Span& place : source.secrets.places) {
-    const std::size_t end = std::min<std::size_t>(place.end, out.size());
-    if (place.begin >= end) continue;
-    const std::size_t quote = contains("\"'", source.text.substr(place.begin, 1)) ? 1 : 0;
-    star_out(out, place.begin + quote, end - quote);
+  std::string out = source.text;
+  for (const Sighting& seen : find_secrets(source)) star_out(out, seen.begin, seen.end);
+  const std::string_view text = source.text;
+  for (const std::string_view secret : source.secrets.values) {
+    for (std::size_t at = find_part(text, secret); at != kNone;
+         at = find_part(text, secret, at + secret.size())) {
+      star_out(out, at, at + secret.size());
+    }
   }
+  for (const Span& place : source.secrets.places) star_out(out, place.begin, place.end);
   return out;
 }
 

@@ -43,5 +43,19 @@ TEST_CASE("a patch holds no secret, and applies wherever the secret's line is") 
   }
 }
 
+TEST_CASE("a patch applies on a line that names a secret but holds none") {
+  for (const std::string_view token :
+       {"os.environ['HF_TOKEN']", "args.token", "os.getenv('HF_TOKEN', '')", "'<your token>'"}) {
+    const auto code = [&](std::string_view key) {
+      return concat("import os\nfrom transformers import TrainingArguments\n",
+                    "TrainingArguments('o', ", key, "='epoch', hub_token=", token, ")\n");
+    };
+    const Sandbox box;
+    box.write("a.py", code("evaluation_strategy"));
+    const Outcome run = box.shell("trainargs check --to 4.57 --diff | git apply");
+    CHECK_MESSAGE(box.read("a.py") == code("eval_strategy"), run.out, run.err);
+  }
+}
+
 }  // namespace
 }  // namespace trainargs
