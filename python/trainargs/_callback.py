@@ -94,26 +94,10 @@ def _new_checkpoints(args: Any, state: Any) -> list[str]:
     ]
 
 
-def _fields_with_own_defaults(cls: type) -> list[str]:
-    """Those that a class of the user's declares: the program cannot know their defaults."""
-    import dataclasses
-
-    if _classes.is_importable(f"{cls.__module__}.{cls.__name__}"):
-        return []
-    packages = _classes.packages_behind(cls)
-    if "transformers" not in packages:
-        return []
-    stock = cls.__mro__[packages.index("transformers")]
-    inherited = dataclasses.fields(stock)
-    # A field that is not declared again is the very object of the base class.
-    return [each.name for each in dataclasses.fields(cls) if each.init and each not in inherited]
-
-
 def _convert(args: Any, checkpoint: str) -> Answer:
     stack = _classes.running_stack(_classes.packages_behind(type(args)))
     # --force, since a second run into the same folder replaces the rest of the checkpoint too.
     words = ["--force", *flags("from", stack or None)]
-    words += flags("keep", _fields_with_own_defaults(type(args)))
     pickled = os.path.join(checkpoint, PICKLE_NAME)
     if os.path.exists(pickled) or not os.path.isdir(checkpoint):
         return run("migrate", *words, pickled, timeout=_MOST_SECONDS)
@@ -139,10 +123,9 @@ def _reason_to_keep(
     lost = [
         change["key"]
         for change in report["changes"]
-        if change["action"] == "unsupported"
-        or (change["action"] == "secret" and not change["key"].endswith("token"))
+        if change["action"] == "secret" and not change["key"].endswith("token")
     ]
-    lost += [each.key or "a value" for each in findings if each.rule == "unsupported-value"]
+    lost += [each["key"] for each in report.get("lost", [])]
     if not lost:
         files = [os.path.join(checkpoint, name) for name in (PICKLE_NAME, JSON_NAME)]
         answer = run("diff", *files, timeout=_MOST_SECONDS)

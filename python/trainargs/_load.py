@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable
 from typing import Any, TypeVar, overload
 
@@ -72,7 +73,9 @@ def load(
 
     The class is the file's own if it is of Transformers, TRL or sentence-transformers, and must
     otherwise be given as `cls`. `drop` leaves settings out, and any other keyword overrides the
-    setting of its name. Raises `Error`, which says what to choose, if the run cannot be carried.
+    setting of its name. What a script had attached to the arguments is attached again.
+
+    Raises `Error`, which says what to choose, if the run cannot be carried.
     """
     import transformers  # noqa: F401  (its version is the target)
 
@@ -98,8 +101,18 @@ def load(
     arguments = dict(migration.arguments)
     foreign = [name for name in _not_taken(chosen, arguments) if name not in overrides]
     attributes = {name: arguments.pop(name) for name in foreign}
-    findings = [each for each in migration.findings if each.rule not in _SETTLED_HERE]
-    if lost := [name for name in foreign if name not in kept]:
+    attached = json.loads(migration.report.get("attached_json", "{}"))
+    findings = [
+        each
+        for each in migration.findings
+        if each.rule not in _SETTLED_HERE
+        and not (each.rule == "unsupported-value" and each.key in attached)
+    ]
+    # Only the file's own class tells that what it does not take was attached to it.
+    if cls is not None and cls.__name__ == (report["class"] or "").rpartition(".")[2]:
+        attached.update(attributes)
+    attached.update({name: attributes[name] for name in foreign if name in kept})
+    if lost := [name for name in foreign if name not in attached]:
         message = f"{chosen.__name__} does not take {', '.join(lost)}"
         if cls is None:
             raise _error(
@@ -109,8 +122,9 @@ def load(
         findings.append(Finding("extra-keys", "warning", message, advice, path=file))
     wanting = [each.key for each in migration.findings if each.rule == "needs-object"]
     loaded = _construct(chosen, arguments, wanting, migration)
-    for name in set(foreign) & set(kept):
-        setattr(loaded, name, attributes[name])
+    if attached:
+        # As unpickling does it, so that a name in the file calls no setter.
+        vars(loaded).update(attached)
     warn_of(findings)
     return loaded
 

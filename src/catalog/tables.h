@@ -156,7 +156,6 @@ extern const Names kCommonWords;    // fields whose names stand in all sorts of 
 extern const Names kArgumentsKeys;  // under which a larger config keeps Trainer arguments
 extern const Names kTelltaleFlags;
 extern const Names kHandWrittenLoopFlags;  // of scripts that borrow the Trainer's names
-extern const Names kOftenOverridden;
 extern const Names kRecipeKeys;
 extern const Names kLayerClasses;
 

@@ -3,29 +3,34 @@
 #include "migrate/migration.h"
 #include "model/runs/links.h"
 #include "model/runs/load.h"
-#include "project/configs/detect.h"
 
 namespace trainargs {
 namespace {
 
+/// A script's own flags are shown as `migrate` writes them, not as the numbers that they look like.
+Value as_stored(const Config& config, const Migration& migration) {
+  Value settings = config.root;
+  if (!config.command) return settings;
+  for (Entry& entry : *settings.mapping()) {
+    const Value* written = migration.output.find(entry.key);
+    if (written && !entry.key.field() && !holds_unknown(entry.value)) entry.value = *written;
+  }
+  return settings;
+}
+
 void add_shown_run(const Config& config, const Input& input, const CompareOptions& wanted,
                    ShownFile& shown) {
-  MigrateOptions options{.from = wanted.from, .to = wanted.to, .best_effort = true};
-  // What a script attached was set too, though the class would not take it back.
-  if (config.is_snapshot && config.class_name.starts_with("transformers.")) {
-    for (const Entry& entry : config.entries()) {
-      if (!entry.key.field() && !is_machine_state(entry.key, config))
-        options.keep.emplace(entry.key);
-    }
-  }
+  const MigrateOptions options{.from = wanted.from, .to = wanted.to, .best_effort = true};
   Migration migration = migrate(config, input.sources, options);
   if (migration.failed()) return shown.findings.append(migration.findings);
   const bool is_written = config.syntax != Syntax::pickle && !config.is_snapshot;
-  const bool as_stored = wanted.all || (is_written && wanted.to.empty());
-  shown.runs.push_back({config.class_name,
-                        config.is_snapshot ? migration.source_releases : ReleaseSet(),
-                        config.command && input.configs.size() > 1 ? config.command->script : "",
-                        as_stored ? config.root : migration.output, RunSize::of(config)});
+  const bool shows_input = wanted.all || (is_written && wanted.to.empty());
+  // What a script attached was set too, though the class would not take it back.
+  for (const Entry& entry : migration.origin.attached) migration.output.mapping()->push_back(entry);
+  shown.runs.push_back(
+      {config.class_name, config.is_snapshot ? migration.source_releases : ReleaseSet(),
+       config.command && input.configs.size() > 1 ? config.command->script : "",
+       shows_input ? as_stored(config, migration) : migration.output, RunSize::of(config)});
 }
 
 ShownFile show(FileSystem& files, Input input, const CompareOptions& options) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "migrate/draft.h"
+#include "migrate/values/own_types.h"
 
 namespace trainargs {
 
@@ -27,8 +28,9 @@ CarriedRun carry(const Config& config, const Stack& to, const Stack& from, Carry
     std::ranges::stable_sort(draft.besides_fields, {},
                              [](const auto& setting) { return setting.first; });
   }
+  const bool may_be_of_flags = config.command || (config.origin && !config.origin->of_snapshot);
   for (const auto& [key, value] : draft.besides_fields)
-    settings.push_back({std::string(key), *value});
+    settings.push_back({std::string(key), may_be_of_flags ? as_compared(*value) : *value});
   merge_duplicates(settings);
   if (extras.keys) {
     for (const Entry& entry : *migration.output.mapping()) run.minimal_keys.emplace(entry.key);

@@ -12,6 +12,10 @@ bool Draft::drops(std::string_view key) const {
   return std::ranges::find(options.drop, key) != options.drop.end();
 }
 
+bool Draft::is_overridden(std::string_view key) const {
+  return drops(key) || find_entry(options.set, key);
+}
+
 Span Draft::span(Field field) const {
   return slots[field].input && !slots[field].fixed ? slots[field].input->value.span()
                                                    : wanted[field]->span();

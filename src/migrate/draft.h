@@ -79,6 +79,8 @@ struct Draft {
   [[nodiscard]] bool needs_converting() const { return is_moving() || is_assumed(); }
   [[nodiscard]] bool keeps(std::string_view key) const;
   [[nodiscard]] bool drops(std::string_view key) const;
+  /// Whether `--set` or `--drop` has decided on the key.
+  [[nodiscard]] bool is_overridden(std::string_view key) const;
   [[nodiscard]] Span span(Field field) const;
   [[nodiscard]] std::string target_name() const;
 
@@ -105,7 +107,7 @@ struct Draft {
                     std::string_view help);
 };
 
-/// Runs all stages but the last two.
+/// Runs the stages up to `assemble`.
 void draft_output(Draft& draft);
 
 // The stages, in their order:
@@ -114,21 +116,21 @@ void choose_class(Draft& draft);
 void take_in(Draft& draft);
 void apply_overrides(Draft& draft);
 void carry_subclass(Draft& draft);
+void take_new_defaults(Draft& draft);
 void inline_deepspeed(Draft& draft);
 void carry_fsdp(Draft& draft);
 void apply_steps(Draft& draft);
 void align_deepspeed_batch_size(Draft& draft);
 void fit_to_target(Draft& draft);
 void apply_nested_settings(Draft& draft);
+void compensate_for_trainer(Draft& draft);
 void select_keys(Draft& draft);
 void assemble(Draft& draft);
 void validate(Draft& draft, const Sources& sources);
 void report_trainer_changes(Draft& draft);
+void list_losses(Draft& draft);
 
 /// For a key that is no field of the class: writes it after the fields, or reports why not.
 void take_own_key(Draft& draft, const Entry& entry);
-
-/// The value without what JSON cannot hold, each omission reported; null if nothing is left.
-[[nodiscard]] const Value* expressible(Draft& draft, const Entry& entry);
 
 }  // namespace trainargs

@@ -4,6 +4,7 @@
 #include "base/json_text.h"
 #include "base/text.h"
 #include "migrate/draft.h"
+#include "migrate/new_defaults.h"
 #include "project/configs/spelling.h"
 
 namespace trainargs {
@@ -195,26 +196,6 @@ void retire(Draft& draft, Field field) {
           deprecation ? deprecation->help
                       : concat("it arrives in ", name_of(info(field).releases.first())),
           affects_model);
-}
-
-void name_changed_defaults(Draft& draft) {
-  std::vector<std::string> changed;
-  for (const Field field : fields_of(draft.target)) {
-    const Value& before = *default_settings(draft.source)[field];
-    const Value& after = draft.target_default(field);
-    if (draft.wanted[field] != &after || is_given(draft, field) || !has(draft.source, field) ||
-        before == after || (!before.truthy() && !after.truthy()) || field == Field::output_dir ||
-        field == Field::include_num_input_tokens_seen || field == Field::evaluation_strategy) {
-      continue;
-    }
-    changed.push_back(concat("`", name_of(field), "` from ", brief(before), " to ", brief(after)));
-  }
-  if (changed.empty()) return;
-  draft.findings
-      .note(Rule::changed_default, {}, {},
-            concat("defaults differ between ", name_of(draft.source), " and ",
-                   name_of(draft.target), ": ", join(changed, ", ")))
-      .with_help("name the source with `--from` to have its defaults written out");
 }
 
 }  // namespace

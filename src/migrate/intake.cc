@@ -3,6 +3,7 @@
 #include "base/json_text.h"
 #include "base/text.h"
 #include "migrate/draft.h"
+#include "migrate/values/unknown_values.h"
 #include "model/classes/recognize.h"
 #include "model/reading.h"
 #include "project/configs/detect.h"
@@ -49,19 +50,14 @@ void take_field(Draft& draft, Field field, const Entry& entry) {
     slot.action = Action::secret;
     return;
   }
-  if (field == Field::local_rank && draft.is_snapshot() && !draft.keeps(entry.key)) {
+  if ((field == Field::local_rank && draft.is_snapshot() && !draft.keeps(entry.key)) ||
+      is_automatic_logging_dir(entry)) {
     slot.action = Action::runtime;
     return;
   }
   if (is_unknown(*value) && (era_of(field, draft.target).types & kStringType) == 0) {
     slot.action = Action::unsupported;
-    if (draft.drops(entry.key) || find_entry(draft.options.set, entry.key)) return;
-    draft.findings
-        .warning(Rule::unknown_value, entry.key, value->span(),
-                 concat("`", entry.key, "` is left out: ", brief(*value),
-                        " is filled in only when the job runs"))
-        .with_help(concat("give it with `--set ", entry.key, "=VALUE`"));
-    return;
+    return report_unknown_value(draft, entry.key, value->span(), brief(*value));
   }
   slot.stated = !draft.is_snapshot() && draft.options.extent != Extent::minimal;
   draft.take(field, *value, draft.is_assumed() ? draft.target : draft.source, draft.is_snapshot());

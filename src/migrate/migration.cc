@@ -6,6 +6,8 @@
 #include "base/text.h"
 #include "migrate/devices/devices.h"
 #include "migrate/draft.h"
+#include "migrate/values/attached.h"
+#include "migrate/values/expansion_defaults.h"
 
 namespace trainargs {
 namespace {
@@ -21,13 +23,6 @@ void write_whole(Draft& draft) {
                      concat("this ", draft.config.class_name,
                             " is not Trainer arguments, and has no schema or release: ",
                             "it is written whole, less machine state and secrets"));
-}
-
-/// Text may name a host or a time, and an origin file holds neither.
-bool has_text(const Value& value) {
-  if (value.list()) return std::ranges::any_of(*value.list(), has_text);
-  if (value.mapping()) return std::ranges::any_of(*value.mapping(), has_text, &Entry::value);
-  return value.string() != nullptr;
 }
 
 /// Adds the libraries that have nothing to do with the class, if they were given by name.
@@ -53,7 +48,7 @@ void describe_devices(const Draft& draft) {
     result.origin.devices = draft.options.devices ? draft.options.devices : result.machine.devices;
 }
 
-void describe_origin(const Draft& draft) {
+void describe_origin(Draft& draft) {
   Migration& result = draft.result;
   Origin& origin = result.origin;
   const Config& config = draft.config;
@@ -63,15 +58,19 @@ void describe_origin(const Draft& draft) {
   origin.target = draft.targets;
   origin.source_libraries = result.source_libraries;
   origin.target_libraries = result.target_libraries;
-  std::erase_if(origin.left_out, [](const Entry& entry) { return has_text(entry.value); });
+  // The file was edited for another release, and so is no snapshot any more.
+  if (!config.origin || config.is_snapshot) return;
+  for (const Entry& entry : config.origin->attached) {
+    if (!config.root.find(entry.key)) attach(draft, entry, entry.value);
+  }
 }
 
 }  // namespace
 
 std::string_view name_of(Action action) {
-  constexpr std::array<std::string_view, 9> kNames{"kept",    "renamed",     "converted",
-                                                   "default", "derived",     "runtime",
-                                                   "secret",  "unsupported", "added"};
+  constexpr std::array<std::string_view, 10> kNames{
+      "kept",    "renamed", "converted", "attached",    "default",
+      "derived", "runtime", "secret",    "unsupported", "added"};
   return kNames.at(static_cast<std::size_t>(action));
 }
 
@@ -81,9 +80,9 @@ void draft_output(Draft& draft) {
   if (!draft.has_release()) return write_whole(draft);
   if (draft.config.is_snapshot) draft.result.machine = machine_of(draft.config);
   for (const auto stage :
-       {choose_releases, choose_class, take_in, apply_overrides, carry_subclass, inline_deepspeed,
-        carry_fsdp, apply_steps, align_deepspeed_batch_size, fit_to_target, apply_nested_settings,
-        move_to_devices, select_keys, assemble}) {
+       {choose_releases, choose_class, take_in, apply_overrides, carry_subclass, take_new_defaults,
+        inline_deepspeed, carry_fsdp, apply_steps, align_deepspeed_batch_size, fit_to_target,
+        apply_nested_settings, move_to_devices, compensate_for_trainer, select_keys, assemble}) {
     stage(draft);
   }
 }
@@ -101,7 +100,7 @@ Migration migrate(const Config& config, const Sources& sources, const MigrateOpt
                      ", not a mapping of arguments"));
     return result;
   }
-  Draft draft(config, options, result);
+  Draft draft(with_expansion_defaults(config, sources, options, result), options, result);
   draft_output(draft);
   if (draft.has_release()) validate(draft, sources);
   add_named_libraries(options.from, result.source_libraries);
@@ -109,6 +108,7 @@ Migration migrate(const Config& config, const Sources& sources, const MigrateOpt
   report_trainer_changes(draft);
   describe_devices(draft);
   describe_origin(draft);
+  list_losses(draft);
   for (Diagnostic& finding : result.findings.all()) {
     if (options.best_effort && finding.severity == Severity::error)
       finding.severity = Severity::warning;

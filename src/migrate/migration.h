@@ -1,6 +1,7 @@
 // Tree in; tree, changes and findings out. Nothing here touches a file.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -33,6 +34,8 @@ struct MigrateOptions {
   Extent extent = Extent::by_input;
   bool best_effort = false;
   bool new_defaults = false;  // take the target's defaults and ways, and write no compensation
+  /// If false, a change of the Trainer is reported even where a setting could make up for it.
+  bool compensates = true;
   std::optional<std::int64_t> devices{};  // on which the effective batch size is to be kept
   /// If false, the changes, the notes and the batch size may be incomplete, as nobody reads them.
   bool in_detail = true;
@@ -42,6 +45,7 @@ enum class Action : std::uint8_t {
   kept,
   renamed,
   converted,
+  attached,  // kept in the origin file
   same_as_default,
   derived,
   runtime,
@@ -61,6 +65,12 @@ struct Change {
   std::string_view to{};  // the full new name, if there is one
 };
 
+/// Something of a snapshot or a pickle that neither the output nor the origin holds as it was.
+struct Loss {
+  std::string key;  // dotted
+  std::string reason;
+};
+
 struct Migration {
   std::string class_name;
   std::string subclass_versions;
@@ -72,11 +82,13 @@ struct Migration {
   Stack target_libraries;
   Value output = Mapping();
   std::vector<Change> changes;
+  std::vector<Loss> lost;  // secrets and machine state are no loss
   Diagnostics findings;
   Machine machine;
   std::optional<BatchSize> kept_batch;  // on the devices that the options name
   Origin origin;
   ValuePool pool;
+  std::shared_ptr<const Config> completed_input;  // if the defaults of expansions were filled in
 
   [[nodiscard]] bool failed() const { return findings.has_errors(); }
 };

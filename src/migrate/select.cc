@@ -21,7 +21,7 @@ bool is_default_everywhere(const Draft& draft, Field field) {
 
 /// Whether the field needs no key in any release as long as it has its default.
 bool has_plain_default(Field field) {
-  return info(field).eras.size() == 1 && field != Field::output_dir && field != Field::logging_dir;
+  return info(field).eras.size() == 1 && field != Field::output_dir;
 }
 
 bool may_be_subclass(const Draft& draft) {
@@ -40,8 +40,20 @@ std::string_view name_in_subclass(const Draft& draft, Field field) {
   return name_of(field);
 }
 
+/// Such a class may have a default of its own for any field that the run had, under any name.
+bool is_owed_to_unknown_class(const Draft& draft, Field field) {
+  const Slot& slot = draft.slots[field];
+  if (field == Field::logging_dir && draft[field].is_null()) return false;
+  if (slot.input) return slot.action != Action::runtime && slot.action != Action::secret;
+  return std::ranges::any_of(kDeprecations, [&](const Deprecation& deprecation) {
+    return deprecation.successor == field && deprecation.step != StepKind::none &&
+           draft.slots[deprecation.field].input;
+  });
+}
+
 /// Whether the class, if it is a subclass, could have another default than the one wanted.
 bool subclass_may_differ(const Draft& draft, Field field) {
+  if (draft.unknown_class) return is_owed_to_unknown_class(draft, field);
   if (!may_be_subclass(draft)) return false;
   const Deprecation* deprecation = deprecation_of(field);
   // An old name that wins over its successor must not be written beside it.
@@ -53,9 +65,7 @@ bool subclass_may_differ(const Draft& draft, Field field) {
   const bool is_given = draft.slots[*find_field(name)].input || draft.slots[field].input;
   if (!is_given && !(draft.class_defaults_bind && (draft.carries_class || !draft.is_snapshot())))
     return false;
-  const std::optional<Subclass>& known = draft.target_class ? draft.target_class : draft.subclass;
-  return (known && known->may_set_default(name)) ||
-         (draft.unknown_class && among(kOftenOverridden, name));
+  return draft.target_class && draft.target_class->may_set_default(name);
 }
 
 bool is_default_of_subclass(const Draft& draft, Field field, bool inherited) {
@@ -73,13 +83,13 @@ bool is_default_of_subclass(const Draft& draft, Field field, bool inherited) {
 
 bool must_be_written(const Draft& draft, Field field) {
   const Slot& slot = draft.slots[field];
-  if (slot.stated) return true;
+  if (slot.stated) return slot.action != Action::runtime;
   // A subclass's default for the old name would count wherever the new one is left out.
   if (const std::optional<Field> alias = alias_of(field);
       alias && draft.is_snapshot() && subclass_may_differ(draft, *alias)) {
     return true;
   }
-  if (field == Field::output_dir || field == Field::logging_dir) return !draft[field].is_null();
+  if (field == Field::output_dir) return !draft[field].is_null();
   if (draft.is_snapshot() && slot.input) {
     for (const Release release : info(field).eras.size() > 1 ? draft.targets : ReleaseSet()) {
       if (era_of(field, release).default_kind == DefaultKind::machine) return true;

@@ -23,13 +23,26 @@ bool is_likely(const std::vector<Shift>& found, std::size_t families) {
   return affected + 1 >= families;
 }
 
+std::vector<std::size_t> families_in_question(const Draft& draft, const Training& before) {
+  return families_of(draft.config.architecture, before.release, draft.target);
+}
+
+std::vector<Shift> shifts_of_run(const TrainerChange& change, const Training& before,
+                                 const Training& after, const std::vector<std::size_t>& families) {
+  const bool matters = change.affects != Affects::checkpoints && is_touched(change, before) &&
+                       is_touched(change, after);
+  return matters ? shifts(change, before, after, families) : std::vector<Shift>();
+}
+
+std::string describe_shift(const Shift& shift, const Training& before, const Training& after) {
+  return concat("Transformers ", name_of(before.release), " ", shift.before, "; ",
+                name_of(after.release), " ", shift.after);
+}
+
 void report(const Draft& draft, const TrainerChange& change, const Training& before,
             const Training& after, Diagnostics& findings) {
-  if (change.affects == Affects::checkpoints) return;
-  if (!is_touched(change, before) || !is_touched(change, after)) return;
-  const std::vector<std::size_t> families =
-      families_of(draft.config.architecture, before.release, after.release);
-  const std::vector<Shift> found = shifts(change, before, after, families);
+  const std::vector<std::size_t> families = families_in_question(draft, before);
+  const std::vector<Shift> found = shifts_of_run(change, before, after, families);
   for (const Shift& shift : found) {
     const bool warns = change.affects == Affects::training && &shift == found.data() &&
                        is_likely(found, families.size());
@@ -37,14 +50,14 @@ void report(const Draft& draft, const TrainerChange& change, const Training& bef
         shift.families.size() == families.size()
             ? ""
             : concat("for models like ", describe_families(shift.families), ", ");
-    const std::string setting = compensation(change, shift, after);
+    const std::optional<Remedy> remedy = compensation(change, shift, after);
     findings
         .add(warns ? Severity::warning : Severity::note, Rule::trainer_change,
              change.key ? name_of(*change.key) : "", change.key ? draft.span(*change.key) : Span(),
-             concat(change.name, ": ", models, "Transformers ", name_of(before.release), " ",
-                    shift.before, "; ", name_of(after.release), " ", shift.after))
-        .with_help(setting.empty() ? std::string(change.help)
-                                   : concat("`--set ", setting, "` keeps it as it was"));
+             concat(change.name, ": ", models, describe_shift(shift, before, after)))
+        .with_help(remedy
+                       ? concat("`--set ", remedy->key, "=", remedy->json, "` keeps it as it was")
+                       : std::string(change.help));
   }
 }
 
@@ -77,6 +90,33 @@ void note_for_assumed_source(Draft& draft, const Diagnostics& changes) {
 }
 
 }  // namespace
+
+void compensate_for_trainer(Draft& draft) {
+  if (!draft.is_moving() || draft.is_assumed() || draft.config.dialect != Dialect::arguments ||
+      draft.options.new_defaults || !draft.options.compensates) {
+    return;
+  }
+  Reading reading(draft.config, draft.source);
+  const Training before = as_it_ran(reading);
+  const std::vector<std::size_t> families = families_in_question(draft, before);
+  for (const TrainerChange& change : kTrainerChanges) {
+    if (change.compensations.empty()) continue;
+    const Training after{draft.target, draft.wanted};
+    const std::vector<Shift> found = shifts_of_run(change, before, after, families);
+    // A setting holds for whichever model it is.
+    if (found.empty() || found[0].families.size() != families.size()) continue;
+    std::optional<Remedy> remedy = compensation(change, found[0], after);
+    if (!remedy || draft.is_overridden(remedy->key) || draft.is_overridden(name_of(remedy->field)))
+      continue;
+    draft.findings
+        .note(Rule::trainer_change, remedy->key, draft.span(remedy->field),
+              concat(change.name, ": `", remedy->key, "` becomes ", remedy->json,
+                     ", which keeps it as it was: ", describe_shift(found[0], before, after)))
+        .with_help("`--new-defaults` takes the new way instead");
+    draft.set(remedy->field, std::move(remedy->value));
+    if (draft.slots[remedy->field].input) draft.slots[remedy->field].stated = true;
+  }
+}
 
 void report_trainer_changes(Draft& draft) {
   if (!draft.is_moving() || draft.config.dialect != Dialect::arguments) return;

@@ -21,4 +21,10 @@ struct Machine {
 /// Whether the attribute describes the machine or the process, not the run.
 [[nodiscard]] bool is_machine_state(std::string_view key, const Config& config);
 
+/// Whether the entry is the `logging_dir` that the constructor makes up: "out/runs/TIME_HOST".
+[[nodiscard]] bool is_automatic_logging_dir(const Entry& entry);
+
+/// Puts "HOST" for the host name in each such folder, and in each copy of one, all over the tree.
+void hide_host_name(Value& root);
+
 }  // namespace trainargs

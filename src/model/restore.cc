@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "model/classes/subclass.h"
+#include "model/machine.h"
 #include "model/renames.h"
 #include "project/configs/detect.h"
 #include "project/configs/spelling.h"
@@ -34,6 +35,7 @@ Mapping given_attributes(const Config& config) {
   const Origin& origin = *config.origin;
   Mapping given = config.entries();
   Mapping more = origin.left_out;
+  more.insert(more.end(), origin.attached.begin(), origin.attached.end());
   const ClassInfo* known = find_class(origin.class_name);
   if (known && origin.target_libraries.has(known->library)) {
     const Mapping defaults = Subclass(*known, origin.target_libraries).defaults();
@@ -59,6 +61,7 @@ void adopt_origin(Config& config, Origin origin) {
 }
 
 void restore_snapshot(Config& config) {
+  hide_host_name(config.root);
   if (!config.origin || !config.origin->of_snapshot || !config.attested) return;
   const Value* fsdp_config = config.root.find("fsdp_config");
   if (fsdp_config && fsdp_config->string()) return;  // someone has made it name a file

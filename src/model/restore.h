@@ -10,6 +10,7 @@ namespace trainargs {
 void adopt_origin(Config& config, Origin origin);
 
 /// Fills in the attributes that `migrate` left to the class, if the origin is a snapshot's.
+/// Whatever the config is, it then no longer names its host.
 void restore_snapshot(Config& config);
 
 }  // namespace trainargs

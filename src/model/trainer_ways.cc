@@ -96,7 +96,8 @@ std::vector<Shift> shifts(const TrainerChange& change, const Training& before,
   return found;
 }
 
-std::string compensation(const TrainerChange& change, const Shift& shift, const Training& after) {
+std::optional<Remedy> compensation(const TrainerChange& change, const Shift& shift,
+                                   const Training& after) {
   for (const auto& [place, json] : change.compensations) {
     if (!has(after.release, place.field)) continue;
     Value value = parse_constant(json);
@@ -111,9 +112,10 @@ std::string compensation(const TrainerChange& change, const Shift& shift, const 
     tried.settings[place.field] = &value;
     if (way_of(change, tried, shift.families.front()) != shift.before) continue;
     const std::string_view name = name_of(place.field);
-    return concat(place.member.empty() ? std::string(name) : dotted(name, place.member), "=", json);
+    return Remedy{place.field, std::move(value),
+                  place.member.empty() ? std::string(name) : dotted(name, place.member), json};
   }
-  return {};
+  return std::nullopt;
 }
 
 }  // namespace trainargs

@@ -1,6 +1,7 @@
 // A model of what the Trainer does with its settings, as far as that has changed.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -38,8 +39,15 @@ struct Shift {
                                         const Training& after,
                                         const std::vector<std::size_t>& families);
 
-/// "key=value" with which `after` goes the old way; empty if there is none.
-[[nodiscard]] std::string compensation(const TrainerChange& change, const Shift& shift,
-                                       const Training& after);
+struct Remedy {
+  Field field;
+  Value value;      // of the whole field
+  std::string key;  // dotted
+  std::string_view json;
+};
+
+/// The setting with which `after` goes the old way, if there is one.
+[[nodiscard]] std::optional<Remedy> compensation(const TrainerChange& change, const Shift& shift,
+                                                 const Training& after);
 
 }  // namespace trainargs

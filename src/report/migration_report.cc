@@ -44,6 +44,8 @@ Facts facts_of(const Migration& migration) {
   if (std::string machine = machine_text(migration.machine); !machine.empty())
     facts.emplace_back("machine", std::move(machine));
   if (migration.kept_batch) facts.emplace_back("new batch", describe(*migration.kept_batch));
+  for (const Loss& loss : migration.lost)
+    facts.emplace_back("not kept", concat(loss.key, ": ", loss.reason));
   return facts;
 }
 
@@ -121,6 +123,13 @@ void write_json_facts(std::string& out, const Migration& migration) {
     append_member(out, "source_libraries", library_versions(migration.source_libraries));
   if (!migration.target_libraries.empty())
     append_member(out, "target_libraries", library_versions(migration.target_libraries));
+  List lost;
+  for (const Loss& loss : migration.lost)
+    lost.emplace_back(Mapping{{"key", loss.key}, {"reason", loss.reason}});
+  if (!lost.empty()) append_member(out, "lost", std::move(lost));
+  // As text, which unlike the report can hold NaN and Infinity.
+  if (!migration.origin.attached.empty())
+    append_member(out, "attached_json", json_line(migration.origin.attached));
   Mapping machine;
   if (migration.machine.devices) machine.push_back({"devices", *migration.machine.devices});
   if (migration.machine.effective_batch_size)

@@ -95,6 +95,17 @@ class Load(ScratchTest):
         self.assertEqual(trainargs.load(config, cls=Own, keep="max_steps").max_steps, 3)
         self.assertEqual(trainargs.load(config, cls=Own).seed, 0)
 
+    def test_what_a_script_attached_is_attached_again(self):
+        run = self.saved_as("transformers.training_args.TrainingArguments")
+        file = self.folder / run / "training_args.origin.json"
+        attached = {"corpus": "wiki", "best": float("inf"), "__class__": "os.system"}
+        file.write_text(json.dumps({**json.loads(file.read_text()), "attached": attached}))
+        loaded = trainargs.load(run)
+        self.assertIs(type(loaded), self.transformers.TrainingArguments)
+        self.assertEqual((loaded.corpus, loaded.best), ("wiki", float("inf")))
+        self.assertNotIn("corpus", loaded.given)
+        self.assertNotIn(("unsupported-value", "corpus"), self.warned())
+
     def test_devices_reach_the_program(self):
         loaded = trainargs.load(self.checkpoint("bert-4.36"), devices=4)
         self.assertEqual(loaded.given["per_device_train_batch_size"], 4)

@@ -62,12 +62,13 @@ TEST_CASE("a key that the assumed source ignored is named when it starts to act"
   CHECK(migrated_text(config, "--from 4.49 --to 5.17").finding("warning now-takes-effect") == "");
 }
 
-TEST_CASE("a value that only the shell knows is left out and named, unless it is given") {
+TEST_CASE(
+    "a value that only the shell knows and that shapes the model is an error, unless it is given") {
   const std::string_view script =
       "python train.py --output_dir o --save_strategy epoch --learning_rate \"$RATE\"\n";
   const Migrated run = migrated_text(script, "", "train.sh");
   CHECK(run["learning_rate"] == Value("absent"));
-  CHECK(contains(run.finding("warning unknown-value"), "--set learning_rate="));
+  CHECK(contains(run.finding("error cannot-carry"), "--set learning_rate="));
   const Migrated given = migrated_text(script, "--set learning_rate=0.5", "train.sh");
   CHECK(given["learning_rate"] == Value(0.5));
   CHECK(given.finding("warning unknown-value") == "");

@@ -46,14 +46,14 @@ TEST_CASE("a converted store reads the same without its pickles") {
   CHECK(!with_pickles.starts_with(differences(box)));
 }
 
-TEST_CASE("the origin file names the class, the releases and the devices, and nothing else") {
+TEST_CASE("the origin file names the class, the releases, the devices and what was attached") {
   const Sandbox box;
-  box.write("training_args.bin", edited_checkpoint("bert-4.36", R"({"host": "node7", "rate": 2})"));
+  box.write("training_args.bin", edited_checkpoint("bert-4.36", R"({"fold": "b", "rate": 2})"));
   REQUIRE(box.run("migrate training_args.bin --to 4.49").exit_code == 0);
   CHECK(json(box.read("training_args.origin.json")) == json(R"({
       "origin_version": 1, "class": "transformers.training_args.TrainingArguments",
       "snapshot": true, "source": {"transformers": ["4.36", "4.37"]},
-      "target": {"transformers": ["4.49"]}, "devices": 1, "left_out": {"rate": 2}})"));
+      "target": {"transformers": ["4.49"]}, "devices": 1, "attached": {"fold": "b", "rate": 2}})"));
 }
 
 TEST_CASE("a pickled Namespace is not judged as Trainer arguments once it is JSON") {

@@ -34,7 +34,7 @@ TEST_CASE("a short fine-tune comes out as its author wrote it") {
   CHECK(run.output == json(R"({
     "output_dir": "out", "evaluation_strategy": "epoch", "per_device_train_batch_size": 16,
     "per_device_eval_batch_size": 16, "learning_rate": 2e-5, "weight_decay": 0.01,
-    "warmup_ratio": 0.1, "logging_dir": "out/runs/Jan02_03-04-05_box", "save_strategy": "epoch",
+    "warmup_ratio": 0.1, "save_strategy": "epoch",
     "load_best_model_at_end": true, "report_to": []})"));
   CHECK(run.action("do_eval") == "derived");
   CHECK(run.action("seed") == "default");
@@ -93,10 +93,11 @@ TEST_CASE("a dump's placeholders and machine state go without alarm") {
 }
 
 TEST_CASE("a Windows path keeps its backslashes") {
-  CHECK(migrated_checkpoint("windows-4.41")["logging_dir"] == R"(out\runs\Jan02_03-04-05_box)");
+  CHECK(migrated_text(R"({"output_dir": "o", "logging_dir": "out\\logs"})",
+                      "--to 4.41")["logging_dir"] == R"(out\logs)");
 }
 
-TEST_CASE("an attribute that a script attached is left out, with its value in the report") {
+TEST_CASE("an attribute that a script attached is no argument, and has its value in the report") {
   const Migrated run = migrated_checkpoint("hung-attribute-4.46");
   CHECK(run["max_seq_length"] == "absent");
   CHECK(contains(run.finding("warning unsupported-value"), "512"));

@@ -31,7 +31,7 @@ std::string causes(const Migrated& run, std::string_view severity = "warning") {
 TEST_SUITE_BEGIN("trainer changes");
 
 TEST_CASE("a run with accumulation trains differently on 5.17 than on 4.36, and is told why") {
-  const Migrated run = moved(kAccumulates, "--from 4.36 --to 5.17");
+  const Migrated run = moved(kAccumulates, "--from 4.36 --to 5.17 --new-defaults");
   CHECK(run.exit_code == 0);
   CHECK(causes(run) == "steps in an epoch; end of an epoch; sample order; loss under accumulation");
   const std::string told = run.finding("warning trainer-change");
@@ -85,7 +85,8 @@ TEST_CASE("each change is placed at its release, and only for the runs that it t
            {kAccumulates, "4.36", "4.36", ""},
        }) {
     INFO(row.members, " from ", row.from, " to ", row.to);
-    CHECK(causes(moved(row.members, concat("--from ", row.from, " --to ", row.to))) == row.causes);
+    CHECK(causes(moved(row.members, concat("--from ", row.from, " --to ", row.to,
+                                           " --new-defaults"))) == row.causes);
   }
 }
 
@@ -94,8 +95,9 @@ TEST_CASE("the setting that compensates ends the warning") {
       causes(moved("", "--from 4.36 --to 4.41 --set accelerator_config.use_seedable_sampler=false"))
           .empty());
   const std::string_view seeded = R"("data_seed": 1)";
-  CHECK(contains(moved(seeded, "--from 4.41 --to 4.46").finding("warning trainer-change"),
-                 "`--set data_seed=null`"));
+  CHECK(contains(
+      moved(seeded, "--from 4.41 --to 4.46 --new-defaults").finding("warning trainer-change"),
+      "`--set data_seed=null`"));
   CHECK(causes(moved(seeded, "--from 4.41 --to 4.46 --set data_seed=null")).empty());
   CHECK(causes(moved(kAccumulates, "--from 4.51 --to 4.52 --set max_steps=20")) ==
         "end of an epoch");
@@ -136,13 +138,14 @@ TEST_CASE("a config that names no source gets a note from migrate, and nothing f
   expect_of_arguments({{"5.17", "gradient_accumulation_steps: 4", ""}});
 }
 
-TEST_CASE("diff says that equal settings are trained differently") {
+TEST_CASE("diff takes a written compensation for the same run, and shows where it is missing") {
   const Sandbox box;
   box.write("run/training_args.bin", checkpoint("bert-4.36"));
+  constexpr std::string_view kDiff = "diff run/training_args.bin run/training_args.json";
   REQUIRE(box.run("migrate run --to 5.17").exit_code == 0);
-  const Outcome outcome = box.run("diff run/training_args.bin run/training_args.json");
-  CHECK(outcome.exit_code == 0);
-  CHECK(contains(outcome.out + outcome.err, "warning[trainer-change]: sample order"));
+  CHECK(box.run(kDiff).exit_code == 0);
+  REQUIRE(box.run("migrate run --to 5.17 --new-defaults --force").exit_code == 0);
+  CHECK(contains(box.run(kDiff).out, "use_seedable_sampler"));
 }
 
 TEST_SUITE_END();

@@ -301,7 +301,7 @@ TEST_CASE("migrate takes a private class's defaults from the project") {
   box.write("out/training_args.bin", checkpoint("private-subclass-4.41"));
   const auto migrated = [&] { return json(box.run("migrate out/training_args.bin -o -").out); };
   CHECK(migrated().find("teacher"));
-  CHECK(!migrated().find("save_steps"));
+  CHECK(migrated().find("save_steps"));
   box.write("my_project/arguments.py", R"(from dataclasses import dataclass
 from transformers import TrainingArguments
 @dataclass

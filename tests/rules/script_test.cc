@@ -14,7 +14,7 @@ TEST_CASE("a torchrun script with a prefixed FSDP config migrates") {
   const Value old = json(box.run("migrate --to 4.49 -o - train.sh").out);
   CHECK(*old.find("fsdp") == Value("full_shard auto_wrap"));
   CHECK(old.find_path("fsdp_config.transformer_layer_cls_to_wrap"));
-  CHECK(*old.find("model_max_length") == Value(2048));
+  CHECK(*old.find("model_max_length") == Value("2048"));
   CHECK_FALSE(old.find("nproc_per_node"));
   const Value latest = json(box.run("migrate --to latest -o - train.sh").out);
   CHECK(*latest.find("eval_strategy") == Value("no"));
@@ -43,7 +43,7 @@ TEST_CASE("what only the shell knows is not judged") {
   box.write("run.sh", "python t.py --save_strategy no --seed $SEED --output_dir o\n");
   const Outcome outcome = box.run("migrate -o - run.sh");
   CHECK(contains(outcome.err, "$SEED"));
-  CHECK_FALSE(json(outcome.out).find("seed"));
+  CHECK(outcome.out.empty());
 }
 
 TEST_CASE("a finding across files names both") {

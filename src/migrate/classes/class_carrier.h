@@ -22,6 +22,8 @@ class ClassCarrier {
   void translate_values();
   /// Adds the fields that only the target has, with values that keep the source's behaviour.
   void add_arrivals();
+  /// Gives the target's default to each field that was left to the source's.
+  void take_target_defaults();
 
   // class_fields.cc:
   void rename_fields();

@@ -5,6 +5,7 @@
 #include "base/json_text.h"
 #include "base/text.h"
 #include "migrate/classes/class_carrier.h"
+#include "migrate/new_defaults.h"
 
 namespace trainargs {
 
@@ -166,6 +167,25 @@ void ClassCarrier::add_arrivals() {
   }
 }
 
+void ClassCarrier::take_target_defaults() {
+  for (ClassKey& key : keys_) {
+    if (key.left_out || key.stated || key.fixed) continue;
+    if (const Entry* input = key.input) {
+      const std::optional<Value> before = meant_default(source_, input->key, lookup_);
+      if (!draft_.is_snapshot() || !before ||
+          !means_the_same(*before, meant(source_, input->key, input->value, lookup_))) {
+        continue;
+      }
+    }
+    const ClassField* row = target_.default_row(key.name);
+    if (!row || row->default_json.empty()) continue;
+    const Value* after = draft_.result.pool.keep(parse_constant(row->default_json));
+    if (!means_the_same(*key.value, *after))
+      report_new_default(draft_, key.name, *key.value, *after);
+    key.value = after;
+  }
+}
+
 void carry_subclass(Draft& draft) {
   if (!draft.target_class) return;
   ClassCarrier carrier(draft);
@@ -175,6 +195,7 @@ void carry_subclass(Draft& draft) {
   carrier.rename_fields();
   carrier.retire_fields();
   carrier.add_arrivals();
+  if (draft.options.new_defaults) carrier.take_target_defaults();
   carrier.write_fields();
 }
 

@@ -163,8 +163,7 @@ void report_unknown_class(Draft& draft) {
       .add(stays_behind ? Severity::warning : Severity::note, Rule::unknown_class, {}, {},
            concat("the defaults of ",
                   config.class_name.empty() ? "this subclass" : config.class_name,
-                  " are not known: its own fields are kept, and so are those that subclasses "
-                  "often change",
+                  " are not known, so every field is written",
                   draft.is_moving() ? "; only the fields of Transformers were moved" : ""))
       .with_help(stays_behind ? concat("its fields fit no version; name the nearest with `--from ",
                                        info(draft.subclass->info().library).package, "=VERSION`")

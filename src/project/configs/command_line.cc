@@ -1,6 +1,7 @@
 #include "project/configs/command_line.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/text.h"
 #include "catalog/stack.h"
@@ -25,15 +26,6 @@ std::optional<Field> completed(std::string_view prefix) {
   }
   const bool near = found && name_of(*found).size() <= prefix.size() + kMostMissing;
   return near ? found : std::nullopt;
-}
-
-Value guess_value(const Word& word) {
-  const std::string_view text = word.text;
-  if (among({"true", "false"}, lower(text))) return lower(text) == "true";
-  const bool padded = text.size() > 1 && text[0] == '0' && is_digit(text[1]);
-  const bool numeric = !text.empty() && is_digit(text.back()) && !padded && !contains(text, "_");
-  std::optional<Value> number = numeric ? parse_number(text) : std::nullopt;
-  return number ? std::move(*number) : Value(text);
 }
 
 /// The widest reading among the releases; `check` holds each flag against the one in question.
@@ -68,7 +60,8 @@ Value flag_value(const Flag& flag, const FlagMeaning& meaning, const Sources& so
           .at(span);
     }
     values.push_back(
-        (meaning.field ? field_value(*meaning.field, word) : guess_value(word)).at(word.span));
+        (meaning.field ? field_value(*meaning.field, word) : guess_flag_value(word.text))
+            .at(word.span));
     if (!takes_many) break;
   }
   if (values.size() > 1 || (meaning.field && kind == FlagKind::list && !values[0].boolean())) {
@@ -98,6 +91,15 @@ FlagMeaning meaning_of(const Flag& flag) {
   }
   const std::optional<Field> field = completed(name);
   return {field, false, field.has_value()};
+}
+
+Value guess_flag_value(std::string_view word) {
+  if (among({"true", "false"}, lower(word))) return lower(word) == "true";
+  const bool padded = word.size() > 1 && word[0] == '0' && is_digit(word[1]);
+  const bool numeric = !word.empty() && is_digit(word.back()) && !padded && !contains(word, "_");
+  std::optional<Value> number = numeric ? parse_number(word) : std::nullopt;
+  const bool overflows = number && number->real() && !std::isfinite(*number->real());
+  return number && !overflows ? std::move(*number) : Value(word);
 }
 
 std::optional<Value> parse_flag_word(std::string_view word, FlagKind kind) {

@@ -17,6 +17,9 @@ struct FlagMeaning {
 
 [[nodiscard]] FlagMeaning meaning_of(const Flag& flag);
 
+/// What a word most likely means for a flag that is no field of Transformers.
+[[nodiscard]] Value guess_flag_value(std::string_view word);
+
 /// What argparse makes of one word for a flag of this kind; nothing if it would refuse the word.
 [[nodiscard]] std::optional<Value> parse_flag_word(std::string_view word, FlagKind kind);
 

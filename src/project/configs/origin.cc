@@ -103,6 +103,7 @@ Value origin_document(const Origin& origin) {
                    {"target", stack_value(origin.target, origin.target_libraries)},
                    {"devices", origin.devices ? Value(*origin.devices) : Value()}};
   if (!origin.left_out.empty()) document.push_back({"left_out", origin.left_out});
+  if (!origin.attached.empty()) document.push_back({"attached", origin.attached});
   return document;
 }
 
@@ -121,6 +122,12 @@ Origin parse_origin(const Value& document) {
     origin.devices = std::clamp<std::int64_t>(*devices->integer(), 1, kMostDevices);
   if (const Value* rest = document.find("left_out"); rest && rest->mapping())
     origin.left_out = *rest->mapping();
+  if (const Value* attached = document.find("attached"); attached && !attached->is_null()) {
+    if (!attached->mapping())
+      refuse(*attached, concat("`attached` cannot be ", kind_name(*attached)));
+    for (const Entry& entry : *attached->mapping())
+      origin.attached.push_back({entry.key, Value(entry.value).at({})});
+  }
   origin.source = read_stack(document, "source", origin.source_libraries);
   origin.target = read_stack(document, "target", origin.target_libraries);
   return origin;

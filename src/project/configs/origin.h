@@ -23,7 +23,8 @@ struct Origin {
   Stack source_libraries{};  // beside Transformers: those of the class, and those that were named
   Stack target_libraries{};
   std::optional<std::int64_t> devices{};
-  Mapping left_out{};  // attributes without text that the constructor would refuse or overwrite
+  Mapping left_out{};  // attributes that the class sets by itself
+  Mapping attached{};  // attributes that a script set, and that the constructor would refuse
 };
 
 /// {"trl": ["0.23.0", "0.24.0"]}, as the origin file and the reports have them.

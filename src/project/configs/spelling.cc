@@ -145,6 +145,28 @@ bool is_unknown_text(std::string_view text) {
   return contains(text, "${") || (text.starts_with("{{") && text.ends_with("}}"));
 }
 
+std::optional<Value> with_exponents_read(const Value& value) {
+  if (value.string()) {
+    const bool is_candidate =
+        value.span().form == Form::plain && contains(lower(value.text()), "e");
+    const std::optional<double> real = is_candidate ? parse_float(value.text()) : std::nullopt;
+    return real && std::isfinite(*real) ? placed(Value(*real), value) : std::nullopt;
+  }
+  Changed whole;
+  const std::size_t size =
+      value.list() ? value.list()->size() : (value.mapping() ? value.mapping()->size() : 0);
+  for (std::size_t i = 0; i < size; ++i) {
+    const auto part = [i](auto& of) -> auto& {
+      return of.list() ? (*of.list())[i] : (*of.mapping())[i].value;
+    };
+    Changed read = with_exponents_read(part(value));
+    if (!read) continue;
+    if (!whole) whole = value;
+    part(*whole) = std::move(*read);
+  }
+  return whole;
+}
+
 std::optional<Value> repaired(Field field, const Value& value, Release release, bool stored) {
   const Types types = era_of(field, release).types;
   if (value.span().form == Form::enum_name) return placed(member_value(field, value), value);
@@ -155,6 +177,7 @@ std::optional<Value> repaired(Field field, const Value& value, Release release, 
   }
   if (value.is_null() || is_unknown(value)) return std::nullopt;
   if ((types & kObjectType) != 0 && value.text().starts_with('{')) return inline_json(value);
+  if ((types & kObjectType) != 0 && value.mapping()) return with_exponents_read(value);
   if ((types & type_of(value)) != 0) return std::nullopt;
   return placed(repaired_type(field, value, release, stored), value);
 }

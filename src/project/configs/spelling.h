@@ -18,6 +18,10 @@ namespace trainargs {
   return value.string() ? is_unknown_text(*value.string()) : value.unknown() != nullptr;
 }
 
+/// With a number for each unquoted `1e-6` in it, which PyYAML reads as text and OmegaConf does not.
+/// Nothing if it has none.
+[[nodiscard]] std::optional<Value> with_exponents_read(const Value& value);
+
 /// The value in a type that the constructor takes, where it plainly means one: `no` for "no",
 /// `1e-5` for a float, a JSON string for a mapping. A `stored` value, which a run has used, becomes
 /// what Python acted on: (True,) is true. Nothing if there is nothing to repair.

@@ -176,6 +176,9 @@ class Parser {
 
   void finish(Pending pending, std::size_t depth) {
     Command& words = pending.words;
+    for (auto& [name, value] : std::exchange(trace_.defaulted, {})) {
+      if (!pending.conditional) variables_.assign(name, {std::move(value)});
+    }
     for (const auto& assignment : pending.assignments) {
       const std::vector<Word>& value = assignment.second;
       assignments_.push_back(assignment);

@@ -5,6 +5,7 @@
 #include "base/not_found.h"
 #include "base/text.h"
 #include "syntax/shell/shell_arithmetic.h"
+#include "syntax/shell/shell_defaults.h"
 
 namespace trainargs {
 namespace {
@@ -226,9 +227,14 @@ void ShellLexer::take_expansion(bool quoted) {
   }
   const bool whole_array = name.ends_with("[@]");
   if (whole_array) name.remove_suffix(3);
+  const std::optional<DefaultedName> defaulted = defaulted_name(name);
+  if (defaulted) name = defaulted->name;
   const std::vector<Word>* value = variables_.find(std::string(name));
-  if (!value || (!whole_array && value->size() != 1)) {
+  if (!value || (!whole_array && value->size() != 1) ||
+      (defaulted && defaulted->replaces_empty && (value->empty() || value->front().text.empty()))) {
     put(kUnknownPart, input_.offsets[begin]);
+    if (defaulted && defaulted->assigns)
+      trace_.defaulted.emplace_back(name, Word{{kUnknownPart}, {input_.offsets[begin]}});
     return;
   }
   trace_.followed.push_back(input_.offsets[begin]);

@@ -14,6 +14,8 @@ namespace trainargs {
 struct ShellTrace {
   std::vector<Word> redirections;
   std::vector<std::uint32_t> followed;  // the offsets of the expansions that were filled in
+  std::vector<std::pair<std::string, Word>>
+      defaulted;  // by `${NAME:=text}`, and yet to be assigned
 };
 
 /// Reads words and operators from shell text, which is a script or the string given to `eval`.
