@@ -26,6 +26,13 @@ void fail_weights(std::string_view evidence) {
                     "a training_args.bin is a few kilobytes, and lies beside the weights");
 }
 
+Diagnostic unread_file(Diagnostic cause) {
+  cause.rule = Rule::unread_file;
+  cause.severity = Severity::warning;
+  cause.message = concat("this file was not read: ", cause.message);
+  return cause;
+}
+
 void fail_several_documents(std::string_view syntax, const Span& second) {
   throw ReadFailure({.rule = Rule::syntax_error,
                      .span = second,

@@ -29,6 +29,9 @@ class ReadFailure : public std::exception {
 [[noreturn]] void fail_several_documents(std::string_view syntax, const Span& second);
 [[noreturn]] void fail_limit(std::string_view what, std::size_t limit, const Span& span = {});
 
+/// The warning for a file that a search had to pass over, and that could be ours.
+[[nodiscard]] Diagnostic unread_file(Diagnostic cause);
+
 /// Counts what an input expands to, and throws past the limits.
 class ExpansionBudget {
  public:

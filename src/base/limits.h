@@ -9,7 +9,8 @@ inline constexpr std::size_t kMiB = std::size_t{1} << 20U;
 
 inline constexpr std::size_t kFileBytes = 32 * kMiB;  // also of a pickle once inflated
 inline constexpr std::size_t kTextBytes = 8 * kMiB;
-inline constexpr std::size_t kYamlBytes = kMiB / 2;  // yaml-cpp takes 200 times that to parse
+inline constexpr std::size_t kHistoryBytes = 1024 * kMiB;  // of a file that grows with a run
+inline constexpr std::size_t kYamlBytes = kMiB / 2;        // yaml-cpp takes 200 times that to parse
 inline constexpr std::size_t kScriptBytes = kMiB;
 inline constexpr std::size_t kDepth = 64;
 inline constexpr std::size_t kPickleObjects = 1'000'000;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "base/utf8.h"
 
 namespace trainargs {
@@ -29,6 +30,13 @@ Position Locator::locate(std::size_t offset) {
   last_.column += count_code_points(text_.substr(offset_, offset - offset_));
   offset_ = offset;
   return last_;
+}
+
+std::string place_of(std::string_view path, Locator locator, const Span& span) {
+  if (!span.known) return std::string(path);
+  const Position at = locator.locate(span.begin);
+  return concat(path, at.cell ? concat(":cell ", std::to_string(at.cell->number)) : "", ":",
+                std::to_string(at.line));
 }
 
 std::string_view text_at(const Sources& sources, const Span& span) {

@@ -56,7 +56,8 @@ struct Position {
 /// Finds positions in one text. Asked in rising order, it passes over the text only once.
 class Locator {
  public:
-  explicit Locator(std::string_view text) : text_(text) {}
+  explicit Locator(std::string_view text, std::span<const Cell> cells = {})
+      : text_(text), cells_(cells) {}
   explicit Locator(const Source& source);
   [[nodiscard]] Position locate(std::size_t offset);
 
@@ -66,6 +67,9 @@ class Locator {
   Position last_;
   std::size_t offset_ = 0;
 };
+
+/// "train.py:3", or "fit.ipynb:cell 2:3".
+[[nodiscard]] std::string place_of(std::string_view path, Locator locator, const Span& span);
 
 [[nodiscard]] std::string_view text_at(const Sources& sources, const Span& span);
 

@@ -140,4 +140,9 @@ void run_batch(FileSystem& files, Walk& walk, const Arguments& arguments, Consol
   Batch(files, walk, work, progress, arguments.jobs).run();
 }
 
+Store store_of(const Arguments& arguments, FileSystem& files, Console& console) {
+  return {files, arguments.paths, arguments.excludes,
+          [&](Walk& walk, const auto& work) { run_batch(files, walk, arguments, console, work); }};
+}
+
 }  // namespace trainargs

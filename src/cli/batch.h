@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "cli/arguments.h"
+#include "model/runs/store.h"
 #include "project/walk.h"
 
 namespace trainargs {
@@ -16,5 +17,8 @@ using Delivery = std::function<void()>;
 /// terminal.
 void run_batch(FileSystem& files, Walk& walk, const Arguments& arguments, Console& console,
                const std::function<Delivery(const Found&)>& work);
+
+/// The paths of the command line, to be worked on in batches.
+[[nodiscard]] Store store_of(const Arguments& arguments, FileSystem& files, Console& console);
 
 }  // namespace trainargs

@@ -23,11 +23,6 @@ CompareOptions compare_options(const Arguments& arguments) {
   return {arguments.migrate.from, arguments.migrate.to, arguments.all};
 }
 
-Store store_of(const Arguments& arguments, FileSystem& files, Console& console) {
-  return {files, arguments.paths, arguments.excludes,
-          [&](Walk& walk, const auto& work) { run_batch(files, walk, arguments, console, work); }};
-}
-
 Output output_to(Stream& stream) {
   return [&stream](const Redacted& text) { stream.print(text); };
 }

@@ -1,21 +1,15 @@
+// With fixes, the project is read several times: once as it is, again for the fixes that the first
+// ones lead to, and at last as it would be. Only then is anything written.
 #include "engine/check.h"
 
 #include <algorithm>
+#include <memory>
 
 #include "base/text.h"
-#include "engine/checkpoint.h"
+#include "compare/checkpoint.h"
 #include "fix/fixer.h"
-#include "fix/fsdp_flags.h"
-#include "fix/notebook_file.h"
-#include "fix/save_fixed.h"
-#include "model/runs/candidates.h"
-#include "model/runs/links.h"
-#include "model/runs/load.h"
-#include "project/configs/detect.h"
-#include "rules/checkpoints/resume.h"
-#include "rules/recipe_launch.h"
-#include "rules/suppress.h"
-#include "syntax/encoding.h"
+#include "rules/examiner.h"
+#include "rules/repeats.h"
 
 namespace trainargs {
 namespace {
@@ -28,164 +22,245 @@ std::string describe_judge(const CheckOptions& options) {
   return options.stack.empty() ? "any release of Transformers" : describe(options.stack);
 }
 
-/// The keys of a subclass that an origin file names are its own, not slips, unless we know them.
-void add_class_fields(const Config& config, std::vector<std::string>& fields) {
-  const bool is_subclass =
-      config.origin && config.origin->of_snapshot && !is_stock_class(config.class_name);
-  if (!is_subclass) return;
-  const ClassInfo* known = find_class(config.class_name);
-  const bool is_judged = known && config.origin->target_libraries.has(known->library);
-  for (const Entry& entry : config.entries()) {
-    const std::optional<Field> field = entry.key.field();
-    if (!field && is_judged && is_subclass_field(entry.key)) continue;
-    if (!field || (info(*field).releases & config.origin->target).empty())
-      fields.emplace_back(entry.key);
+CheckedFile conclude(Opened file, Diagnostics findings) {
+  CheckedFile checked{std::move(file.input.sources), std::move(findings)};
+  checked.is_record = file.role == Opened::Role::record;
+  if (!checked.is_record) checked.judged_by = describe_judge(file.options);
+  checked.pin_files = files_gone_by(file.versions.target.named, file.versions.pins);
+  if (checked.findings.all().empty()) {
+    for (Source& source : checked.sources)
+      source = {source.path, source.syntax, {}, {}, source.secrets};
   }
-  std::ranges::sort(fields);
+  return checked;
 }
+
+/// One reading of the project.
+class Round {
+ public:
+  Round(const Store& store, const CheckRequest& request, const FixScope& scope,
+        Workspace& workspace)
+      : store_(store),
+        request_(request),
+        scope_(scope),
+        workspace_(workspace),
+        examiner_(workspace.files(), request.target, request.rules) {}
+
+  void read(Walk walk) {
+    if (!store_.paths.empty()) examiner_.require_settings(store_.paths[0]);
+    store_.for_each(walk, [&](Found found) -> std::function<void()> {
+      if (request_.in_hook) found.reach = Reach::discovered;
+      auto changes = std::make_shared<ChangeSet>();
+      auto file = std::make_shared<std::optional<CheckedFile>>(check(found, *changes));
+      if (!*file && !found.is_argument) return [] {};
+      found.bytes.reset();
+      return [this, found = std::move(found), file, changes] {
+        if (request_.fixing != Fixing::none) ours.push_back(found);
+        if (*file) files.push_back(std::move(**file));
+        if (changes->empty()) return;
+        fixable.push_back(found);
+        change_sets.push_back(std::move(*changes));
+      };
+    });
+  }
+
+  [[nodiscard]] Examiner& examiner() { return examiner_; }
+
+  std::vector<CheckedFile> files;
+  std::deque<Found> ours;
+  std::deque<Found> fixable;
+  std::vector<ChangeSet> change_sets;
+
+ private:
+  std::optional<CheckedFile> check(const Found& found, ChangeSet& changes) {
+    std::optional<Opened> file = examiner_.open(found);
+    if (!file) return std::nullopt;
+    const bool is_of_checkpoint =
+        file->role != Opened::Role::record && is_checkpoint_file(found, file->input);
+    Diagnostics findings = is_of_checkpoint ? check_checkpoint_file(workspace_.files(), found,
+                                                                    file->input, file->options)
+                                            : examiner_.examine(*file);
+    examiner_.leave_out_ignored(findings, file->input.sources);
+    if (!is_of_checkpoint) {
+      Fixer fixer(examiner_, *file, scope_);
+      fixer.prove(findings);
+      const bool may_fix = request_.fixing == Fixing::preview ||
+                           (request_.fixing == Fixing::write && found.path != "-");
+      if (may_fix)
+        changes = fixer.choose(findings, request_.unsafe_fixes ? Proven::unsafe : Proven::safe);
+    }
+    if (file->options.has_target && workspace_.revision_of(found.path))
+      examiner_.review_fixed(*file);
+    return conclude(std::move(*file), std::move(findings));
+  }
+
+  const Store& store_;
+  const CheckRequest& request_;
+  const FixScope& scope_;
+  Workspace& workspace_;
+  Examiner examiner_;
+};
+
+/// A notebook or a script may be its own pin file, and is still reported once.
+void add_pin_files(Examiner& examiner, std::vector<CheckedFile>& files) {
+  for (ReviewedFile& pins : examiner.pin_files()) {
+    const bool had_findings = !pins.findings.all().empty();
+    examiner.leave_out_ignored(pins.findings, pins.sources);
+    if (had_findings && pins.findings.all().empty()) continue;
+    const auto own = std::ranges::find(
+        files, pins.sources[0].path, [](const CheckedFile& file) { return file.sources[0].path; });
+    if (own == files.end()) {
+      files.push_back({std::move(pins.sources), std::move(pins.findings)});
+      continue;
+    }
+    if (own->findings.all().empty()) own->sources = std::move(pins.sources);
+    own->findings.append(pins.findings);
+  }
+}
+
+CheckReport finish(FileSystem& disk, Examiner& examiner, std::vector<CheckedFile> files) {
+  add_pin_files(examiner, files);
+  std::vector<FileFindings> all;
+  for (CheckedFile& file : files) {
+    if (!file.findings.all().empty()) all.push_back({&file.sources, &file.findings});
+  }
+  tell_each_cause_once(disk, all);
+  for (const auto& [sources, findings] : all)
+    examiner.rules_for((*sources)[0].path).apply(*findings);
+  return {std::move(files), examiner.warnings()};
+}
+
+class Check {
+ public:
+  Check(const Store& store, const CheckRequest& request)
+      : store_(store),
+        request_(request),
+        scope_(store.files, store.paths, request.in_hook),
+        workspace_(store.files) {}
+
+  CheckReport run() {
+    Walk walk(store_.files, store_.paths, store_.excludes, Sought::configs);
+    std::vector<std::string> recovered;
+    if (request_.fixing == Fixing::write) recovered = recover(walk);
+    if (request_.fixing != Fixing::none) {
+      for (const std::string& path : store_.paths) workspace_.hold_stream(path);
+    }
+    std::unique_ptr<Round> round = read(std::move(walk));
+    if (!round->change_sets.empty()) round = fix(*round);
+    CheckReport report = finish(store_.files, round->examiner(), std::move(round->files));
+    report.warnings.insert(report.warnings.begin(), recovered.begin(), recovered.end());
+    return report;
+  }
+
+ private:
+  std::unique_ptr<Round> read(Walk walk) {
+    auto round = std::make_unique<Round>(store_, request_, scope_, workspace_);
+    round->read(std::move(walk));
+    return round;
+  }
+
+  /// What a killed run left half written.
+  std::vector<std::string> recover(Walk walk) {
+    NameSet folders;
+    for (const std::string& path : store_.paths) {
+      if (store_.files.status(path).is_folder()) folders.insert(path + "/");
+    }
+    while (const std::optional<Found> found = walk.next()) {
+      if (found->neighbours.leftover) folders.insert(folder_of(found->path));
+    }
+    std::vector<std::string> said;
+    for (const std::string& folder : folders)
+      std::ranges::move(finish_interrupted_writes(store_.files, folder), std::back_inserter(said));
+    return said;
+  }
+
+  /// Returns the reading of the project as the fixes leave it.
+  std::unique_ptr<Round> fix(const Round& first) {
+    constexpr int kMostRounds = 50;
+    std::unique_ptr<Round> round;
+    for (int count = 0; count < kMostRounds; ++count) {
+      const Round& last = round ? *round : first;
+      if (!workspace_.apply(last.change_sets)) break;
+      round = read({store_.files, last.fixable});
+    }
+    do {
+      round = read({store_.files, first.ours});
+    } while (revert_harm(first, *round));
+    if (request_.fixing == Fixing::write) {
+      const std::size_t failures = workspace_.failures().size();
+      workspace_.write();
+      if (workspace_.failures().size() > failures) round = read({store_.files, first.ours});
+    }
+    add_outcomes(round->files);
+    return round;
+  }
+
+  /// Each fix was proved on its own runs. This finds those that harm another, or each other.
+  bool revert_harm(const Round& before, const Round& after) {
+    std::map<std::string_view, std::size_t> errors;
+    for (const CheckedFile& file : before.files)
+      errors[file.sources[0].path] = file.findings.count(Severity::error);
+    bool has_reverted = false;
+    for (const CheckedFile& file : after.files) {
+      if (file.findings.count(Severity::error) <= errors[file.sources[0].path]) continue;
+      for (const Source& source : file.sources) {
+        if (!workspace_.revert(source.path)) continue;
+        harmful_.push_back(
+            {source.path, concat("they would give ", file.sources[0].path, " a new error")});
+        has_reverted = true;
+      }
+    }
+    return has_reverted;
+  }
+
+  /// A file that only changes along with another has not been listed yet.
+  void add_outcomes(std::vector<CheckedFile>& files) {
+    std::map<std::string, std::size_t> places;
+    for (std::size_t i = 0; i < files.size(); ++i)
+      places.emplace(store_.files.real_path(files[i].sources[0].path), i);
+    const auto file_at = [&](const std::string& path) -> CheckedFile& {
+      const auto [place, is_new] = places.try_emplace(store_.files.real_path(path), files.size());
+      if (is_new) files.push_back({{{path}}, {}});
+      return files[place->second];
+    };
+    for (const auto& [real_path, revision] : workspace_.revisions())
+      file_at(revision.before.path).revision = revision;
+    for (const auto& [path, cause] : workspace_.failures()) {
+      file_at(path)
+          .findings.error(Rule::write_failed, {}, {}, concat("cannot write the fixes: ", cause))
+          .with_help("`--diff` prints them as a patch");
+    }
+    for (const auto& [path, cause] : harmful_) {
+      for (Diagnostic& finding : file_at(path).findings.all()) {
+        if (!std::exchange(finding.fix, {}).empty())
+          finding.with_more_help(concat("this file's fixes were not made: ", cause));
+      }
+    }
+  }
+
+  const Store& store_;
+  const CheckRequest& request_;
+  FixScope scope_;
+  Workspace workspace_;
+  std::vector<WriteFailure> harmful_;
+};
 
 }  // namespace
 
-Walk Checker::walk(const std::vector<std::string>& paths, std::vector<std::string> excludes) {
-  const std::string first = paths.empty() ? "" : paths[0];
-  static_cast<void>(projects_.of(first));
-  if (target_of(first).basis == VersionSource::installed) static_cast<void>(pins_.installed());
-  return {files_, paths, std::move(excludes), Sought::configs};
+CheckReport check_store(const Store& store, const CheckRequest& request) {
+  return Check(store, request).run();
 }
 
-CheckOptions Checker::options_for(const Input& input) {
-  CheckOptions options = projects_.of(input.sources[0].path).options;
-  options.stack = stack_of(input);
-  if (input.configs.size() != 1) return options;
-  const Config& config = input.configs[0];
-  if (options.releases().empty() && config.origin && config.attested)
-    options.stack.set(Library::transformers, config.attested->releases);
-  if (config.origin) options.stack = options.stack.filled_from(config.origin->target_libraries);
-  add_class_fields(config, options.extra_fields);
-  return options;
-}
-
-void Checker::drop_ignored(Diagnostics& findings, const Sources& sources) {
-  if (findings.all().empty()) return;
-  suppress(findings, rules_for(sources).left_out(), sources);
-}
-
-CheckedFile Checker::check_text(const Found& found, Input input) {
-  follow_links(files_, input, Severity::note);
-  classes_.follow_scripts(input);
-  const CheckOptions options = options_for(input);
-  // Most files have no finding that a class of the project could answer, and need no survey of it.
-  Diagnostics by_rules = check(input, options);
-  const bool assumes_class = may_have_own_class(input) && !by_rules.all().empty() &&
-                             classes_.assume_any_class(found, input);
-  if (assumes_class) by_rules = check(input, options);
-  const Reread reread = [&](const std::string& text) {
-    Input edited = load(files_, found, encode_text(text, input.sources[0].encoding));
-    classes_.follow_scripts(edited);
-    if (assumes_class) classes_.assume_any_class(found, edited);
-    // A file that a fix has left with few keys is still what it was.
-    if (edited.configs.size() == 1 && edited.configs[0].root.mapping())
-      edited.configs[0].dialect = input.configs[0].dialect;
-    follow_links(files_, edited, Severity::note);
-    return edited;
-  };
-  const auto complete = [&](const Input& current, Diagnostics findings) {
-    findings.append(check_resuming_configs(files_, current, options));
-    drop_ignored(findings, current.sources);
-    if (!options.releases().empty()) offer_fsdp_flags(current, options.releases().last(), findings);
-    prove_fixes(current, findings, options, reread);
-    return findings;
-  };
-  const Examine examine = [&](const Input& current) {
-    return complete(current, check(current, options));
-  };
-  CheckedFile checked{{}, complete(input, std::move(by_rules)), describe_judge(options)};
-  const bool may_fix =
-      request_.fixing == Fixing::preview || (request_.fixing == Fixing::write && found.path != "-");
-  std::optional<Fixed> fixed =
-      may_fix ? make_fixes(input, checked.findings,
-                           request_.unsafe_fixes ? Proven::unsafe : Proven::safe, options, reread,
-                           examine)
-              : std::nullopt;
-  review_pins(input, options, checked);
-  if (fixed) review_fixed(input, fixed->input, options);
-  checked.sources = std::move(input.sources);
-  if (!fixed) return checked;
-  Sources& after = fixed->input.sources;
-  std::optional<NotebookChange> change = change_notebook(files_, checked.sources[0], after[0]);
-  if (after[0].notebook && !change) {
-    checked.findings.error(Rule::write_failed, {}, {}, "the notebook changed while it was checked");
-  } else if (request_.fixing == Fixing::preview) {
-    if (change) checked.stored = std::move(change->before);
-    checked.preview = std::move(change ? change->after : after[0]);
-    checked.fixed = fixed->count;
-  } else if (const std::string cause = save_fixed(files_, found, change ? change->after : after[0]);
-             !cause.empty()) {
-    checked.findings.error(Rule::write_failed, {}, {}, concat("cannot write the fixes: ", cause))
-        .with_help("`--diff` prints them as a patch");
-  } else {
-    return {std::move(after), std::move(fixed->findings), checked.judged_by, fixed->count, {},
-            checked.pin_files};
-  }
-  return checked;
-}
-
-std::optional<CheckedFile> Checker::check_path(Found found) {
-  found.modules = &classes_.modules();
-  if (request_.in_hook) found.reach = Reach::discovered;
-  if (found.reach == Reach::discovered && projects_.excludes(found.path)) return std::nullopt;
-  if (found.reach == Reach::named && review_pin_file(found.path)) return std::nullopt;
-  std::optional<Input> input = load_if_ours(files_, found);
-  if (!input) return std::nullopt;
-  const bool is_state = last_part(found.path, '/') == kTrainerStateName;
-  if (!is_state && !is_judged_by_migrating(*input)) {
-    const Source& source = input->sources[0];
-    const std::optional<CheckOptions> launching =
-        source.syntax == Syntax::shell && may_launch_a_recipe(source.text)
-            ? std::optional(options_for(*input))
-            : std::nullopt;
-    CheckedFile checked = check_text(found, std::move(*input));
-    take_linked_fixes(checked);
-    drop_repeats(found, checked);
-    if (launching) {
-      check_recipe_launches(files_, classes_, *launching, checked.sources, checked.findings);
-      drop_ignored(checked.findings, checked.sources);
-    }
-    trainers_.weigh(found, checked.findings);
-    // In a search, a linked file's own warnings come when it has its turn. One between files has
-    // none.
-    std::erase_if(checked.findings.all(), [&](const Diagnostic& finding) {
-      return !found.is_argument && finding.span.source != 0 &&
-             finding.severity != Severity::error && finding.related.empty();
-    });
-    if (checked.sources[0].notebook) add_own_pin_findings(checked);
-    return checked;
-  }
-  const CheckOptions options = options_for(*input);
-  if (!options.releases().empty()) learn_architecture(files_, found, *input);
-  Diagnostics findings = input->findings;
-  if (is_state) findings.append(check_resuming_from(files_, found, *input, options));
-  findings.append(is_state ? check_trainer_state(files_, found, *input)
-                           : check_snapshot(files_, found, *input, options));
-  drop_ignored(findings, input->sources);
-  CheckedFile checked{{}, std::move(findings), describe_judge(options)};
-  checked.pin_files = files_gone_by(target_of(found.path).named, pins_of(*input));
-  checked.sources = std::move(input->sources);
-  return checked;
-}
-
-CheckedFile Checker::check_words(const std::vector<std::string>& words) {
-  Input input = read_command_words(words);
-  follow_links(files_, input, Severity::note);
-  const CheckOptions options = options_for(input);
-  Diagnostics findings = check(input, options);
-  findings.append(check_resuming_configs(files_, input, options));
-  drop_ignored(findings, input.sources);
+CheckReport check_words(FileSystem& files, const std::vector<std::string>& words,
+                        const CheckRequest& request) {
+  Examiner examiner(files, request.target, request.rules);
+  examiner.require_settings("");
+  Opened file = examiner.open_words(words);
+  Diagnostics findings = examiner.examine(file);
+  examiner.leave_out_ignored(findings, file.input.sources);
   for (Diagnostic& finding : findings.all()) finding.fix.clear();  // there is no file to edit
-  CheckedFile checked{{}, std::move(findings), describe_judge(options)};
-  review_pins(input, options, checked);
-  checked.sources = std::move(input.sources);
-  return checked;
+  std::vector<CheckedFile> checked;
+  checked.push_back(conclude(std::move(file), std::move(findings)));
+  return finish(files, examiner, std::move(checked));
 }
 
 }  // namespace trainargs

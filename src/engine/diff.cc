@@ -25,9 +25,9 @@ SharedInput read_runs(FileSystem& files, const Found& found) {
 }
 
 /// The first reading.
-class Survey {
+class RunCensus {
  public:
-  Survey(const CompareOptions& options, PinFinder& pins) : options_(options), pins_(pins) {}
+  RunCensus(const CompareOptions& options, PinFinder& pins) : options_(options), pins_(pins) {}
 
   Turn take(SharedInput input, const std::string& path, bool must_hold) {
     std::vector<Versions> versions;
@@ -64,11 +64,11 @@ class Survey {
 /// The second reading.
 class Comparison {
  public:
-  Comparison(const Survey& survey, const CompareOptions& options, PinFinder& pins)
-      : options_(options), pins_(pins), is_of_pair_(survey.runs() == 2) {
-    options_.to = options.to.filled_from(survey.libraries());
+  Comparison(const RunCensus& census, const CompareOptions& options, PinFinder& pins)
+      : options_(options), pins_(pins), is_of_pair_(census.runs() == 2) {
+    options_.to = options.to.filled_from(census.libraries());
     const std::optional<Release> to = options_.to.release();
-    for (const Release release : to ? ReleaseSet::of(*to) : survey.releases())
+    for (const Release release : to ? ReleaseSet::of(*to) : census.releases())
       trials_.push_back({release});
   }
 
@@ -152,19 +152,19 @@ ComparedRuns compare_runs(const Store& store, const std::optional<std::vector<st
   Walk again = walk;
 
   PinFinder pins(files);
-  Survey survey(options, pins);
+  RunCensus census(options, pins);
   store.for_each(walk, [&](const Found& found) {
     const bool is_stream =
         found.is_argument && (found.path == "-" || !files.status(found.path).is_file());
-    return survey.take(read_runs(files, found), found.path, is_small || is_stream);
+    return census.take(read_runs(files, found), found.path, is_small || is_stream);
   });
   const SharedInput command =
       words ? std::make_shared<const Input>(as_runs(files, read_command_words(*words))) : nullptr;
-  if (command) survey.take(command, "--", true)();
+  if (command) census.take(command, "--", true)();
 
-  Comparison comparison(survey, options, pins);
+  Comparison comparison(census, options, pins);
   store.for_each(again, [&](const Found& found) {
-    const SharedInput held = survey.held(found.path);
+    const SharedInput held = census.held(found.path);
     return comparison.take(*(held ? held : read_runs(files, found)));
   });
   if (command) comparison.take (*command)();

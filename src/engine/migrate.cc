@@ -8,6 +8,7 @@
 #include "model/runs/links.h"
 #include "model/runs/load.h"
 #include "model/runs/pinned_source.h"
+#include "model/runs/snapshot_class.h"
 #include "rules/checkpoints/resume.h"
 
 namespace trainargs {
@@ -24,7 +25,7 @@ Converter::Converter(FileSystem& files, ConvertRequest request,
     : files_(files),
       request_(std::make_shared<const ConvertRequest>(std::move(request))),
       places_(request_->destination, paths),
-      classes_(std::make_unique<OwnClasses>(files)),
+      index_(std::make_unique<Index>(files)),
       pins_(std::make_unique<PinFinder>(files)) {}
 
 ConvertedFile Converter::convert_path(const Found& found) const {
@@ -36,7 +37,7 @@ ConvertedFile Converter::convert_path(const Found& found) const {
     if (held.bytes) return convert_path(held);
   }
   Input input = load_run(files_, found);
-  for (Config& config : input.configs) classes_->find_class_of_snapshot(found, config);
+  for (Config& config : input.configs) find_class_of_snapshot(*index_, found, config);
   const bool is_pickle =
       input.sources[0].syntax == Syntax::pickle || last_part(found.path, '/') == kPickleName;
   ConvertedFile file = convert(found, std::move(input));

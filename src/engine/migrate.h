@@ -10,7 +10,7 @@
 #include "migrate/migration.h"
 #include "migrate/output/output_place.h"
 #include "migrate/output/output_writer.h"
-#include "model/runs/own_classes.h"
+#include "project/index/index.h"
 #include "project/pins/pins.h"
 
 namespace trainargs {
@@ -64,7 +64,7 @@ class Converter {
   FileSystem& files_;
   std::shared_ptr<const ConvertRequest> request_;
   OutputPlaces places_;
-  std::unique_ptr<OwnClasses> classes_;
+  std::unique_ptr<Index> index_;
   std::unique_ptr<PinFinder> pins_;
 };
 

@@ -1,10 +1,12 @@
 #include "fix/fixer.h"
 
 #include <algorithm>
-#include <map>
 
 #include "base/limits.h"
-#include "fix/linked_fixes.h"
+#include "base/text.h"
+#include "fix/fsdp_flags.h"
+#include "fs/overlay.h"
+#include "syntax/encoding.h"
 
 namespace trainargs {
 namespace {
@@ -16,69 +18,141 @@ std::size_t affordable_proofs(const Input& input) {
                     limits::kProofs);
 }
 
-void label(Diagnostic& finding, Proven verdict) {
-  if (verdict == Proven::harmful) finding.fix.clear();
-  finding.fix_is_safe = verdict == Proven::safe;
+void label(Diagnostic& finding, const Proof& proof) {
+  if (proof.verdict == Proven::harmful) finding.fix.clear();
+  if (finding.fix_is_safe && !proof.reason.empty()) finding.with_more_help(proof.reason);
+  finding.fix_is_safe = proof.verdict == Proven::safe;
 }
 
-/// The fixes together if they hold together, else as many of the first as do.
-std::pair<Proof, std::size_t> longest_sound_start(Prover prover, Fixes fixes, Proven least) {
-  for (std::size_t count = fixes.size(); count > 0; count /= 2) {
-    Proof proof = prover.prove(fixes.first(count));
-    if (proof.verdict >= least) return {std::move(proof), count};
-  }
-  return {};
+void withhold(Diagnostic& finding, std::string_view reason) {
+  finding.fix.clear();
+  finding.with_more_help(reason);
+}
+
+FileEdits& edits_of(ChangeSet& set, const std::string& path, const auto& read) {
+  const auto known = std::ranges::find(set, path, [](auto& file) { return file.source.path; });
+  return known == set.end() ? set.emplace_back(FileEdits{read()}) : *known;
 }
 
 }  // namespace
 
-void prove_fixes(const Input& input, Diagnostics& findings, const CheckOptions& options,
-                 const Reread& reread) {
-  prove_linked_fixes(input, findings, options);
-  // The same fix in each command of a script is one proof, unless that proof fails.
-  std::map<std::pair<Rule, std::string_view>, std::vector<Diagnostic*>> groups;
-  for (Diagnostic& finding : findings.all()) {
-    if (!finding.fix.empty() && !has_linked_fix(finding))
-      groups[{finding.rule, finding.key}].push_back(&finding);
-  }
-  if (groups.empty()) return;
-  Prover prover(input, options, reread);
-  std::size_t left = affordable_proofs(input);
-  const auto verdict_on = [&](std::span<Diagnostic* const> some) {
-    if (left == 0) return Proven::harmful;
-    --left;
-    return prover.prove(std::vector<const Diagnostic*>(some.begin(), some.end())).verdict;
-  };
-  for (const auto& [name, group] : groups) {
-    const Proven together = verdict_on(group);
-    const bool is_as_claimed =
-        together == Proven::safe ||
-        (together == Proven::unsafe && std::ranges::none_of(group, &Diagnostic::fix_is_safe));
-    for (Diagnostic* const& finding : group)
-      label(*finding, is_as_claimed || group.size() == 1 ? together : verdict_on({&finding, 1}));
+Prover Fixer::prover() {
+  return {file_.input, file_.options, [this](const EditedTexts& texts) {
+            Overlay overlay(examiner_.index().files());
+            const Sources& sources = file_.input.sources;
+            for (const auto& [index, text] : texts) {
+              if (index != 0)
+                overlay.put(sources[index].path, encode_text(text, sources[index].encoding));
+            }
+            const auto own = texts.find(0);
+            const std::string text = own == texts.end() ? edited_file(sources[0], {}) : own->second;
+            return examiner_.reopen(file_, overlay, encode_text(text, sources[0].encoding));
+          }};
+}
+
+void Fixer::keep_within_scope(Diagnostic& finding) {
+  const std::uint8_t index = finding.fix[0].span().source;
+  const std::string& path = file_.input.sources[index].path;
+  if (index == 0) {
+    if (!scope_.includes(path))
+      withhold(finding, "it is not fixed through this link, which leads out of the named folders");
+  } else if (!scope_.includes_linked(path) || !examiner_.is_live(path)) {
+    withhold(finding, concat("the fix lies in ", path, ", which is not among the files to fix"));
+  } else {
+    finding.fix_is_safe = false;  // other runs may name that file too
   }
 }
 
-std::optional<Fixed> make_fixes(const Input& input, const Diagnostics& findings, Proven least,
-                                const CheckOptions& options, const Reread& reread,
-                                const Examine& examine) {
-  constexpr int kMostPasses = 50;
-  std::optional<Fixed> fixed;
-  for (int pass = 0; pass < kMostPasses; ++pass) {
-    std::vector<const Diagnostic*> chosen;
-    for (const Diagnostic& finding : (fixed ? fixed->findings : findings).all()) {
-      if (!finding.fix.empty() && !has_linked_fix(finding) &&
-          (finding.fix_is_safe || least == Proven::unsafe))
-        chosen.push_back(&finding);
-    }
-    if (chosen.empty()) break;
-    auto [proof, count] =
-        longest_sound_start(Prover(fixed ? fixed->input : input, options, reread), chosen, least);
-    if (count == 0) break;
-    Diagnostics left = examine(*proof.after);
-    fixed = Fixed{std::move(*proof.after), std::move(left), count + (fixed ? fixed->count : 0)};
+void Fixer::bring_readers_along(Diagnostic& finding, ReaderSearch& search) {
+  const Readership readership = search.of(finding);
+  if (!readership.objection.empty()) {
+    finding.fix_is_safe = false;
+    finding.with_more_help(readership.objection);
   }
-  return fixed;
+  if (readership.breaks_a_reader) return finding.fix.clear();
+  const python::Module* own =
+      readership.to_rename.empty() ? nullptr : examiner_.index().at(file_.found.path);
+  for (const Reader& reader : readership.to_rename) {
+    if (reader.module == own) {
+      finding.fix.push_back({Edit::Kind::rename, {{reader.span, {}}}, finding.fix[0].replacement});
+    } else if (scope_.includes(reader.path) && examiner_.is_live(reader.path)) {
+      renamed_elsewhere_[&finding].push_back(reader);
+    } else {
+      return withhold(finding,
+                      concat(reader.path, " reads it too, and is not among the files to fix"));
+    }
+  }
+}
+
+void Fixer::prove(Diagnostics& findings) {
+  const Input& input = file_.input;
+  if (!file_.options.releases().empty())
+    offer_fsdp_flags(input, file_.options.releases().last(), findings);
+  // A search leaves alone what a run has stored, and a doc has no editor.
+  const bool is_fixed = (file_.role == Opened::Role::live || file_.found.reach == Reach::named) &&
+                        input.sources[0].syntax != Syntax::markdown;
+  std::optional<ReaderSearch> search;
+  // The same fix in each command of a script is one proof, unless that proof fails.
+  std::map<std::pair<Rule, std::string_view>, std::vector<Diagnostic*>> groups;
+  for (Diagnostic& finding : findings.all()) {
+    if (!is_fixed) finding.fix.clear();
+    if (!finding.fix.empty()) keep_within_scope(finding);
+    if (finding.fix.empty()) continue;
+    if (!search) search.emplace(examiner_.runs(), file_);
+    bring_readers_along(finding, *search);
+    if (!finding.fix.empty()) groups[{finding.rule, finding.key}].push_back(&finding);
+  }
+  if (groups.empty()) return;
+  Prover proofs = prover();
+  std::size_t left = affordable_proofs(input);
+  const auto proof_of = [&](std::span<Diagnostic* const> some) {
+    if (left == 0) return Proof();
+    --left;
+    return proofs.prove(std::vector<const Diagnostic*>(some.begin(), some.end()));
+  };
+  for (const auto& [name, group] : groups) {
+    const Proof together = proof_of(group);
+    // One bad fix spoils the proof of all, so each is then tried alone, if that can be afforded.
+    const bool speaks_for_each =
+        together.verdict == Proven::safe || group.size() == 1 ||
+        (together.verdict == Proven::unsafe &&
+         (group.size() > left || std::ranges::none_of(group, &Diagnostic::fix_is_safe)));
+    for (Diagnostic* const& finding : group)
+      label(*finding, speaks_for_each ? together : proof_of({&finding, 1}));
+  }
+}
+
+ChangeSet Fixer::choose(const Diagnostics& findings, Proven least) {
+  std::vector<const Diagnostic*> chosen;
+  for (const Diagnostic& finding : findings.all()) {
+    if (!finding.fix.empty() && (finding.fix_is_safe || least == Proven::unsafe))
+      chosen.push_back(&finding);
+  }
+  if (chosen.empty()) return {};
+  // Together if they hold together, else as many of the first as do. The rest get another round.
+  for (Prover proofs = prover(); !chosen.empty() && proofs.prove(chosen).verdict < least;)
+    chosen.resize(chosen.size() / 2);
+  if (chosen.empty()) return {};
+
+  const Sources& sources = file_.input.sources;
+  ChangeSet set{{sources[0]}};
+  const auto in_source = [&](std::uint8_t index) -> FileEdits& {
+    return edits_of(set, sources[index].path, [&] { return sources[index]; });
+  };
+  for (const auto& [index, edits] : edits_by_source(chosen))
+    in_source(index).splices = splices_for(sources[index], edits);
+  for (const Diagnostic* finding : chosen) {
+    const Span& lead = finding->fix[0].span();
+    in_source(lead.source).fixed_at.push_back(lead.begin);
+    for (const Reader& reader : renamed_elsewhere_[finding]) {
+      FileEdits& file = edits_of(
+          set, reader.path, [&] { return source_of(*reader.module, examiner_.index().files()); });
+      file.splices.push_back(
+          {reader.span.begin, reader.span.end, std::string(finding->fix[0].replacement.text())});
+      file.fixed_at.push_back(reader.span.begin);
+    }
+  }
+  return set;
 }
 
 }  // namespace trainargs

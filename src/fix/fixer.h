@@ -1,30 +1,37 @@
-// Decides which fixes hold, and makes them.
+// Decides which fixes of one file hold, and makes a change set of them.
 #pragma once
 
-#include <functional>
-#include <optional>
+#include <map>
+#include <vector>
 
+#include "fix/change_set.h"
 #include "fix/proof.h"
+#include "fix/readers.h"
+#include "fix/scope.h"
+#include "rules/examiner.h"
 
 namespace trainargs {
 
-/// Takes each fix that is harmful off its finding, and calls unsafe what cannot be proved safe.
-void prove_fixes(const Input& input, Diagnostics& findings, const CheckOptions& options,
-                 const Reread& reread);
+class Fixer {
+ public:
+  Fixer(Examiner& examiner, const Opened& file, const FixScope& scope)
+      : examiner_(examiner), file_(file), scope_(scope) {}
 
-struct Fixed {
-  Input input;
-  Diagnostics findings;  // what is left
-  std::size_t count = 0;
+  /// Takes each fix that is harmful off its finding, and calls unsafe what cannot be proved safe.
+  /// The help says why.
+  void prove(Diagnostics& findings);
+  /// After `prove`: the fixes that are at least as good as `least`, as far as they hold together.
+  [[nodiscard]] ChangeSet choose(const Diagnostics& findings, Proven least);
+
+ private:
+  void keep_within_scope(Diagnostic& finding);
+  void bring_readers_along(Diagnostic& finding, ReaderSearch& search);
+  [[nodiscard]] Prover prover();
+
+  Examiner& examiner_;
+  const Opened& file_;
+  const FixScope& scope_;
+  std::map<const Diagnostic*, std::vector<Reader>> renamed_elsewhere_;
 };
-
-/// Gives an input's findings, less the ignored ones, with their fixes proved.
-using Examine = std::function<Diagnostics(const Input&)>;
-
-/// Makes the fixes that are at least as good as `least`, and then those that they lead to. Nothing
-/// if there are none.
-[[nodiscard]] std::optional<Fixed> make_fixes(const Input& input, const Diagnostics& findings,
-                                              Proven least, const CheckOptions& options,
-                                              const Reread& reread, const Examine& examine);
 
 }  // namespace trainargs

@@ -1,220 +1,161 @@
 #include "fix/proof.h"
 
 #include <algorithm>
-#include <map>
 #include <set>
 
-#include "base/text.h"
 #include "fix/outcome.h"
 #include "fix/surroundings.h"
-#include "model/same_run.h"
-#include "project/configs/detect.h"
 #include "syntax/editor.h"
 
 namespace trainargs {
 namespace {
 
-/// Errors by rule and key, which an edit does not move as it does their positions.
-using Errors = std::set<std::pair<Rule, std::string>>;
-using Renames = std::map<std::string, std::string>;
-
-Errors errors_in(const Diagnostics& findings, const Renames& renames = {}) {
-  Errors errors;
-  for (const Diagnostic& finding : findings.all()) {
-    if (finding.severity != Severity::error) continue;
-    const auto renamed = renames.find(finding.key);
-    errors.emplace(finding.rule, renamed == renames.end() ? finding.key : renamed->second);
-  }
-  return errors;
-}
-
-Renames renames_in(Fixes fixes) {
-  Renames renames;
-  for (const Diagnostic* finding : fixes) {
-    const std::string parent = finding->key.substr(0, finding->key.rfind('.') + 1);
-    for (const Edit& edit : finding->fix) {
-      if (edit.kind == Edit::Kind::rename)
-        renames[finding->key] = concat(parent, edit.replacement.text());
-    }
-  }
-  return renames;
-}
-
-bool has_key_at(const Config& config, const Span& key) {
-  return std::ranges::any_of(config.command->flags,
-                             [&](const Flag& flag) { return flag.name_span.begin == key.begin; });
-}
-
-Release newest_of(const CheckOptions& options) {
-  return options.releases().empty() ? kLatest : options.releases().last();
-}
-
-/// One config before and after its edits.
-class Trial {
+/// Finds the edits of one tree, so that a file's many configs do not each go through all.
+class EditFinder {
  public:
-  Trial(const Input& before, const Input& after, std::size_t index, const CheckOptions& options,
-        const Renames& renames)
-      : before_(before.configs[index]),
-        after_(after.configs[index]),
-        old_sources_(before.sources),
-        new_sources_(after.sources),
-        options_(options),
-        renames_(renames) {}
-
-  [[nodiscard]] Proven verdict(Fixes fixes, const Baseline& baseline, Proven at_best) const {
-    const Errors old_errors = errors_in(baseline.checked, renames_);
-    Diagnostics new_findings = judge(after_, new_sources_, options_.judging(newest_of(options_)));
-    // As a rule the newest release settles it, which spares a search through all of them.
-    const bool is_settled = std::ranges::includes(old_errors, errors_in(new_findings)) &&
-                            std::ranges::all_of(fixes, [&](const Diagnostic* fixed) {
-                              return baseline.by_newest.mentions(fixed->rule, fixed->key);
-                            });
-    if (!is_settled) new_findings = check(after_, new_sources_, options_);
-    const Diagnostics& old_findings = is_settled ? baseline.by_newest : baseline.checked;
-    const Errors new_errors = errors_in(new_findings);
-    if (new_errors.size() > old_errors.size()) return Proven::harmful;
-    for (const Diagnostic* fixed : fixes) {
-      if (!is_cured(*fixed, old_findings, new_findings)) return Proven::harmful;
+  explicit EditFinder(const EditsBySource& all) {
+    for (const auto& [source, edits] : all) {
+      for (const Edit& edit : edits) by_place_.emplace(std::pair(source, edit.span().begin), &edit);
     }
-    const bool is_safe = at_best == Proven::safe && std::ranges::includes(old_errors, new_errors) &&
-                         still_starts(old_errors.size()) && runs_alike(new_errors.size());
-    return is_safe ? Proven::safe : Proven::unsafe;
+  }
+
+  [[nodiscard]] std::vector<Edit> in(const Value& tree) const {
+    std::set<const Edit*> found;
+    collect(tree, found);
+    std::vector<Edit> edits;
+    edits.reserve(found.size());
+    for (const Edit* edit : found) edits.push_back(*edit);
+    return edits;
   }
 
  private:
-  static bool is_cured(const Diagnostic& fixed, const Diagnostics& before,
-                       const Diagnostics& after) {
-    const auto is_alike = [&](const Diagnostic& found) {
-      return found.rule == fixed.rule && found.key == fixed.key;
-    };
-    const auto left = std::ranges::count_if(after.all(), is_alike);
-    return left == 0 || left < std::ranges::count_if(before.all(), is_alike);
+  void note(const Span& span, std::set<const Edit*>& found) const {
+    const auto [begin, end] = by_place_.equal_range({span.source, span.begin});
+    for (auto edit = begin; edit != end; ++edit) found.insert(edit->second);
   }
 
-  [[nodiscard]] Errors errors_before(Release release) const {
-    return errors_in(judge(before_, old_sources_, options_.judging(release)), renames_);
-  }
-  [[nodiscard]] Errors errors_after(Release release) const {
-    return errors_in(judge(after_, new_sources_, options_.judging(release)));
-  }
-
-  // A file with errors runs nowhere, and nothing could then be shown of it. So a release counts as
-  // running it if it has no more errors than `tolerated`, which is what the best release has.
-
-  /// Whether each release that the project allows, or else the newest, runs it as it did.
-  [[nodiscard]] bool still_starts(std::size_t tolerated) const {
-    const ReleaseSet required =
-        options_.releases().empty() ? ReleaseSet::of(kLatest) : options_.releases();
-    for (const Release release : required) {
-      const Errors old_errors = errors_before(release);
-      if (old_errors.size() <= tolerated &&
-          !std::ranges::includes(old_errors, errors_after(release)))
-        return false;
+  void collect(const Value& tree, std::set<const Edit*>& found) const {
+    note(tree.span(), found);
+    for (const Value& item : tree.list() ? std::span(*tree.list()) : std::span<const Value>())
+      collect(item, found);
+    if (!tree.mapping()) return;
+    for (const Entry& entry : *tree.mapping()) {
+      note(entry.key_span, found);
+      collect(entry.value, found);
     }
-    return true;
   }
 
-  /// Whether each release that takes it both before and after makes the same run of it.
-  [[nodiscard]] bool runs_alike(std::size_t tolerated) const {
-    if (differ_only_in_spelling(before_, after_)) return true;
-    ReleaseSet releases = options_.releases().empty() ? all_releases() : options_.releases();
-    if (before_.dialect == Dialect::fsdp) releases = releases & info(Field::fsdp_config).releases;
-    if (framework_of(before_.dialect)) releases = ReleaseSet::of(releases.last());
-    if (before_.dialect == Dialect::arguments && tolerated == 0)
-      releases = releases & releases_with_fields(before_) & releases_with_fields(after_);
-    for (const Release release : releases) {
-      if (is_same_run(before_, after_, release, options_.extra_fields)) continue;
-      const Errors new_errors = errors_after(release);
-      // Where the edit cures an error, the run now starts where it did not.
-      if (new_errors.size() <= tolerated &&
-          std::ranges::includes(new_errors, errors_before(release)))
-        return false;
-    }
-    return true;
-  }
-
-  const Config& before_;
-  const Config& after_;
-  const Sources& old_sources_;
-  const Sources& new_sources_;
-  const CheckOptions& options_;
-  const Renames& renames_;
+  std::multimap<std::pair<std::uint8_t, std::uint32_t>, const Edit*> by_place_;
 };
+
+/// In a script or in code, "${name}" is a variable and not the key.
+bool changes_only(const Value& before, const Value& after, const EditFinder& finder,
+                  bool may_refer_to_keys) {
+  const std::vector<Edit> edits = finder.in(before);
+  return reads_as_edited(before, after, edits) &&
+         !(may_refer_to_keys && refers_to_edited_key(before, edits));
+}
+
+bool changes_only(const Config& before, const Config& after, const EditFinder& finder) {
+  const auto is_as_edited = [&](const LinkedFile& one, const LinkedFile& other) {
+    return changes_only(one.root, other.root, finder, true);
+  };
+  return changes_only(before.root, after.root, finder, !before.command && !before.code) &&
+         std::ranges::equal(before.links, after.links, is_as_edited);
+}
 
 /// Whether the edits left one of a file's several configs as it was.
 bool is_untouched(const Config& before, const Config& after) {
   return reads_as_edited(before.root, after.root, {}) &&
+         std::ranges::equal(before.links, after.links, {}, &LinkedFile::root, &LinkedFile::root) &&
          (!before.command || std::ranges::equal(before.command->flags, after.command->flags, {},
                                                 &Flag::name, &Flag::name));
 }
 
+/// The uses of attributes come and go with the names that they use, so they are left out, unless
+/// it is they that are fixed.
+std::vector<std::size_t> compared_configs(const Input& input, bool with_attributes) {
+  std::vector<std::size_t> places;
+  for (std::size_t i = 0; i < input.configs.size(); ++i) {
+    const Code* code = input.configs[i].code.get();
+    if (with_attributes || !code || code->use != Code::Use::attributes) places.push_back(i);
+  }
+  return places;
+}
+
 }  // namespace
 
-Prover::Prover(const Input& input, const CheckOptions& options, const Reread& reread)
+EditsBySource edits_by_source(Fixes fixes) {
+  EditsBySource all;
+  std::set<std::tuple<std::uint8_t, std::uint32_t, Edit::Kind>> seen;  // two may share a reader
+  for (const Diagnostic* finding : fixes) {
+    for (const Edit& edit : finding->fix) {
+      const Span& span = edit.span();
+      if (seen.emplace(span.source, span.begin, edit.kind).second) all[span.source].push_back(edit);
+    }
+  }
+  return all;
+}
+
+Prover::Prover(const Input& input, const CheckOptions& options, Reread reread)
     : input_(input),
       options_(options),
-      reread_(reread),
-      surroundings_(surroundings(input.sources[0])) {}
-
-bool Prover::changes_only(const Input& after, std::span<const Edit> edits) const {
-  if (!after.readable || after.configs.size() != input_.configs.size()) return false;
-  for (std::size_t i = 0; i < after.configs.size(); ++i) {
-    const Config& before = input_.configs[i];
-    if (!reads_as_edited(before.root, after.configs[i].root, edits)) return false;
-    // In a script, "${name}" is the shell's variable and not the flag.
-    if (!before.command && !before.code && refers_to_edited_key(before.root, edits)) return false;
+      reread_(std::move(reread)),
+      surroundings_(surroundings(input)) {
+  for (const Config& config : input.configs) {
+    if (!config.command) continue;
+    for (const Flag& flag : config.command->flags)
+      scripts_by_flag_[flag.name_span.begin].insert(config.command->script);
   }
-  if (!reads_as_edited(input_.document, after.document, edits) ||
-      refers_to_edited_key(input_.document, edits)) {
-    return false;
-  }
-  return surroundings(after.sources[0]) == surroundings_;
 }
 
 /// Flags in an array may go to a second script, whose parser we know nothing of.
 bool Prover::serves_several_programs(const Edit& edit) const {
-  std::set<std::string_view> scripts;
-  for (const Config& config : input_.configs) {
-    if (config.command && std::ranges::any_of(edit.places, [&](const Place& place) {
-          return place.key.known && has_key_at(config, place.key);
-        })) {
-      scripts.insert(config.command->script);
-    }
-  }
-  return scripts.size() > 1;
+  return std::ranges::any_of(edit.places, [&](const Place& place) {
+    const auto scripts = scripts_by_flag_.find(place.key.begin);
+    return place.key.known && place.key.source == 0 && scripts != scripts_by_flag_.end() &&
+           scripts->second.size() > 1;
+  });
 }
 
 const Baseline& Prover::baseline_of(std::size_t config) {
   const auto [found, is_new] = baselines_.try_emplace(config);
-  if (is_new) {
-    const Config& before = input_.configs[config];
-    found->second = {check(before, input_.sources, options_),
-                     judge(before, input_.sources, options_.judging(newest_of(options_)))};
-  }
+  if (is_new) found->second = Baseline::of(input_.configs[config], input_.sources, options_);
   return found->second;
 }
 
 Proof Prover::prove(Fixes fixes) {
-  std::vector<Edit> edits;
-  Proven verdict = Proven::safe;
-  for (const Diagnostic* finding : fixes) {
-    edits.insert(edits.end(), finding->fix.begin(), finding->fix.end());
-    if (!finding->fix_is_safe) verdict = Proven::unsafe;
+  const EditsBySource edits = edits_by_source(fixes);
+  Proof proof{std::ranges::all_of(fixes, &Diagnostic::fix_is_safe) ? Proven::safe : Proven::unsafe};
+  EditedTexts texts;
+  for (const auto& [index, some] : edits) {
+    Splices splices = splices_for(input_.sources[index], some);
+    if (splices.empty()) return {};
+    texts[index] = edited_file(input_.sources[index], std::move(splices));
+    if (std::ranges::any_of(some, [&](const Edit& edit) { return serves_several_programs(edit); }))
+      proof = {Proven::unsafe, "the same flags go to another script"};
   }
-  const Source& source = input_.sources[0];
-  Splices splices = splices_for(source, edits);
-  if (splices.empty()) return {};
-  Input after = reread_(edited_file(source, std::move(splices)));
-  if (!changes_only(after, edits)) return {};
-  if (std::ranges::any_of(edits, [&](const Edit& edit) { return serves_several_programs(edit); }))
-    verdict = Proven::unsafe;
-  const Renames renames = renames_in(fixes);
-  for (std::size_t i = 0; i < after.configs.size(); ++i) {
-    if (after.configs.size() > 1 && is_untouched(input_.configs[i], after.configs[i])) continue;
-    verdict = Trial(input_, after, i, options_, renames).verdict(fixes, baseline_of(i), verdict);
-    if (verdict == Proven::harmful) return {};
+  const Input after = reread_(texts);
+  const EditFinder finder(edits);
+  const bool has_same_configs = after.configs.size() == input_.configs.size();
+  const std::vector<std::size_t> old_places = compared_configs(input_, has_same_configs);
+  const std::vector<std::size_t> new_places = compared_configs(after, has_same_configs);
+  if (!after.readable || old_places.size() != new_places.size() ||
+      !changes_only(input_.document, after.document, finder, true) ||
+      surroundings(after) != surroundings_) {
+    return {};
   }
-  return {verdict, std::move(after)};
+  const Intent intent(fixes);
+  for (std::size_t i = 0; i < old_places.size(); ++i) {
+    const Config& before = input_.configs[old_places[i]];
+    const Config& edited = after.configs[new_places[i]];
+    if (!changes_only(before, edited, finder)) return {};
+    if (after.configs.size() > 1 && is_untouched(before, edited)) continue;
+    const Trial trial({before, input_.sources}, {edited, after.sources}, options_, intent);
+    proof = trial.verdict(baseline_of(old_places[i]), std::move(proof));
+    if (proof.verdict == Proven::harmful) break;
+  }
+  return proof;
 }
 
 }  // namespace trainargs

@@ -1,6 +1,7 @@
 #include "fix/surroundings.h"
 
-#include "project/configs/command_line.h"
+#include <set>
+
 #include "syntax/python/magics.h"
 #include "syntax/shell/launch.h"
 #include "syntax/shell/shell.h"
@@ -22,12 +23,16 @@ ShellScript script_in(const Source& source) {
 
 }  // namespace
 
-std::vector<std::string> surroundings(const Source& source) {
-  const ShellScript script = script_in(source);
+std::vector<std::string> surroundings(const Input& input) {
+  const ShellScript script = script_in(input.sources[0]);
+  std::set<std::uint32_t> configs;
+  for (const Config& config : input.configs) {
+    if (config.command) configs.insert(config.command->span.begin);
+  }
   std::vector<std::string> words;
   for (const Command& command : script.commands) {
     const std::optional<CommandLine> line = launched_script(command);
-    const bool is_config = line && passes_trainer_arguments(*line);
+    const bool is_config = line && configs.contains(line->span.begin);
     for (std::size_t i = 0; i < command.size(); ++i) {
       if (!is_config || i < line->flags_begin || i >= line->flags_end)
         words.push_back(command[i].text);

@@ -3,12 +3,12 @@
 #include <string>
 #include <vector>
 
-#include "base/source.h"
+#include "project/configs/config.h"
 
 namespace trainargs {
 
 /// All that a file says outside its configs, which a fix must leave as it is: in a script the other
 /// commands, the launchers' own words and the redirections. The file must be readable.
-[[nodiscard]] std::vector<std::string> surroundings(const Source& source);
+[[nodiscard]] std::vector<std::string> surroundings(const Input& input);
 
 }  // namespace trainargs

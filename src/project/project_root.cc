@@ -26,13 +26,4 @@ std::string root_of(FileSystem& files, const Found& found) {
   return start.starts_with(root) ? root : start;
 }
 
-std::vector<std::string> python_files_below(FileSystem& files, const std::string& root) {
-  constexpr std::size_t kMostFiles = 20'000;
-  std::vector<std::string> paths;
-  Walk walk(files, {root}, {}, Sought::python);
-  for (auto file = walk.next(); file && paths.size() < kMostFiles; file = walk.next())
-    paths.push_back(std::move(file->path));
-  return paths;
-}
-
 }  // namespace trainargs

@@ -1,4 +1,4 @@
-// Where the project around a file begins, and which Python it has.
+// Where the project around a file begins.
 #pragma once
 
 #include <string>
@@ -13,8 +13,5 @@ namespace trainargs {
 
 /// The file's project, or else the folder that was searched.
 [[nodiscard]] std::string root_of(FileSystem& files, const Found& found);
-
-[[nodiscard]] std::vector<std::string> python_files_below(FileSystem& files,
-                                                          const std::string& root);
 
 }  // namespace trainargs

@@ -11,7 +11,7 @@ namespace {
 constexpr std::array kUnexamined{Rule::unreadable_file, Rule::lfs_pointer,    Rule::empty_file,
                                  Rule::truncated_file,  Rule::corrupt_file,   Rule::model_weights,
                                  Rule::syntax_error,    Rule::limit_exceeded, Rule::unknown_format,
-                                 Rule::write_failed};
+                                 Rule::write_failed,    Rule::unread_file};
 
 /// After these, all that the file holds has still been searched for secrets.
 constexpr std::array kSearchedAnyway{Rule::empty_file, Rule::syntax_error};
@@ -46,7 +46,7 @@ std::vector<Rule> RuleChoice::left_out() const {
   return rules;
 }
 
-void RuleChoice::grade(Diagnostics& findings) const {
+void RuleChoice::apply(Diagnostics& findings) const {
   const auto is_of_secrets = [](Rule rule) { return rule == Rule::secret_in_file; };
   const bool seeks_only_secrets = !selected.empty() &&
                                   std::ranges::all_of(selected, is_of_secrets) &&

@@ -19,8 +19,8 @@ struct RuleChoice {
   /// that a file could not be examined, or the file would pass unseen.
   [[nodiscard]] std::vector<Rule> left_out() const;
 
-  /// Gives the findings that are reported their final severity.
-  void grade(Diagnostics& findings) const;
+  /// The user's last word on what fails, whatever the grader has said.
+  void apply(Diagnostics& findings) const;
 };
 
 }  // namespace trainargs

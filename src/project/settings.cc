@@ -4,6 +4,7 @@
 
 #include "base/system/paths.h"
 #include "base/text.h"
+#include "fs/folders.h"
 #include "project/usage.h"
 #include "project/walk.h"
 
@@ -76,31 +77,26 @@ Project read_project(const std::string& path, std::string_view bytes,
   return project;
 }
 
-/// "a/" for "a/b/".
-std::string parent_of(std::string_view folder) {
-  return folder_of(folder.substr(0, folder.size() - 1));
-}
-
 }  // namespace
 
 // The disk is asked outside the lock, which the threads would else spend their time waiting for.
-std::shared_ptr<const Project> Projects::nearest(const std::string& real_folder) {
+std::shared_ptr<const Project> Projects::nearest(const std::string& folder) {
   constexpr std::size_t kMostBytes = 1U << 18U;
-  if (const auto* project = known(by_real_folder_, real_folder)) return *project;
-  const std::string path = real_folder + ".trainargs.yaml";
+  if (const auto* project = known(by_real_folder_, folder)) return *project;
+  const std::string path = folder + ".trainargs.yaml";
   const std::optional<std::string> bytes = files_.read_start(path, kMostBytes);
-  const bool is_root = real_folder.size() <= std::max<std::size_t>(os::root_length(real_folder), 1);
+  const bool is_root = folder.size() <= std::max<std::size_t>(os::root_length(folder), 1);
   std::shared_ptr<const Project> project;
-  if (!bytes) project = is_root ? std::make_shared<Project>() : nearest(parent_of(real_folder));
+  if (!bytes) project = is_root ? std::make_shared<Project>() : nearest(parent_folder(folder));
   const std::lock_guard lock(mutex_);
-  if (bytes && !by_real_folder_.contains(real_folder))
+  if (bytes && !by_real_folder_.contains(folder))
     project = std::make_shared<Project>(read_project(path, *bytes, warnings_));
-  return by_real_folder_.try_emplace(real_folder, project).first->second;
+  return by_real_folder_.try_emplace(folder, project).first->second;
 }
 
 const std::string& Projects::real_folder_of(const std::string& folder) {
   if (const std::string* real = known(real_folders_, folder)) return *real;
-  const std::string parent = parent_of(folder);
+  const std::string parent = parent_folder(folder);
   std::string real = files_.is_own_name(folder)
                          ? real_folder_of(parent) + folder.substr(parent.size())
                          : files_.real_path(folder);

@@ -41,7 +41,7 @@ class Projects {
   }
 
   const std::string& real_folder_of(const std::string& folder);
-  std::shared_ptr<const Project> nearest(const std::string& real_folder);
+  std::shared_ptr<const Project> nearest(const std::string& folder);
 
   FileSystem& files_;
   std::mutex mutex_;

@@ -7,6 +7,8 @@
 #include "base/system/glob.h"
 #include "base/system/paths.h"
 #include "base/text.h"
+#include "project/archives.h"
+#include "project/records.h"
 
 namespace trainargs {
 namespace {
@@ -53,15 +55,20 @@ bool is_excluded(std::string_view path, const std::vector<std::string>& globs) {
 
 bool Walk::is_sought(const std::string& folder, const FolderEntry& entry) const {
   if (entry.is_folder) {
-    return (sought_ != Sought::configs && sought_ != Sought::python) ||
-           !(holds_packages(entry.name) || entry.name == "__pycache__");
+    if (entry.name == ".no_exist") return false;  // a Hub cache's empty marks of what a model lacks
+    if (sought_ == Sought::pickles || sought_ == Sought::runs) return true;
+    return !holds_packages(entry.name) && entry.name != "__pycache__" &&
+           !(sought_ == Sought::programs && is_record_folder(concat(folder, entry.name, "/")));
   }
-  if (entry.name == kPickleName) return sought_ != Sought::python;
+  if (entry.name == kPickleName || is_archive_name(entry.name)) return sought_ != Sought::programs;
   switch (sought_) {
     case Sought::pickles: return false;
     case Sought::runs:
       return entry.name == kOutputName && !files_.status(concat(folder, kPickleName)).exists();
-    case Sought::python: return entry.name.ends_with(".py");
+    case Sought::programs: {
+      const std::optional<Syntax> syntax = syntax_by_name(entry.name);
+      return syntax == Syntax::python || syntax == Syntax::shell || syntax == Syntax::yaml;
+    }
     case Sought::configs: break;
   }
   return syntax_by_name(entry.name).value_or(Syntax::pickle) != Syntax::pickle;
@@ -84,7 +91,7 @@ Walk::Walk(FileSystem& files, const std::vector<std::string>& paths,
     }
     const FileStatus status = inside ? files.status(path) : FileStatus();
     const bool covered =
-        status.exists() &&
+        status.exists() && !is_archive_name(plain) &&
         is_sought(folder_of(plain), {std::string(last_part(plain, '/')), status.is_folder()});
     if (is_origin_path(path) && paths.size() > 1) continue;  // a pattern brought it along
     // Runs are only read, and one may be compared with itself or with the folder that holds it.
@@ -100,7 +107,8 @@ std::optional<Found> Walk::enter(std::string folder) {
   } catch (const ReadFailure& failure) {
     return Found{.path = level.folder, .failure = failure.finding()};
   }
-  if (sought_ == Sought::configs && !levels_.empty() && is_environment(level.entries))
+  if ((sought_ == Sought::configs || sought_ == Sought::programs) && !levels_.empty() &&
+      is_environment(level.entries))
     return std::nullopt;
   for (const FolderEntry& entry : level.entries) {
     level.neighbours.model_config |= entry.name == "config.json";
@@ -129,9 +137,13 @@ std::optional<Found> Walk::search() {
       if (entry.name == ".git" || !is_sought(level.folder, entry)) continue;
       std::string path = level.folder + entry.name;
       if (is_excluded(path, excludes_)) continue;
-      if (!entry.is_folder)
-        return Found{std::move(path), false, Reach::discovered, levels_[0].folder.size(),
-                     level.neighbours};
+      if (!entry.is_folder) {
+        Found found{std::move(path), false, Reach::discovered, levels_[0].folder.size(),
+                    level.neighbours};
+        if (!is_archive_name(entry.name)) return found;
+        if ((found.failure = unread_archive(files_, found.path))) return found;
+        continue;
+      }
       folder = path + "/";
     }
     if (std::optional<Found> failure = enter(std::move(folder))) return failure;

@@ -32,9 +32,10 @@ struct Found {
   Reach reach = Reach::named;
   std::size_t root_length = 0;  // of the folder argument in `path`
   Neighbours neighbours{};
-  std::optional<Diagnostic> failure{};  // of a folder that could not be listed
+  std::optional<Diagnostic> failure{};  // of a folder that could not be listed, or an archive
   Index* modules = nullptr;             // if null, the files that it imports are read anew
   std::optional<std::string> bytes{};   // if it was read ahead
+  bool is_declared = false;             // the project's settings vouch for it
 };
 
 [[nodiscard]] bool is_excluded(std::string_view path, const std::vector<std::string>& globs);
@@ -43,10 +44,10 @@ struct Found {
 [[nodiscard]] bool is_in_environment(std::string_view path);
 
 enum class Sought : std::uint8_t {
-  pickles,  // each training_args.bin
-  runs,     // those, and each training_args.json whose pickle is gone
-  configs,  // whatever `check` reads, outside installed environments
-  python,   // of those, the .py files
+  pickles,   // each training_args.bin
+  runs,      // those, and each training_args.json whose pickle is gone
+  configs,   // whatever `check` reads, outside installed environments
+  programs,  // of those, what may read a setting: code, scripts and YAML, outside run records
 };
 
 class Walk {
@@ -54,6 +55,10 @@ class Walk {
   /// Links to folders are not followed, except among `paths`.
   Walk(FileSystem& files, const std::vector<std::string>& paths, std::vector<std::string> excludes,
        Sought sought);
+
+  /// Goes through files that an earlier walk has found.
+  Walk(FileSystem& files, std::deque<Found> found)
+      : files_(files), sought_(Sought::configs), listed_(std::move(found)) {}
 
   [[nodiscard]] std::optional<Found> next();
   /// Lists everything now, and returns how many inputs there are.

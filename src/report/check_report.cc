@@ -8,6 +8,8 @@
 namespace trainargs {
 namespace {
 
+std::size_t fixed_in(const CheckedFile& file) { return file.revision ? file.revision->fixed : 0; }
+
 /// " (from requirements.txt, setup.py)".
 std::string sources_of(std::vector<std::string> pin_files) {
   constexpr std::size_t kMostNamed = 8;
@@ -23,7 +25,8 @@ std::string sources_of(std::vector<std::string> pin_files) {
 CheckTally CheckTally::of(const CheckedFile& file) {
   const Diagnostics& findings = file.findings;
   CheckTally tally{1, findings.count(Severity::error), findings.count(Severity::warning),
-                   findings.count(Severity::note), file.fixed};
+                   findings.count(Severity::note), fixed_in(file)};
+  tally.records = file.is_record ? 1 : 0;
   for (const Diagnostic& finding : findings.all()) {
     if (!finding.fix.empty()) ++(finding.fix_is_safe ? tally.safe_fixes : tally.unsafe_fixes);
   }
@@ -38,6 +41,7 @@ void CheckTally::add(const CheckTally& more) {
   warnings += more.warnings;
   notes += more.notes;
   fixed += more.fixed;
+  records += more.records;
   safe_fixes += more.safe_fixes;
   unsafe_fixes += more.unsafe_fixes;
   judges.insert(more.judges.begin(), more.judges.end());
@@ -50,7 +54,7 @@ std::string check_report(const CheckedFile& file, const Style& style) {
   if (style.format == Format::json) {
     out = concat("  {\"input\": ", json_line(file.sources[0].path), ", \"status\": \"",
                  file.findings.has_errors() ? "failed" : "passed",
-                 "\", \"fixed\": ", std::to_string(file.fixed), ", \"diagnostics\": ");
+                 "\", \"fixed\": ", std::to_string(fixed_in(file)), ", \"diagnostics\": ");
     writer.json(out);
     if (!file.pin_files.empty())
       out += concat(", \"pins\": ", json_line(List(file.pin_files.begin(), file.pin_files.end())));
@@ -60,9 +64,9 @@ std::string check_report(const CheckedFile& file, const Style& style) {
   } else if (style.format == Format::github) {
     writer.github(out);
   } else {
-    if (file.fixed > 0 && !style.quiet) {
+    if (fixed_in(file) > 0 && !style.quiet) {
       out = concat(style.bold(printable(file.sources[0].path)), ": fixed ",
-                   count_of(file.fixed, "finding"), "\n");
+                   count_of(fixed_in(file), "finding"), "\n");
     }
     writer.text(out, style, style.quiet ? Severity::error : Severity::note);
   }
@@ -70,10 +74,9 @@ std::string check_report(const CheckedFile& file, const Style& style) {
 }
 
 std::string fix_patch(const CheckedFile& file) {
-  if (!file.preview) return {};
-  const Source& before = file.stored ? *file.stored : file.sources[0];
-  return unified_diff(before.path, {before.text, masked(before)},
-                      {file.preview->text, masked(*file.preview)});
+  if (!file.revision) return {};
+  const auto& [before, after, fixed] = *file.revision;
+  return unified_diff(before.path, {before.text, masked(before)}, {after.text, masked(after)});
 }
 
 std::string check_closing(const CheckTally& tally, const CheckRequest& request,
@@ -112,8 +115,12 @@ std::string check_coverage(const CheckTally& tally) {
           ? join(tally.judges, "; ")
           : concat(std::to_string(tally.judges.size()), " different stacks",
                    sources_of({tally.pin_files.begin(), tally.pin_files.end()}));
+  const std::string records = tally.records == 0
+                                  ? ""
+                                  : concat("; ", std::to_string(tally.records),
+                                           " that past runs left or Git ignores only for secrets");
   return concat("checked ", count_of(tally.files, "file"), judges.empty() ? "" : " against ",
-                printable(judges), "\n");
+                printable(judges), records, "\n");
 }
 
 }  // namespace trainargs

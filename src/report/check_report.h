@@ -16,6 +16,7 @@ struct CheckTally {
   std::size_t fixed = 0;
   std::size_t safe_fixes = 0;
   std::size_t unsafe_fixes = 0;
+  std::size_t records = 0;
   NameSet judges{};
   NameSet pin_files{};
 

@@ -11,6 +11,7 @@
 #include "syntax/json/json.h"
 #include "syntax/markdown/markdown.h"
 #include "syntax/pickle/torch_file.h"
+#include "syntax/python/limits.h"
 #include "syntax/shell/launches.h"
 #include "syntax/yaml/yaml.h"
 
@@ -18,6 +19,8 @@ namespace trainargs {
 namespace {
 
 using namespace std::string_view_literals;
+
+bool is_trainer_state(std::string_view path) { return last_part(path, '/') == kTrainerStateName; }
 
 void refuse_known_strangers(std::string_view bytes) {
   if (bytes.size() > 9 && bytes.substr(4, 5) == "\0\0\0\0{"sv)
@@ -81,42 +84,51 @@ void refuse_bare_returns(std::string_view script, std::uint8_t index) {
 }
 
 Document read_text(const Source& source, std::uint8_t index, Diagnostics& findings,
-                   const SourcedFiles& sourced) {
+                   const ReadOptions& options) {
   Document document;
   if (source.syntax == Syntax::json) {
-    document.root = read_json(source.text, index, findings);
+    // A long run has logged more rows than a tree may hold, and no rule reads them.
+    document.root =
+        read_json(source.text, index, findings, is_trainer_state(source.path) ? "log_history" : "");
     if (trim(document.root.text()).starts_with('{')) {  // json.dump(args.to_json_string(), f)
       document.root = read_inner_json(document.root.text(), document.root.span());
     }
   } else if (source.syntax == Syntax::yaml) {
     YamlDocument yaml = read_yaml(source.text, index, findings);
-    document = {std::move(yaml.root), std::move(yaml.class_name)};
+    if (yaml.second_document.known && !options.takes_streams)
+      fail_several_documents("YAML", yaml.second_document);
+    document = {.root = std::move(yaml.root),
+                .class_name = std::move(yaml.class_name),
+                .is_stream = yaml.second_document.known};
   } else {
     if (source.syntax == Syntax::shell) refuse_bare_returns(source.text, index);
-    document.commands = launches_in(source.syntax == Syntax::markdown
-                                        ? commands_in_page(source.text, index)
-                                        : read_shell(source.text, index, {.sourced = sourced}),
-                                    source, findings);
+    document.commands =
+        launches_in(source.syntax == Syntax::markdown
+                        ? commands_in_page(source.text, index)
+                        : read_shell(source.text, index, {.sourced = options.sourced}),
+                    source, findings);
   }
   return document;
 }
 
 Document read_any(std::string_view bytes, Source& source, std::uint8_t index, Diagnostics& findings,
-                  const SourcedFiles& sourced) {
+                  const ReadOptions& options) {
   std::optional<Syntax> promised = syntax_by_name(source.path);
   if (promised == Syntax::python) promised.reset();  // it is named where a config belongs
   refuse_known_strangers(bytes);
-  if (bytes.size() > limits::kFileBytes) fail_limit("the size of the file", limits::kFileBytes);
+  const std::size_t limit = byte_limit(source.path);
+  if (bytes.size() > limit) fail_limit("the size of the file", limit);
   if (is_pickle(bytes, promised)) {
     PickledObject object = read_torch_file(bytes, findings);
     return {std::move(object.root), std::move(object.class_name), std::move(object.imports)};
   }
-  if (bytes.size() > limits::kTextBytes) fail_limit("the size of a text file", limits::kTextBytes);
+  if (bytes.size() > limits::kTextBytes && !is_trainer_state(source.path))
+    fail_limit("the size of a text file", limits::kTextBytes);
   source.syntax = promised.value_or(Syntax::yaml);
   decode(bytes, promised, source, index);
   if (promised != Syntax::markdown) refuse_placeholders(source.text);
   source.syntax = text_syntax(source.text, promised);
-  return read_text(source, index, findings, sourced);
+  return read_text(source, index, findings, options);
 }
 
 /// Text pasted from a web page breaks in ways that a parser's own message does not name.
@@ -159,13 +171,18 @@ std::optional<Syntax> syntax_by_name(std::string_view path) {
   return std::nullopt;
 }
 
+std::size_t byte_limit(std::string_view path) {
+  if (is_trainer_state(path)) return limits::kHistoryBytes;
+  return path.ends_with(".ipynb") ? limits::kNotebookBytes : limits::kFileBytes;
+}
+
 std::optional<Document> read_document(std::string_view path, std::string_view bytes,
                                       Sources& sources, Diagnostics& findings,
-                                      const SourcedFiles& sourced) {
+                                      const ReadOptions& options) {
   const auto index = static_cast<std::uint8_t>(sources.size());
   sources.push_back({std::string(path)});
   try {
-    Document document = read_any(bytes, sources.back(), index, findings, sourced);
+    Document document = read_any(bytes, sources.back(), index, findings, options);
     record_secrets(document.root, sources.back(), index, findings);
     return document;
   } catch (const ReadFailure& failure) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "base/diagnostic.h"
@@ -27,7 +28,7 @@ class TreeBuilder {
   [[nodiscard]] bool wants_key() const;
   [[nodiscard]] std::size_t depth() const { return open_.size(); }
   [[nodiscard]] ExpansionBudget& budget() { return budget_; }
-  [[nodiscard]] Value take_root() { return std::move(root_); }
+  [[nodiscard]] Value take_root() { return std::exchange(root_, {}); }
 
  private:
   struct Open {

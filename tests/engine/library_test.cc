@@ -90,13 +90,19 @@ TEST_CASE("an origin file that cannot be written fails the conversion") {
 TEST_CASE("fixes that cannot be written are not counted, and their findings stay") {
   MemoryFiles files;
   files.contents["training_args.yaml"] = "save_strategy: no\n";
-  Checker checker(files, {.fixing = Fixing::write});
+  const auto in_turn = [](Walk& walk, const auto& work) {
+    while (const std::optional<Found> found = walk.next()) work (*found)();
+  };
+  const auto fix = [&] {
+    return check_store({files, {"training_args.yaml"}, {}, in_turn}, {.fixing = Fixing::write})
+        .files.at(0);
+  };
   files.full = "training_args.yaml";
-  const CheckedFile refused = *checker.check_path({"training_args.yaml"});
-  CHECK(refused.fixed == 0);
+  const CheckedFile refused = fix();
+  CHECK_FALSE(refused.revision);
   CHECK(refused.findings.mentions(Rule::yaml_boolean, "save_strategy"));
   files.full.clear();
-  CHECK(checker.check_path({"training_args.yaml"})->fixed == 1);
+  CHECK(fix().revision.value_or(Revision()).fixed == 1);
   CHECK(files.contents["training_args.yaml"] == "save_strategy: \"no\"\n");
 }
 

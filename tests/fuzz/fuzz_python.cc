@@ -32,12 +32,12 @@ void check_notebook(std::string_view json) {
   const Notebook notebook = read_notebook(json);
   check_program({"", notebook.code, notebook.cells}, notebook.code);
   const std::string outline = outline_of(json, notebook.cells);
-  require(with_sources(json, outline) == json, "an outline puts back what it took");
+  require(read_notebook(outline).code == notebook.code, "an outline has the same code");
   if (notebook.cells.empty() || notebook.cells.back().begin == notebook.cells.back().end) return;
   const Cell& cell = notebook.cells.back();
   const CodeChange change{cell.begin, cell.end, "\"\\\n\t"};
   try {
-    require(read_notebook(with_sources(json, edit_notebook(outline, {&change, 1}))).code ==
+    require(read_notebook(edit_notebook(json, {&change, 1})).code ==
                 concat(notebook.code.substr(0, cell.begin), change.text, "\n"),
             "an edit changes the code as it says");
   } catch (const ReadFailure&) {

@@ -48,7 +48,8 @@ TEST_SUITE("script values") {
                                        {": ${R:=3e-4}", "$R"},
                                        {"", "3e-${POWER:-4}"}}) {
       const Migrated run = launched(before, concat("--learning_rate ", word));
-      CHECK_MESSAGE(run["learning_rate"] == 3e-4, word);
+      const std::string given = word;
+      CHECK_MESSAGE(run["learning_rate"] == 3e-4, given);
       CHECK(contains(run.finding("warning unknown-value"), "the default of"));
     }
     CHECK(launched("R=1e-3", "--learning_rate=${R:-3e-4}")["learning_rate"] == 1e-3);

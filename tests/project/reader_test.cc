@@ -196,8 +196,7 @@ TEST_CASE("an edit of a notebook changes only its own characters") {
   std::string expected(kNotebook);
   expected.replace(expected.find("A(s="), 3, "A(text");
   expected.erase(expected.find("  \"  n=1"), 14);
-  CHECK(with_sources(kNotebook, edit_notebook(outline_of(kNotebook, notebook.cells), changes)) ==
-        expected);
+  CHECK(edit_notebook(kNotebook, changes) == expected);
 }
 
 TEST_SUITE_END();

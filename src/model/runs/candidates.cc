@@ -1,11 +1,12 @@
 #include "model/runs/candidates.h"
 
+#include "base/failure.h"
+#include "base/limits.h"
 #include "base/text.h"
 #include "model/runs/load.h"
 #include "project/configs/dialect.h"
 #include "project/configs/prefilter.h"
-#include "rules/recipe_launch.h"
-#include "syntax/python/limits.h"
+#include "syntax/document.h"
 
 namespace trainargs {
 namespace {
@@ -13,58 +14,59 @@ namespace {
 bool is_ours_though_unreadable(const Input& input, Reach reach) {
   const Source& source = input.sources[0];
   const Diagnostic& cause = input.findings.all().back();
-  const bool is_named = reach == Reach::named;
-  if (cause.several_documents) {
-    // Kubernetes files are YAML of several documents, and logs are JSON of several.
-    return source.syntax == Syntax::yaml ? is_named && is_named_as_ours(source.path)
-                                         : is_named || is_named_as_ours(source.path);
+  if (reach == Reach::named || is_named_as_ours(source.path)) return true;
+  if (cause.several_documents) return false;  // a log of JSON lines
+  switch (source.syntax) {
+    case Syntax::python:
+    case Syntax::pickle: return true;  // which is also a file that could not be opened
+    case Syntax::markdown:
+    case Syntax::shell: return source.text.empty() || has_trainer_flags(source.text);
+    case Syntax::json:
+    case Syntax::yaml: break;
   }
-  if (is_named || source.syntax == Syntax::python) return true;
-  if (source.syntax == Syntax::markdown) return false;
-  if (source.syntax == Syntax::shell) {
-    return contains(source.text, "--per_device_train_batch_size") &&
-           cause.rule == Rule::syntax_error;
-  }
-  return is_named_as_ours(source.path) ||
-         (cause.rule != Rule::limit_exceeded && looks_like_ours(source.text));
+  return looks_like_ours(source.text);
 }
 
 bool is_ours(const Input& input, Reach reach) {
   if (!input.readable) return is_ours_though_unreadable(input, reach);
-  if (input.configs.empty()) return input.sources[0].notebook && !input.findings.all().empty();
+  if (input.configs.empty())
+    return input.sources[0].syntax == Syntax::python && !input.findings.all().empty();
   const Config& config = input.configs[0];
-  // The record of a finished run has nothing left to correct.
-  if (config.is_tracker_log && reach == Reach::discovered) return false;
   return config.dialect != Dialect::foreign || config.syntax == Syntax::pickle ||
          (!config.root.mapping() && is_named_as_ours(input.sources[0].path));
 }
 
-bool is_launch_script(FileSystem& files, const Input& input) {
-  return input.readable && input.sources[0].syntax == Syntax::shell &&
-         launches_a_recipe(files, input.sources[0]);
+/// Data sets are JSON too, and need not be read whole to be passed over.
+bool is_data_set(FileSystem& files, const std::string& path) {
+  constexpr std::size_t kEnough = 1U << 13U;
+  if (files.status(path).size < limits::kMiB) return false;
+  const std::string start = files.read_start(path, kEnough).value_or("");
+  return !trim(start).starts_with('{') || !looks_like_ours(start);
 }
 
-/// Nothing for a file that a prefilter shows not to be ours.
+/// Nothing for a file that the prefilter shows not to be ours.
 std::optional<Input> load_candidate(FileSystem& files, const Found& found) {
-  if (found.reach == Reach::discovered && syntax_by_name(found.path) == Syntax::python) {
-    const bool is_notebook = found.path.ends_with(".ipynb");  // only its code gets the prefilter
-    const std::optional<std::string> code = files.read_start(
-        found.path, (is_notebook ? limits::kNotebookBytes : limits::kPythonBytes) + 1);
-    if (!code || !(is_notebook || may_be_ours(*code, Syntax::python))) return std::nullopt;
-    return load(files, found, *code);
-  }
-  if (found.reach == Reach::named || is_named_as_ours(found.path)) return load(files, found);
-  constexpr std::size_t kLargestConfig = 1U << 20U;
   const Syntax syntax = syntax_by_name(found.path).value_or(Syntax::pickle);
-  if (syntax == Syntax::pickle) return std::nullopt;
-  // Data sets are JSON too, and need not be read to be passed over.
-  if (syntax == Syntax::json && files.status(found.path).size >= kLargestConfig)
+  if (found.reach == Reach::named || (syntax != Syntax::python && is_named_as_ours(found.path)))
+    return load(files, found);
+  if (syntax == Syntax::pickle || (syntax == Syntax::json && is_data_set(files, found.path)))
     return std::nullopt;
-  const std::optional<std::string> bytes = files.read_start(found.path, kLargestConfig);
-  if (!bytes || bytes->size() == kLargestConfig) return std::nullopt;
-  if (!may_be_ours(*bytes, syntax) && !(syntax == Syntax::shell && may_launch_a_recipe(*bytes)))
-    return std::nullopt;
+  const std::optional<std::string> bytes = files.read_start(found.path, byte_limit(found.path) + 1);
+  if (!bytes)
+    return files.status(found.path).is_file() ? std::optional(load(files, found)) : std::nullopt;
+  // Of a notebook, only the code gets the prefilter.
+  if (!found.path.ends_with(".ipynb") && !may_be_ours(*bytes, syntax)) return std::nullopt;
   return load(files, found, *bytes);
+}
+
+/// Nobody has said that a file which a search meets is ours. If it cannot be read, that is a fault
+/// only where its name or its keys show it to be ours, and its own reader would refuse it too.
+bool is_only_unread(const Input& input) {
+  const Source& source = input.sources[0];
+  if (is_named_as_ours(source.path) && source.syntax != Syntax::python) return false;
+  // Python that we cannot read may be a template, or in an encoding that it declares.
+  return input.findings.all().back().rule != Rule::syntax_error || source.path.ends_with(".py") ||
+         source.syntax == Syntax::markdown || last_part(source.path, '/') == kTrainerStateName;
 }
 
 }  // namespace
@@ -72,20 +74,17 @@ std::optional<Input> load_candidate(FileSystem& files, const Found& found) {
 std::optional<Input> load_if_ours(FileSystem& files, const Found& found) {
   if (found.failure) return load(files, found);
   if (is_origin_path(found.path)) return std::nullopt;  // it is judged with its JSON
-  if (last_part(found.path, '/') == kTrainerStateName) {
-    Input input = load(files, found);
-    // A long run's log of losses makes it large, and it is the Trainer's file, not the user's.
-    return input.readable || found.reach == Reach::named ? std::optional(std::move(input))
-                                                         : std::nullopt;
-  }
-  std::optional<Input> input = load_candidate(files, found);
-  if (!input || !(is_ours(*input, found.reach) || is_launch_script(files, *input)))
+  const bool is_state = last_part(found.path, '/') == kTrainerStateName;
+  std::optional<Input> input = is_state ? load(files, found) : load_candidate(files, found);
+  if (!input || !(is_state || is_ours(*input, found.reach) || !input->launches.empty()))
     return std::nullopt;
   if (!input->readable && found.reach == Reach::discovered) {
     Diagnostic& cause = input->findings.all().back();
-    // Python that we cannot read may be a template, or in an encoding that it declares.
-    if (cause.rule == Rule::lfs_pointer || found.path.ends_with(".py"))
+    if (cause.rule == Rule::lfs_pointer) {
       cause.severity = Severity::warning;
+    } else if (is_only_unread(*input)) {
+      cause = unread_file(std::move(cause));
+    }
   }
   return input;
 }

@@ -5,13 +5,13 @@
 
 #include "project/configs/config.h"
 #include "project/walk.h"
+#include "syntax/document.h"
 
 namespace trainargs {
 
-inline constexpr std::string_view kTrainerStateName = "trainer_state.json";
-
 /// Nothing for a file that is not ours. One that parses and is not ours passes even if it was
-/// named, so that `check *.yaml` works.
+/// named, so that `check *.yaml` works. Of a script that starts any program, only the program can
+/// tell.
 [[nodiscard]] std::optional<Input> load_if_ours(FileSystem& files, const Found& found);
 
 }  // namespace trainargs

@@ -110,8 +110,8 @@ Input load(FileSystem& files, const Found& found) {
   if (found.failure) return failed_input(found, *found.failure);
   try {
     if (found.bytes) return load(files, found, *found.bytes);
-    if (found.path.ends_with(".ipynb")) {  // its outputs may be larger than any other input
-      if (const auto bytes = files.read_start(found.path, limits::kNotebookBytes + 1))
+    if (const std::size_t limit = byte_limit(found.path); limit > limits::kFileBytes) {
+      if (const auto bytes = files.read_start(found.path, limit + 1))
         return load(files, found, *bytes);
     }
     return load(files, found,

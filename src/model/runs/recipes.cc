@@ -15,11 +15,6 @@
 namespace trainargs {
 namespace {
 
-bool names_a_recipe(const Word& word) {
-  const std::optional<Syntax> syntax = syntax_by_name(word.text);
-  return word.is_known() && (syntax == Syntax::yaml || syntax == Syntax::json);
-}
-
 Span in_source(Span span, std::uint8_t source) {
   span.source = source;
   return span;
@@ -64,33 +59,44 @@ Config* only_arguments(Input& input) {
 
 }  // namespace
 
-std::optional<std::string> take_recipe(CommandLine& command) {
+bool names_a_recipe(const Word& word) {
+  const std::optional<Syntax> syntax = syntax_by_name(word.text);
+  return word.is_known() && (syntax == Syntax::yaml || syntax == Syntax::json);
+}
+
+const Word* recipe_of(const CommandLine& command) {
   const auto flag = std::ranges::find(command.flags, "config", &Flag::name);
-  const bool by_flag =
-      flag != command.flags.end() && flag->words.size() == 1 && command.positionals.empty();
-  if (by_flag && names_a_recipe(flag->words[0])) {
-    std::string name = std::move(flag->words[0].text);
-    command.flags.erase(flag);
+  const bool by_flag = flag != command.flags.end() && command.positionals.empty();
+  const std::vector<Word>& words = by_flag ? flag->words : command.positionals;
+  return words.size() == 1 && names_a_recipe(words[0]) ? words.data() : nullptr;
+}
+
+std::optional<std::string> take_recipe(CommandLine& command) {
+  if (const Word* recipe = recipe_of(command)) {
+    std::string name = recipe->text;
+    if (command.positionals.empty())
+      command.flags.erase(std::ranges::find(command.flags, "config", &Flag::name));
+    command.positionals.clear();
     return name;
   }
-  if (command.positionals.size() == 1 && names_a_recipe(command.positionals[0]))
-    return std::move(std::exchange(command.positionals, {})[0].text);
   if (!command.script.ends_with(".py") || passes_trainer_arguments(command)) return std::nullopt;
   command.flags.clear();
   command.positionals.clear();
   return command.script;
 }
 
-std::optional<Config> read_recipe(FileSystem& files, std::string_view name, Sources& sources) {
+std::optional<Config> read_recipe(Index& index, std::string_view name, Sources& sources) {
   constexpr std::size_t kMostSources = 200;
+  FileSystem& files = index.files();
   const std::optional<std::string> path = locate(files, name, sources[0].path);
   const std::optional<std::string> bytes =
       path ? files.read_start(*path, limits::kScriptBytes) : std::nullopt;
   if (!bytes || bytes->size() == limits::kScriptBytes || sources.size() > kMostSources)
     return std::nullopt;
   if (path->ends_with(".py") && !code_may_be_ours(*bytes)) return std::nullopt;
-  Input input =
-      load(files, {.path = *path, .is_argument = false, .reach = Reach::discovered}, *bytes);
+  Input input = load(
+      files, {.path = *path, .is_argument = false, .reach = Reach::discovered, .modules = &index},
+      *bytes);
   Config* found = only_arguments(input);
   if (!found) return std::nullopt;
   const auto source = static_cast<std::uint8_t>(sources.size());

@@ -60,47 +60,77 @@ void add_page_examples(Input& input) {
   }
 }
 
+/// The configs in one tree: the whole of it, or blocks below its top.
+std::vector<Config> configs_in_tree(Config whole, const Source& source, Reach reach) {
+  if (whole.root.mapping() && whole.syntax != Syntax::pickle) unwrap_tracker_log(whole);
+  whole.is_snapshot = whole.root.mapping() && is_snapshot(whole) &&
+                      (whole.syntax == Syntax::pickle || reach == Reach::named ||
+                       !describes_fields(whole.entries()));
+  whole.dialect = dialect_of(whole, source.path, reach);
+  if (whole.is_tracker_log) whole.is_snapshot = whole.dialect == Dialect::arguments;
+  std::vector<Config> configs;
+  if (whole.dialect == Dialect::foreign && whole.syntax != Syntax::pickle && !whole.is_tracker_log)
+    configs = nested_configs(whole.root, source);
+  if (whole.dialect == Dialect::arguments && !whole.is_snapshot) {
+    whole.is_partial = whole.is_composed = is_composed_by_hydra(whole.root, source);
+    if (reach == Reach::discovered && !contains(last_part(source.path, '/'), "training_args") &&
+        !whole.root.find("fsdp_config") && only_shares_names(whole.entries())) {
+      whole.chain.set(RunLink::settings, Evidence{});
+    }
+  }
+  configs.insert(configs.begin(), std::move(whole));
+  return configs;
+}
+
+void add_tree(Document document, Reach reach, Input& input) {
+  const Source& source = input.sources[0];
+  input.configs = configs_in_tree({.syntax = source.syntax,
+                                   .root = std::move(document.root),
+                                   .class_name = std::move(document.class_name),
+                                   .imports = std::move(document.imports)},
+                                  source, reach);
+  if (input.configs.size() == 1) return;
+  input.document = std::move(input.configs[0].root);
+  input.configs.erase(input.configs.begin());
+}
+
+/// Kubernetes files are streams too, so each document has to show that it is ours.
+void add_stream(Value documents, Input& input) {
+  for (const Value& root : *documents.list()) {
+    for (Config& config : configs_in_tree({.syntax = Syntax::yaml, .root = root}, input.sources[0],
+                                          Reach::discovered)) {
+      if (config.dialect != Dialect::foreign) input.configs.push_back(std::move(config));
+    }
+  }
+  if (input.configs.empty())
+    return input.configs.push_back({.syntax = Syntax::yaml, .root = std::move(documents)});
+  input.document = std::move(documents);
+}
+
+void add_launches(std::vector<CommandLine> commands, Input& input) {
+  for (const CommandLine& command : commands) {
+    if (passes_trainer_arguments(command))
+      input.configs.push_back(read_command_line(command, input.sources, input.findings));
+  }
+  if (input.sources[0].syntax == Syntax::markdown) return add_page_examples(input);
+  input.launches = std::move(commands);
+}
+
 Input read_any(std::string_view path, std::string_view bytes, Reach reach,
                const SourcedFiles& sourced) {
   Input input;
+  // The library reads a file of ours by name as one document.
   std::optional<Document> document =
-      read_document(path, bytes, input.sources, input.findings, sourced);
+      read_document(path, bytes, input.sources, input.findings, {sourced, !is_named_as_ours(path)});
   input.readable = document.has_value();
   if (!document) return input;
-  const bool is_page = input.sources[0].syntax == Syntax::markdown;
-  if (input.sources[0].syntax == Syntax::shell || is_page) {
-    for (CommandLine& command : document->commands) {
-      if (!passes_trainer_arguments(command)) continue;
-      input.configs.push_back(read_command_line(std::move(command), input.sources, input.findings));
-    }
-    if (is_page) add_page_examples(input);
-    return within_limits(std::move(input));
+  if (input.sources[0].syntax == Syntax::shell || input.sources[0].syntax == Syntax::markdown) {
+    add_launches(std::move(document->commands), input);
+  } else if (document->is_stream) {
+    add_stream(std::move(document->root), input);
+  } else {
+    add_tree(std::move(*document), reach, input);
   }
-  Config config{.syntax = input.sources[0].syntax,
-                .root = std::move(document->root),
-                .class_name = std::move(document->class_name),
-                .imports = std::move(document->imports)};
-  if (config.root.mapping() && config.syntax != Syntax::pickle) unwrap_tracker_log(config);
-  config.is_snapshot = config.root.mapping() && is_snapshot(config) &&
-                       (config.syntax == Syntax::pickle || reach == Reach::named ||
-                        !describes_fields(config.entries()));
-  config.dialect = dialect_of(config, path, reach);
-  if (config.is_tracker_log) config.is_snapshot = config.dialect == Dialect::arguments;
-  if (config.dialect == Dialect::foreign && config.syntax != Syntax::pickle &&
-      !config.is_tracker_log)
-    input.configs = nested_configs(config.root, input.sources[0]);
-  if (!input.configs.empty()) {
-    input.document = std::move(config.root);
-    return within_limits(std::move(input));
-  }
-  if (config.dialect == Dialect::arguments && !config.is_snapshot) {
-    config.is_partial = config.is_composed = is_composed_by_hydra(config.root, input.sources[0]);
-    if (reach == Reach::discovered && !contains(last_part(path, '/'), "training_args") &&
-        !config.root.find("fsdp_config") && only_shares_names(config.entries())) {
-      config.chain.set(RunLink::settings, Evidence{});
-    }
-  }
-  input.configs.push_back(std::move(config));
   return within_limits(std::move(input));
 }
 

@@ -74,7 +74,8 @@ struct Config {
   std::shared_ptr<const Code> code{};
   std::shared_ptr<const OwnClass> own_class{};
   Chain chain{};
-  bool knows_its_class = false;  // a command whose script's parser was read
+  const python::Module* script = nullptr;  // that its command starts
+  bool knows_its_class = false;            // the parser that receives it was read
 
   [[nodiscard]] const Mapping& entries() const { return *root.mapping(); }
   [[nodiscard]] const LinkedFile* linked(Link link) const;
@@ -89,7 +90,9 @@ struct Input {
   /// Empty if the file could not be read, or is a script of another kind.
   std::vector<Config> configs;
   bool readable = true;
-  Value document{};  // the whole tree, where the configs are only parts of it
+  Value document{};                     // the whole tree, where the configs are only parts of it
+  std::vector<CommandLine> launches{};  // all of a shell script, whatever they start
+  std::vector<Config> recipe_runs{};    // those of them whose arguments stand in another file
 };
 
 /// A file that the user named is ours on less evidence than one met in a folder or a hook.

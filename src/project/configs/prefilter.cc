@@ -40,7 +40,19 @@ bool has_our_keys(std::string_view text) {
   return false;
 }
 
-bool has_our_flags(std::string_view text) {
+bool has_launcher(std::string_view text) {
+  return contains(text, "accelerate") || contains(text, "torchrun") ||
+         contains(text, "deepspeed") || contains(text, "python");
+}
+
+bool sources_a_file(std::string_view text) {
+  return contains(text, "source ") || text.starts_with(". ") || contains(text, "\n. ") ||
+         contains(text, " . ");
+}
+
+}  // namespace
+
+bool has_trainer_flags(std::string_view text) {
   for (std::size_t at = text.find("--"); at != kNone; at = text.find("--", at)) {
     const std::size_t begin = at += 2;
     while (at < text.size() && is_in_name(text[at])) ++at;
@@ -51,20 +63,14 @@ bool has_our_flags(std::string_view text) {
   return false;
 }
 
-bool sources_a_file(std::string_view text) {
-  return contains(text, "source ") || text.starts_with(". ") || contains(text, "\n. ") ||
-         contains(text, " . ");
-}
-
-}  // namespace
-
 bool may_be_ours(std::string_view text, Syntax syntax) {
   if (text.substr(0, 4).find('\0') != kNone) return true;  // UTF-16 or UTF-32
   switch (syntax) {
     case Syntax::json:
     case Syntax::yaml: return has_our_keys(text);
-    case Syntax::shell: return has_our_flags(text) || sources_a_file(text);
-    case Syntax::markdown: return has_our_flags(text) || code_may_be_ours(text);
+    case Syntax::shell:
+      return has_trainer_flags(text) || has_launcher(text) || sources_a_file(text);
+    case Syntax::markdown: return has_trainer_flags(text) || code_may_be_ours(text);
     case Syntax::python: return code_may_be_ours(text);
     case Syntax::pickle: break;
   }

@@ -10,4 +10,7 @@ namespace trainargs {
 /// False only for text that cannot be ours.
 [[nodiscard]] bool may_be_ours(std::string_view text, Syntax syntax);
 
+/// Whether the text has a flag that only the Trainer takes.
+[[nodiscard]] bool has_trainer_flags(std::string_view text);
+
 }  // namespace trainargs

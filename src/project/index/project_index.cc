@@ -27,7 +27,7 @@ bool names_file(const python::Module& module, std::string_view file_name) {
 
 void ProjectIndex::list_files() {
   constexpr std::size_t kMostFiles = 20'000;
-  Walk walk(index_.files(), {root_}, {}, Sought::configs);
+  Walk walk(index_.files(), {root_}, {}, Sought::programs);
   for (auto file = walk.next(); file && python_.paths.size() < kMostFiles; file = walk.next()) {
     const std::optional<Syntax> syntax = syntax_by_name(file->path);
     if (syntax == Syntax::python)

@@ -8,7 +8,7 @@
 namespace trainargs {
 namespace {
 
-using ClaimList = std::span<const Claim>;
+using ClaimList = std::span<const PinClaim>;
 
 bool is_within(const Pin& inner, const Pin& outer) {
   return (inner.versions - outer.versions).empty() && (!inner.allows_newer || outer.allows_newer) &&
@@ -51,19 +51,19 @@ std::optional<Pin> all_of_pins(std::span<const Pin> pins) {
 template <typename Test>
 std::vector<Pin> pins_where(ClaimList claims, const Test& test) {
   std::vector<Pin> pins;
-  for (const Claim& claim : claims) {
+  for (const PinClaim& claim : claims) {
     if (test(claim)) pins.push_back(claim.pin);
   }
   return pins;
 }
 
 std::vector<Pin> ranked(ClaimList claims, PinRank rank) {
-  return pins_where(claims, [&](const Claim& claim) { return claim.rank == rank; });
+  return pins_where(claims, [&](const PinClaim& claim) { return claim.rank == rank; });
 }
 
 std::optional<Pin> required_by(ClaimList claims) {
   const auto required = [&](bool conditional) {
-    return pins_where(claims, [&](const Claim& claim) {
+    return pins_where(claims, [&](const PinClaim& claim) {
       return claim.rank == PinRank::required && !claim.asked.overrides &&
              claim.asked.is_conditional == conditional;
     });
@@ -77,7 +77,7 @@ std::optional<Pin> declared_by(ClaimList claims) {
   std::optional<Pin> pin = required_by(claims);
   const std::optional<Pin> locked = any_of_pins(ranked(claims, PinRank::locked));
   const std::optional<Pin> forced =
-      any_of_pins(pins_where(claims, [](const Claim& claim) { return claim.asked.overrides; }));
+      any_of_pins(pins_where(claims, [](const PinClaim& claim) { return claim.asked.overrides; }));
   if (locked) {
     // A lock that the requirements have left behind may or may not be what is installed.
     pin = pin ? all_of_pins(std::array{*locked, *pin}) : locked;
@@ -87,7 +87,7 @@ std::optional<Pin> declared_by(ClaimList claims) {
     pin = pin && !pin->is_bare ? either(*pin, *forced) : forced;
   }
   if (!pin) {
-    return any_of_pins(pins_where(claims, [](const Claim& claim) {
+    return any_of_pins(pins_where(claims, [](const PinClaim& claim) {
       return claim.rank == PinRank::alternative || claim.rank == PinRank::extra;
     }));
   }
@@ -100,9 +100,9 @@ std::optional<Pin> declared_by(ClaimList claims) {
 
 /// Without those that another of the same file satisfies, as `trl` after `trl==0.9.6`.
 std::vector<Pin> deciding_installs(ClaimList claims) {
-  return pins_where(claims, [&](const Claim& claim) {
+  return pins_where(claims, [&](const PinClaim& claim) {
     return claim.rank == PinRank::installed &&
-           std::ranges::none_of(claims, [&](const Claim& other) {
+           std::ranges::none_of(claims, [&](const PinClaim& other) {
              return other.origin == claim.origin && leaves_alone(claim, other.pin) &&
                     !is_within(claim.pin, other.pin);
            });
@@ -110,7 +110,7 @@ std::vector<Pin> deciding_installs(ClaimList claims) {
 }
 
 /// An upgrade goes back to an older version only if it must.
-Pin installed_over(const Pin& there, const Claim& install) {
+Pin installed_over(const Pin& there, const PinClaim& install) {
   Pin pin = install.pin;
   if (!install.asked.upgrades || !install.asked.versions || contradict(there, pin)) return pin;
   for (const Release version : install.pin.versions) {
@@ -167,9 +167,9 @@ void Claims::add(const Dependency& asked, const std::shared_ptr<const Source>& f
         {file, asked.span,
          concat("cannot tell which versions of ", info(*library).title, " this allows")});
   }
-  Claim claim{rank, asked, pin_for(*library, asked, file), origin};
+  PinClaim claim{rank, asked, pin_for(*library, asked, file), origin};
   if (rank >= PinRank::installed) claim.pin.is_forced = true;
-  std::vector<Claim>& claims = by_library[*library];
+  std::vector<PinClaim>& claims = by_library[*library];
   if (claims.size() < kMostClaims) {
     claims.push_back(std::move(claim));
   } else {
@@ -189,7 +189,7 @@ Pin either(const Pin& first, const Pin& second) {
   return pin;
 }
 
-bool leaves_alone(const Claim& install, const Pin& there) {
+bool leaves_alone(const PinClaim& install, const Pin& there) {
   return install.asked.versions && !install.asked.upgrades && !install.asked.is_fork &&
          is_within(there, install.pin);
 }
@@ -222,7 +222,7 @@ Pins weigh(const Claims& claims, const Pins& outer) {
   // Some users run the commands, and some install what is listed.
   for (const auto& [library, all] : claims.by_library) {
     std::optional<Pin>& pin = pins[library];
-    for (const Claim& claim : all) {
+    for (const PinClaim& claim : all) {
       if (claim.rank >= PinRank::installed && names_version(pin) && !leaves_alone(claim, *pin))
         pin = either(*pin, installed_over(*pin, claim));
     }

@@ -21,7 +21,7 @@ enum class PinRank : std::uint8_t {
   unrelated,
 };
 
-struct Claim {
+struct PinClaim {
   PinRank rank;
   Dependency asked;
   Pin pin;
@@ -29,7 +29,7 @@ struct Claim {
 };
 
 struct Claims {
-  std::map<Library, std::vector<Claim>> by_library;
+  std::map<Library, std::vector<PinClaim>> by_library;
   std::optional<Pin> unknown_repository;
   std::vector<UnreadPin> unread;
 
@@ -48,7 +48,7 @@ struct Claims {
 [[nodiscard]] Pin either(const Pin& first, const Pin& second);
 
 /// Whether an install leaves the versions that are there, as pip does with one that will do.
-[[nodiscard]] bool leaves_alone(const Claim& install, const Pin& there);
+[[nodiscard]] bool leaves_alone(const PinClaim& install, const Pin& there);
 
 /// An outer pin holds where the inner ones name no version, unless it cannot go with them.
 void inherit(Pins& inner, const Pins& outer);

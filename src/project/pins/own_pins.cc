@@ -61,7 +61,7 @@ class Installs {
     if (!file_) file_ = shared_copy(source_);
     Claims one;
     one.add(asked, file_, source_.notebook ? PinRank::required : PinRank::installed);
-    const Claim& claim = one.by_library[library][0];
+    const PinClaim& claim = one.by_library[library][0];
     if (source_.notebook) own_.add_unread(one.unread);  // a script's folder has those of a script
     std::optional<Pin>& pin = own_[library];
     const std::optional<Pin>& before = pin && !pin->is_bare ? pin : project_[library];

@@ -5,6 +5,7 @@
 #include "base/system/paths.h"
 #include "base/system/system.h"
 #include "base/text.h"
+#include "fs/folders.h"
 #include "project/pins/claims.h"
 #include "project/pins/pin_files.h"
 
@@ -20,10 +21,7 @@ bool is_shared_folder(const std::string& folder) {
 }  // namespace
 
 std::string Pin::place() const {
-  if (!span.known) return file->path;
-  const Position at = Locator(*file).locate(span.begin);
-  return concat(file->path, at.cell ? concat(":cell ", std::to_string(at.cell->number)) : "", ":",
-                std::to_string(at.line));
+  return span.known ? place_of(file->path, Locator(*file), span) : file->path;
 }
 
 void Pins::add_unread(std::span<const UnreadPin> more) {
@@ -46,17 +44,12 @@ Stack Pins::stack() const {
   return stack;
 }
 
-std::string PinFinder::real_folder_of(const std::string& folder) const {
-  const std::string real = files_.real_path(folder.empty() ? "." : folder);
-  return real.ends_with('/') ? real : real + '/';
-}
-
 const Pins& PinFinder::nearest(const std::string& real_folder) {
   if (const auto known = by_real_folder_.find(real_folder); known != by_real_folder_.end())
     return known->second;
   const bool is_root = files_.status(real_folder + ".git").exists();
   const bool is_shared = is_shared_folder(real_folder);
-  const std::string parent = folder_of(real_folder.substr(0, real_folder.size() - 1));
+  const std::string parent = parent_folder(real_folder);
   const Pins none;
   const Pins& outer = is_root || is_shared || parent.empty() ? none : nearest(parent);
   Pins pins = is_shared && !is_root
@@ -67,9 +60,9 @@ const Pins& PinFinder::nearest(const std::string& real_folder) {
 
 const Pins& PinFinder::pinned(const std::string& folder) {
   const std::lock_guard lock(mutex_);
-  if (working_folder_.empty()) working_folder_ = real_folder_of("");
+  if (working_folder_.empty()) working_folder_ = real_folder(files_, "");
   const Pins*& pins = by_given_folder_[folder];
-  if (!pins) pins = &nearest(real_folder_of(folder));
+  if (!pins) pins = &nearest(real_folder(files_, folder));
   return *pins;
 }
 

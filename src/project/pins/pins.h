@@ -91,7 +91,6 @@ class PinFinder {
 
  private:
   const Pins& nearest(const std::string& real_folder);
-  [[nodiscard]] std::string real_folder_of(const std::string& folder) const;
 
   FileSystem& files_;
   std::mutex mutex_;

@@ -3,17 +3,17 @@
 
 #include <map>
 #include <mutex>
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "base/diagnostic.h"
 #include "project/pins/pins.h"
+#include "rules/check.h"
 
 namespace trainargs {
 
 struct ReviewedFile {
-  std::shared_ptr<const Source> source;
+  Sources sources;
   Diagnostics findings{};
 };
 
@@ -22,23 +22,31 @@ class PinReview {
  public:
   /// Lists the file, even if it gets no finding.
   void include(const Pin& pin);
-  /// Among the libraries that `target` leaves to their pins.
-  void find_clashes(const Pins& pins, const Stack& target);
+  /// What could not be read, is newer than the catalog, or clashes. Only the libraries that
+  /// `target` leaves to their pins count.
+  void find_faults(const Pins& pins, const Stack& target);
   /// The pins that rule out `target`.
   void find_stale(const Pins& pins, const Stack& target);
-  /// The pin allows `target`, but also a release that refuses a file since it was fixed.
-  void report_outgrown(const Pin& pin, ReleaseSet target);
+  /// The pin allows versions that lack a setting of `user`. The newest such setting is reported.
+  void add_need(const Pin& pin, const Need& need, const Source& user);
 
-  /// Takes the file out of the results. Nothing if it is not among them.
-  [[nodiscard]] std::optional<ReviewedFile> take(const std::string& path);
   /// In an order that does not depend on that of the calls.
   [[nodiscard]] std::vector<ReviewedFile> results() const;
 
  private:
-  void add(const Pin& pin, Library library, Diagnostic finding);
+  struct Neediest {
+    Pin pin;
+    Need need;
+    std::string user;
+    std::string place;
+  };
+  using Files = std::map<std::string, ReviewedFile>;
+
+  void add(const Source& file, Diagnostics findings);
 
   mutable std::mutex mutex_;
-  std::map<std::string, ReviewedFile> files_;
+  Files files_;
+  std::map<std::pair<std::string, std::uint32_t>, Neediest> needs_;  // by the pin's place
 };
 
 }  // namespace trainargs

@@ -87,8 +87,13 @@ class Stream {
 class JsonHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonHandler> {
  public:
   JsonHandler(std::string_view text, std::uint8_t source, const Span* everywhere,
-              Diagnostics& findings)
-      : text_(text), stream_(text), source_(source), everywhere_(everywhere), tree_(findings) {}
+              Diagnostics& findings, std::string_view emptied = {})
+      : text_(text),
+        stream_(text),
+        source_(source),
+        everywhere_(everywhere),
+        tree_(findings),
+        emptied_(emptied) {}
 
   bool Null() { return scalar({}); }
   bool Bool(bool value) { return scalar(value); }
@@ -108,7 +113,9 @@ class JsonHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonH
   bool Key(const char* text, rapidjson::SizeType size, bool /*copy*/) {
     Span span = token_span();
     if (!everywhere_) span = span_of(span.begin + 1, span.end - 1, source_, Form::quoted);
+    if (skipped_depth_ > 0) return true;
     tree_.key({text, size}, span);
+    is_at_emptied_ = tree_.depth() == 1 && size > 0 && emptied_ == std::string_view(text, size);
     return true;
   }
   bool StartObject() { return open(Mapping()); }
@@ -148,17 +155,22 @@ class JsonHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonH
   }
 
   bool scalar(Value value, Form form = Form::none) {
-    tree_.add_scalar(std::move(value).at(token_span(form)));
+    const Span span = token_span(form);
+    if (skipped_depth_ == 0) tree_.add_scalar(std::move(value).at(span));
     return true;
   }
 
   bool open(Value container) {
-    tree_.open(std::move(container).at(token_span()));
+    const Span span = token_span();
+    if (skipped_depth_ == 0) tree_.open(std::move(container).at(span));
+    if (is_at_emptied_) require_depth(++skipped_depth_, span);
     return true;
   }
 
   bool close() {
-    tree_.add(tree_.close(token_span().end));
+    const Span span = token_span();
+    if (skipped_depth_ > 0) --skipped_depth_;
+    if (skipped_depth_ == 0) tree_.add(tree_.close(span.end));
     return true;
   }
 
@@ -194,13 +206,17 @@ class JsonHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonH
   std::uint8_t source_;
   const Span* everywhere_;
   TreeBuilder tree_;
+  std::string_view emptied_;
+  bool is_at_emptied_ = false;
+  std::size_t skipped_depth_ = 0;
   std::size_t token_end_ = 0;
 };
 
 }  // namespace
 
-Value read_json(std::string_view text, std::uint8_t source, Diagnostics& findings) {
-  return JsonHandler(text, source, nullptr, findings).parse();
+Value read_json(std::string_view text, std::uint8_t source, Diagnostics& findings,
+                std::string_view emptied) {
+  return JsonHandler(text, source, nullptr, findings, emptied).parse();
 }
 
 Value read_inner_json(std::string_view text, const Span& where) {

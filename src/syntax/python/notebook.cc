@@ -133,19 +133,6 @@ std::string outline_of(std::string_view json, std::span<const Cell> cells) {
   return outline += "]}";
 }
 
-std::string with_sources(std::string_view json, std::string_view outline) {
-  const std::vector<Cell> old_cells = read_notebook(json).cells;
-  const std::vector<Cell> new_cells = read_notebook(outline).cells;
-  std::string edited;
-  std::size_t copied = 0;
-  for (std::size_t i = 0; i < std::min(old_cells.size(), new_cells.size()); ++i) {
-    edited += json.substr(copied, old_cells[i].json_begin - copied);
-    edited += source_of(outline, new_cells[i]);
-    copied = old_cells[i].json_end;
-  }
-  return edited += json.substr(copied);
-}
-
 std::string edit_notebook(std::string_view json, std::span<const CodeChange> changes) {
   const std::vector<Cell> cells = read_notebook(json).cells;
   std::string edited;

@@ -25,9 +25,6 @@ struct Notebook {
 /// tried on this, so that they cost the same however large the outputs are.
 [[nodiscard]] std::string outline_of(std::string_view json, std::span<const Cell> cells);
 
-/// The notebook with the sources of an outline of it, which may have been edited.
-[[nodiscard]] std::string with_sources(std::string_view json, std::string_view outline);
-
 /// New text for a range of one cell's code.
 struct CodeChange {
   std::size_t begin;

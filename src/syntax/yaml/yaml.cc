@@ -91,10 +91,21 @@ class Handler : public YAML::EventHandler {
   Handler(std::string_view text, std::uint8_t source, Diagnostics& findings)
       : text_(text), source_(source), tree_(findings) {}
 
-  YamlDocument take() { return {tree_.take_root(), std::move(class_name_)}; }
+  YamlDocument take() {
+    if (documents_.size() > 1) return {std::move(documents_), {}, second_document_};
+    return {documents_.empty() ? Value() : std::move(documents_[0]), std::move(class_name_)};
+  }
 
-  void OnDocumentStart(const YAML::Mark& /*mark*/) override { ++documents_; }
-  void OnDocumentEnd() override {}
+  void OnDocumentStart(const YAML::Mark& mark) override {
+    // At a stray ",", yaml-cpp gives empty documents for ever.
+    if (std::exchange(document_start_, mark.pos) == mark.pos)
+      fail("this stands outside any value", offset(mark));
+    if (documents_.size() == 1) second_document_ = span_of(offset(mark), offset(mark) + 1, source_);
+  }
+  void OnDocumentEnd() override {
+    // An empty document, such as a closing "---", says nothing.
+    if (Value root = tree_.take_root(); !root.is_null()) documents_.push_back(std::move(root));
+  }
 
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
     const std::size_t begin = skip_properties(mark);
@@ -104,8 +115,6 @@ class Handler : public YAML::EventHandler {
         return;
       }
     }
-    // An empty document, such as a closing "---", is harmless. But a stray "," gives them for ever.
-    if (documents_ > 1 && tree_.depth() == 0 && trim(text_.substr(begin)).empty()) return;
     begin_value(mark);
     const Start start = mark_start(anchor, {});
     tree_.budget().spend(1, 0);
@@ -220,9 +229,6 @@ class Handler : public YAML::EventHandler {
   }
 
   void begin_value(const YAML::Mark& mark) const {
-    if (documents_ > 1) {
-      fail_several_documents("YAML", span_of(offset(mark), offset(mark) + 1, source_));
-    }
     if (tree_.wants_key()) {
       fail("a key must be plain text (is this an unclosed bracket, or an unfilled template?)",
            offset(mark));
@@ -296,7 +302,9 @@ class Handler : public YAML::EventHandler {
   std::unordered_map<YAML::anchor_t, Anchored> anchors_;
   std::string class_name_;
   std::size_t end_ = 0;  // of the last node
-  int documents_ = 0;
+  List documents_;
+  int document_start_ = -1;
+  Span second_document_;
 };
 
 std::string cause_of(const YAML::Exception& error) {
@@ -376,7 +384,8 @@ YamlDocument read_yaml(std::string_view text, std::uint8_t source, Diagnostics& 
   Handler handler(copy, source, findings);
   try {
     YAML::Parser parser(stream);
-    if (parser.HandleNextDocument(handler)) parser.HandleNextDocument(handler);
+    while (parser.HandleNextDocument(handler)) {
+    }
   } catch (const YAML::Exception& error) {
     fail_parse(error, copy, source);
   }

@@ -1,0 +1,21 @@
+// Edits in any number of files, which are right only together.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/source.h"
+#include "syntax/editor.h"
+
+namespace trainargs {
+
+struct FileEdits {
+  Source source;  // as it was read
+  Splices splices{};
+  std::vector<std::size_t> fixed_at{};  // an offset for each finding that they fix
+};
+
+/// The first file is the one that was checked, even if nothing in it changes.
+using ChangeSet = std::vector<FileEdits>;
+
+}  // namespace trainargs

@@ -1,0 +1,126 @@
+// From a recipe to the code that loads it, and from a command to the recipe that it names.
+#include <algorithm>
+
+#include "model/classes/recognize.h"
+#include "model/runs/links.h"
+#include "model/runs/recipes.h"
+#include "model/runs/run_finder.h"
+#include "project/configs/command_line.h"
+#include "project/configs/dialect.h"
+
+namespace trainargs {
+namespace {
+
+/// The flags win over the recipe.
+Config launched(const Config& recipe, CommandLine command, const Sources& sources) {
+  Diagnostics repeats;
+  Config whole = read_command_line(std::move(command), sources, repeats);
+  whole.class_name = recipe.class_name;
+  whole.own_class = recipe.own_class;
+  whole.is_partial = whole.is_partial || recipe.is_partial;
+  for (const Entry& entry : recipe.entries()) {
+    if (!whole.root.find(entry.key)) whole.root.mapping()->push_back(entry);
+  }
+  return whole;
+}
+
+bool is_of_a_framework(const Config& config) {
+  const std::optional<Recognized> known = recognize(config, {});
+  return known && info(known->subclass.info().library).is_framework;
+}
+
+/// A slip or two must not hide whose recipe it is.
+bool could_take(const Receiver& receiver, const Config& config) {
+  constexpr std::size_t kMostSlips = 2;
+  const bool is_selective = receiver.unknown_names == python::UnknownNames::dropped ||
+                            receiver.unknown_names == python::UnknownNames::handed_back;
+  return is_selective || !receiver.knows_classes || receiver.count_strays(config) <= kMostSlips;
+}
+
+void doubt_settings(Config& config, std::string doubt) {
+  config.chain.set(RunLink::settings, Evidence{Confidence::guessed, std::move(doubt)});
+}
+
+}  // namespace
+
+/// Those that spell the file's name, and those of the scripts that a command gives it to.
+Receivers RunFinder::named_receivers(const Found& found) {
+  Survey& survey = survey_of(found);
+  Receivers named;
+  for (const Receiver& receiver : survey.code().of_files) {
+    if (receiver.file_name == last_part(found.path, '/')) named.push_back(&receiver);
+  }
+  for (const Survey::Use& use : survey.uses_of(found.path)) {
+    const python::Module* script =
+        use.launch ? script_of(*use.launch, {use.shell_script}).module : nullptr;
+    if (!script) continue;
+    for (const Receiver& receiver : parsers_of(*script).of_files) {
+      if (receiver.file_name.empty()) named.push_back(&receiver);
+    }
+  }
+  return named;
+}
+
+void RunFinder::assume_receivers(const Found& found, Config& config) {
+  Survey& survey = survey_of(found);
+  const Survey::Code& code = survey.code();
+  const bool is_whole_file =
+      !config.is_picked_out && !config.is_composed && config.class_name.empty();
+  const bool is_declared = found.reach == Reach::named || found.is_declared ||
+                           !config.class_name.empty() || is_named_as_ours(found.path);
+  for (const Survey::Use& use : survey.uses_of(found.path)) {
+    if (!use.launch)
+      doubt_settings(config, concat(last_part(use.shell_script, '/'), " rewrites this file"));
+  }
+  if (code.is_for_a_namesake)
+    doubt_settings(config, "the project's `TrainingArguments` are another package's");
+  config.own_class = code.any_class;
+  if (is_of_a_framework(config)) return;
+
+  Receivers receivers = named_receivers(found);
+  const bool is_named = std::ranges::any_of(receivers, fills_library_class);
+  if (!is_named) {
+    receivers.clear();
+    for (const Receiver& receiver : code.of_files) {
+      if (receiver.file_name.empty() && could_take(receiver, config))
+        receivers.push_back(&receiver);
+    }
+  }
+  if (std::ranges::none_of(receivers, fills_library_class)) {
+    if (!is_declared && config.chain[RunLink::settings].confidence != Confidence::guessed)
+      doubt_settings(config, "no code of this project shows that a Trainer gets this file");
+    return;
+  }
+  if (!is_whole_file) return;
+  const bool are_known = std::ranges::all_of(receivers, [](const Receiver* one) {
+    return one->knows_classes && one->unknown_names != python::UnknownNames::unsure;
+  });
+  adopt(receivers, is_named, config);
+  config.knows_its_class = is_named && are_known;
+  // One that the code changes first, or that only may get the file, may give it to any class.
+  if (!are_known) config.class_name.clear();
+  if (!config.knows_its_class && code.any_class) config.own_class = code.any_class;
+}
+
+void RunFinder::follow_recipes(const Found& found, Input& input) {
+  std::map<std::string, std::optional<Config>> recipes;
+  Input runs;
+  for (CommandLine command : input.launches) {
+    const std::optional<std::string> name = take_recipe(command);
+    if (!name) continue;
+    const auto [recipe, is_new] = recipes.try_emplace(*name);
+    if (is_new) recipe->second = read_recipe(index_, *name, input.sources);
+    if (!recipe->second) continue;
+    Config run = launched(*recipe->second, std::move(command), input.sources);
+    if (run.class_name.empty()) follow_script(found, run);
+    add_inquiries(found, run);
+    if (run.dialect != Dialect::foreign) runs.configs.push_back(std::move(run));
+  }
+  if (runs.configs.empty()) return;
+  runs.sources = std::move(input.sources);
+  follow_links(index_.files(), runs, Severity::note);
+  input.sources = std::move(runs.sources);
+  input.recipe_runs = std::move(runs.configs);
+}
+
+}  // namespace trainargs

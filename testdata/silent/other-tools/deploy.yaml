@@ -1,0 +1,7 @@
+kind: Job
+metadata:
+  name: train
+---
+kind: Service
+seed: none
+debug: verbose

@@ -1,0 +1,3 @@
+output_dir: out
+per_device_train_batch_size: 2
+evaluation_strategy: epoch

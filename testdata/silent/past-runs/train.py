@@ -1,0 +1,3 @@
+from transformers import TrainingArguments
+
+args = TrainingArguments("out", eval_strategy="epoch")

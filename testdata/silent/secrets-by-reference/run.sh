@@ -1,0 +1,2 @@
+export HF_TOKEN="$(cat ~/.token)"
+python train.py

@@ -1,0 +1,5 @@
+import os
+
+from transformers import TrainingArguments
+
+args = TrainingArguments("out", hub_token=os.environ["HF_TOKEN"])

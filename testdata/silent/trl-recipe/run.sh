@@ -1,0 +1,1 @@
+accelerate launch sft.py --config recipe.yaml
