@@ -12,11 +12,6 @@ Diagnostic& Diagnostic::with_more_help(std::string_view text) {
   return *this;
 }
 
-Diagnostic& Diagnostic::with_doubt(std::string_view reason) {
-  severity = std::min(severity, Severity::warning);
-  return with_more_help(reason);
-}
-
 Diagnostic& Diagnostic::with_related(const Span& place, std::string label) {
   if (place.known) related.push_back({place, std::move(label)});
   return *this;

@@ -38,8 +38,6 @@ struct Diagnostic {
 
   Diagnostic& with_help(std::string text);
   Diagnostic& with_more_help(std::string_view text);
-  /// Makes it a warning at most, and gives the reason in the help.
-  Diagnostic& with_doubt(std::string_view reason);
   /// Does nothing for a span that points nowhere, as that of a default.
   Diagnostic& with_related(const Span& place, std::string label);
   Diagnostic& with_fix(Edit edit, bool safe = true);

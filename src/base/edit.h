@@ -16,11 +16,13 @@ struct Edit {
     remove,   // the key and its value go
     strip,    // a flag loses its value, and stands as a switch
     add,      // a new key follows the place
+    rewrite,  // other text takes the place of the key's span, which may be empty
   };
   Kind kind = Kind::rename;
   /// The place that counts, then those that it shadows, which would count once it is gone.
   std::vector<Place> places;
   Value replacement{};  // the name, the value, or a mapping of the one entry to add
+  std::string file{};   // of a rewrite in another Python file than the one that is checked
 
   [[nodiscard]] const Span& span() const {
     return kind == Kind::replace ? places.front().value : places.front().key;

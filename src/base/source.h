@@ -30,7 +30,12 @@ struct Secrets {
 struct NotebookFile {
   std::string outline;  // its JSON without outputs, on which edits are tried
   std::vector<Cell> cells;
-  std::vector<Span> shell{};  // the parts of the code that are commands
+};
+
+/// A part of a notebook or a page that is in another syntax.
+struct Embedded {
+  Span span;
+  Syntax syntax;
 };
 
 struct Source {
@@ -40,6 +45,7 @@ struct Source {
   Encoding encoding{};
   Secrets secrets{};
   std::optional<NotebookFile> notebook{};
+  std::vector<Embedded> embedded{};
 };
 
 /// The file itself, then each file that it links to. Span::source is an index into it.

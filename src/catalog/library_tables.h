@@ -19,9 +19,11 @@ enum class Library : std::uint8_t {
   sentence_transformers,
   llamafactory,
   ms_swift,
-  unsloth
+  unsloth,
+  peft,
+  torch
 };
-inline constexpr std::size_t kLibraryCount = 8;
+inline constexpr std::size_t kLibraryCount = 10;
 
 /// Major, minor and patch.
 using VersionNumber = std::array<int, 3>;

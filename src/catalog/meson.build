@@ -7,7 +7,9 @@ library_tables = custom_target('library-tables',
     '../../schemas/libraries/deepspeed.json',
     '../../schemas/libraries/llamafactory.json',
     '../../schemas/libraries/ms-swift.json',
+    '../../schemas/libraries/peft.json',
     '../../schemas/libraries/sentence-transformers.json',
+    '../../schemas/libraries/torch.json',
     '../../schemas/libraries/transformers.json',
     '../../schemas/libraries/trl.json',
     '../../schemas/libraries/unsloth.json',
@@ -41,4 +43,15 @@ deepspeed_tables = custom_target('deepspeed-tables',
   env: {'PYTHONPATH': meson.project_source_root()},
   command: [find_program('python3'), '-B', '-m', 'tools.catalog.embed_deepspeed', '@OUTPUT@'])
 
-generated += {'catalog': [tables[0], library_tables, trainer_table, deepspeed_tables]}
+api_files = files('../../schemas/api/clashes.json', '../../schemas/successors.json')
+foreach package : ['transformers', 'trl', 'peft', 'accelerate']
+  api_files += files(f'../../schemas/api/@package@.names.json', f'../../schemas/api/@package@.members.json')
+endforeach
+api_tables = custom_target('api-tables',
+  input: api_files + files('../../tools/catalog/embed_api.py'),
+  depends: library_tables,
+  output: 'api_tables.cc',
+  env: {'PYTHONPATH': meson.project_source_root()},
+  command: [find_program('python3'), '-B', '-m', 'tools.catalog.embed_api', '@OUTPUT@'])
+
+generated += {'catalog': [tables[0], library_tables, api_tables, trainer_table, deepspeed_tables]}

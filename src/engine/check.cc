@@ -81,7 +81,7 @@ class Round {
                                             : examiner_.examine(*file);
     examiner_.leave_out_ignored(findings, file->input.sources);
     if (!is_of_checkpoint) {
-      Fixer fixer(examiner_, *file, scope_);
+      Fixer fixer(examiner_, *file, scope_, request_.fixing != Fixing::none);
       fixer.prove(findings);
       const bool may_fix = request_.fixing == Fixing::preview ||
                            (request_.fixing == Fixing::write && found.path != "-");

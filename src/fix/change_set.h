@@ -1,6 +1,7 @@
 // Edits in any number of files, which are right only together.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -17,5 +18,11 @@ struct FileEdits {
 
 /// The first file is the one that was checked, even if nothing in it changes.
 using ChangeSet = std::vector<FileEdits>;
+
+/// The file's part of the set. `read` gives its source if it has none yet.
+FileEdits& edits_of(ChangeSet& set, const std::string& path, const auto& read) {
+  const auto known = std::ranges::find(set, path, [](auto& file) { return file.source.path; });
+  return known == set.end() ? set.emplace_back(FileEdits{read()}) : *known;
+}
 
 }  // namespace trainargs

@@ -5,6 +5,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "fix/fsdp_flags.h"
+#include "fix/rewrite_proof.h"
 #include "fs/overlay.h"
 #include "syntax/encoding.h"
 
@@ -27,11 +28,6 @@ void label(Diagnostic& finding, const Proof& proof) {
 void withhold(Diagnostic& finding, std::string_view reason) {
   finding.fix.clear();
   finding.with_more_help(reason);
-}
-
-FileEdits& edits_of(ChangeSet& set, const std::string& path, const auto& read) {
-  const auto known = std::ranges::find(set, path, [](auto& file) { return file.source.path; });
-  return known == set.end() ? set.emplace_back(FileEdits{read()}) : *known;
 }
 
 }  // namespace
@@ -63,6 +59,16 @@ void Fixer::keep_within_scope(Diagnostic& finding) {
   }
 }
 
+void Fixer::prove_rewrite(Diagnostic& finding) {
+  for (const Edit& edit : finding.fix) {
+    if (edit.file.empty() || (scope_.includes(edit.file) && examiner_.is_live(edit.file))) continue;
+    return withhold(finding,
+                    concat("the fix lies in ", edit.file, ", which is not among the files to fix"));
+  }
+  if (is_fixing_ && !rewrites_hold(std::array<const Diagnostic*, 1>{&finding}, file_, examiner_))
+    finding.fix.clear();
+}
+
 void Fixer::bring_readers_along(Diagnostic& finding, ReaderSearch& search) {
   const Readership readership = search.of(finding);
   if (!readership.objection.empty()) {
@@ -88,16 +94,17 @@ void Fixer::prove(Diagnostics& findings) {
   const Input& input = file_.input;
   if (!file_.options.releases().empty())
     offer_fsdp_flags(input, file_.options.releases().last(), findings);
-  // A search leaves alone what a run has stored, and a doc has no editor.
+  // A search leaves alone what a run has stored, and a doc may show the past.
   const bool is_fixed = (file_.role == Opened::Role::live || file_.found.reach == Reach::named) &&
-                        input.sources[0].syntax != Syntax::markdown;
+                        (input.sources[0].syntax != Syntax::markdown || scope_.includes_pages());
   std::optional<ReaderSearch> search;
   // The same fix in each command of a script is one proof, unless that proof fails.
   std::map<std::pair<Rule, std::string_view>, std::vector<Diagnostic*>> groups;
   for (Diagnostic& finding : findings.all()) {
     if (!is_fixed) finding.fix.clear();
     if (!finding.fix.empty()) keep_within_scope(finding);
-    if (finding.fix.empty()) continue;
+    if (is_rewrite(finding)) prove_rewrite(finding);
+    if (finding.fix.empty() || is_rewrite(finding)) continue;
     if (!search) search.emplace(examiner_.runs(), file_);
     bring_readers_along(finding, *search);
     if (!finding.fix.empty()) groups[{finding.rule, finding.key}].push_back(&finding);
@@ -124,9 +131,16 @@ void Fixer::prove(Diagnostics& findings) {
 
 ChangeSet Fixer::choose(const Diagnostics& findings, Proven least) {
   std::vector<const Diagnostic*> chosen;
+  std::vector<const Diagnostic*> rewrites;
   for (const Diagnostic& finding : findings.all()) {
     if (!finding.fix.empty() && (finding.fix_is_safe || least == Proven::unsafe))
-      chosen.push_back(&finding);
+      (is_rewrite(finding) ? rewrites : chosen).push_back(&finding);
+  }
+  // These move what the others would edit, which then get the next round.
+  for (rewrites = without_collisions(rewrites); !rewrites.empty();
+       rewrites.resize(rewrites.size() / 2)) {
+    if (rewrites.size() == 1 || rewrites_hold(rewrites, file_, examiner_))
+      return rewrites_of(rewrites, file_, examiner_.index());
   }
   if (chosen.empty()) return {};
   // Together if they hold together, else as many of the first as do. The rest get another round.

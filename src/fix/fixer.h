@@ -14,8 +14,9 @@ namespace trainargs {
 
 class Fixer {
  public:
-  Fixer(Examiner& examiner, const Opened& file, const FixScope& scope)
-      : examiner_(examiner), file_(file), scope_(scope) {}
+  /// A rewrite reads the project again, so it is proved only if it may be made.
+  Fixer(Examiner& examiner, const Opened& file, const FixScope& scope, bool is_fixing)
+      : examiner_(examiner), file_(file), scope_(scope), is_fixing_(is_fixing) {}
 
   /// Takes each fix that is harmful off its finding, and calls unsafe what cannot be proved safe.
   /// The help says why.
@@ -25,12 +26,14 @@ class Fixer {
 
  private:
   void keep_within_scope(Diagnostic& finding);
+  void prove_rewrite(Diagnostic& finding);
   void bring_readers_along(Diagnostic& finding, ReaderSearch& search);
   [[nodiscard]] Prover prover();
 
   Examiner& examiner_;
   const Opened& file_;
   const FixScope& scope_;
+  bool is_fixing_;
   std::map<const Diagnostic*, std::vector<Reader>> renamed_elsewhere_;
 };
 

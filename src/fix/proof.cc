@@ -72,17 +72,6 @@ bool is_untouched(const Config& before, const Config& after) {
                                                 &Flag::name, &Flag::name));
 }
 
-/// The uses of attributes come and go with the names that they use, so they are left out, unless
-/// it is they that are fixed.
-std::vector<std::size_t> compared_configs(const Input& input, bool with_attributes) {
-  std::vector<std::size_t> places;
-  for (std::size_t i = 0; i < input.configs.size(); ++i) {
-    const Code* code = input.configs[i].code.get();
-    if (with_attributes || !code || code->use != Code::Use::attributes) places.push_back(i);
-  }
-  return places;
-}
-
 }  // namespace
 
 EditsBySource edits_by_source(Fixes fixes) {
@@ -137,22 +126,19 @@ Proof Prover::prove(Fixes fixes) {
   }
   const Input after = reread_(texts);
   const EditFinder finder(edits);
-  const bool has_same_configs = after.configs.size() == input_.configs.size();
-  const std::vector<std::size_t> old_places = compared_configs(input_, has_same_configs);
-  const std::vector<std::size_t> new_places = compared_configs(after, has_same_configs);
-  if (!after.readable || old_places.size() != new_places.size() ||
+  if (!after.readable || after.configs.size() != input_.configs.size() ||
       !changes_only(input_.document, after.document, finder, true) ||
       surroundings(after) != surroundings_) {
     return {};
   }
   const Intent intent(fixes);
-  for (std::size_t i = 0; i < old_places.size(); ++i) {
-    const Config& before = input_.configs[old_places[i]];
-    const Config& edited = after.configs[new_places[i]];
+  for (std::size_t i = 0; i < input_.configs.size(); ++i) {
+    const Config& before = input_.configs[i];
+    const Config& edited = after.configs[i];
     if (!changes_only(before, edited, finder)) return {};
     if (after.configs.size() > 1 && is_untouched(before, edited)) continue;
     const Trial trial({before, input_.sources}, {edited, after.sources}, options_, intent);
-    proof = trial.verdict(baseline_of(old_places[i]), std::move(proof));
+    proof = trial.verdict(baseline_of(i), std::move(proof));
     if (proof.verdict == Proven::harmful) break;
   }
   return proof;

@@ -15,11 +15,13 @@ namespace {
 std::string name_readers(std::string_view name, const std::vector<const Reader*>& readers) {
   constexpr std::size_t kMostNamed = 3;
   std::vector<std::string> places;
-  for (const Reader* reader : std::span(readers).first(std::min(readers.size(), kMostNamed))) {
+  for (const Reader* reader : readers) {
     const python::Module* module = reader->module;
-    places.push_back(
+    std::string place =
         module ? place_of(reader->path, Locator(module->text, module->cells), reader->span)
-               : reader->path);
+               : reader->path;
+    if (std::ranges::count(places, place) == 0) places.push_back(std::move(place));
+    if (places.size() == kMostNamed) break;
   }
   return concat("`", name, "` is also read in ", join(places, " and "));
 }
@@ -42,7 +44,7 @@ bool changes_a_name(const Diagnostic& finding) {
 
 ReaderSearch::ReaderSearch(RunFinder& runs, const Opened& file) : runs_(runs), file_(file) {
   for (const Config& config : file.input.configs) {
-    // A trainer's keyword has no readers, and an attribute is one itself.
+    // A trainer's keyword has no readers.
     if (config.dialect == Dialect::code) continue;
     note_places(config.root, config);
     for (const LinkedFile& linked : config.links) {

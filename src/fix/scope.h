@@ -20,11 +20,16 @@ class FixScope {
   /// the working folder.
   [[nodiscard]] bool includes_linked(const std::string& path) const;
 
+  /// Only an upgrade fixes the examples in Markdown.
+  void include_pages() { includes_pages_ = true; }
+  [[nodiscard]] bool includes_pages() const { return includes_pages_; }
+
  private:
   FileSystem& files_;
   std::string working_folder_;
   std::vector<std::string> folders_;
   NameSet named_files_;
+  bool includes_pages_ = false;
 };
 
 }  // namespace trainargs

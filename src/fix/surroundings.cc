@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "syntax/markdown/markdown.h"
 #include "syntax/python/magics.h"
 #include "syntax/shell/launch.h"
 #include "syntax/shell/shell.h"
@@ -13,8 +14,9 @@ namespace {
 ShellScript script_in(const Source& source) {
   if (source.syntax == Syntax::shell) return read_shell_script(source.text, 0);
   ShellScript script;
-  for (const Span& span :
-       source.notebook ? std::span(source.notebook->shell) : std::span<const Span>()) {
+  if (source.syntax == Syntax::markdown) script.commands = commands_in_page(source.text, 0);
+  for (const auto& [span, syntax] : source.embedded) {
+    if (syntax != Syntax::shell || !source.notebook) continue;
     for (Command& command : python::commands_of(source.text, span))
       script.commands.push_back(std::move(command));
   }

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "model/same_run.h"
 #include "project/configs/detect.h"
+#include "rules/missing_names.h"
 
 namespace trainargs {
 namespace {
@@ -133,9 +134,7 @@ Proof Trial::verdict(const Baseline& baseline, Proof at_best) const {
   if (at_best.verdict != Proven::safe) return at_best;
   if (!std::ranges::includes(old_failures, failures)) return {Proven::unsafe};
   if (const std::string lost = version_lost(old_failures.size()); !lost.empty()) {
-    return {Proven::unsafe,
-            concat(lost, " would refuse the fix",
-                   options_.has_target ? "" : ", so it needs a target such as `--to latest`")};
+    return {Proven::unsafe, refusal_of_fix(lost, options_.has_target)};
   }
   if (differ_only_in_spelling(before_.config, after_.config)) return at_best;
   const std::string changed = release_changed(failures.size());

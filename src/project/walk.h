@@ -36,6 +36,7 @@ struct Found {
   Index* modules = nullptr;             // if null, the files that it imports are read anew
   std::optional<std::string> bytes{};   // if it was read ahead
   bool is_declared = false;             // the project's settings vouch for it
+  bool wants_all_python = false;        // that names a library, even if nothing in it is gone
 };
 
 [[nodiscard]] bool is_excluded(std::string_view path, const std::vector<std::string>& globs);

@@ -136,7 +136,7 @@ void spare(Finding& finding, Release release) {
 /// The rules for these go by the versions of another library, or weigh the releases themselves.
 bool needs_one_pass(const Config& config) {
   return config.dialect == Dialect::deepspeed || framework_of(config.dialect) ||
-         (config.code && config.code->use == Code::Use::trainer);
+         config.dialect == Dialect::code;
 }
 
 }  // namespace

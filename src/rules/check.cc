@@ -73,6 +73,7 @@ Diagnostics check(const Input& input, const CheckOptions& options, Needs* needs)
     add_findings(config, input.sources, options, allowed, findings, needs);
     check_linked_launch_config(config, input.sources, options.stack, of_files);
   }
+  if (input.module) add_findings(*input.module, input.sources, options, allowed, findings, needs);
   if (input.readable) check_encoding(input.sources, of_files);
   findings.append(weigh(of_files, {.sources = &input.sources}));
   sort_and_merge(findings.all());

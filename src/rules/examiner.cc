@@ -12,6 +12,7 @@
 #include "rules/checkpoints/resume.h"
 #include "rules/recipe_launch.h"
 #include "rules/suppress.h"
+#include "secrets/secrets.h"
 #include "syntax/requirements/dependencies.h"
 
 namespace trainargs {
@@ -142,8 +143,17 @@ std::optional<Opened> Examiner::open(Found found) {
   }
   if (!file.input.launches.empty() && file.input.configs.empty() && file.input.recipe_runs.empty())
     return std::nullopt;
-  if (file.role == Opened::Role::record) return file;
+  const bool is_only_module =
+      file.input.module && file.input.configs.empty() && file.input.findings.all().empty();
+  if (file.role == Opened::Role::record)
+    return is_only_module ? std::nullopt : std::optional(std::move(file));
   choose_versions(file);
+  if (is_only_module) {
+    if (check(*file.input.module, file.input.sources, file.options).all().empty())
+      return std::nullopt;
+    Value no_tree;
+    record_secrets(no_tree, file.input.sources[0], 0, file.input.findings);
+  }
   file.has_project = needs_project(file);
   complete_chains(file, file.input);
   return file;
@@ -155,6 +165,8 @@ void Examiner::complete_chains(const Opened& file, Input& input) {
     runs_.add_inquiries(file.found, config);
     config.chain.set(RunLink::library, library_evidence(file.versions, config));
   }
+  if (input.module)
+    input.module->chain.set(RunLink::library, library_evidence(file.versions, *input.module));
 }
 
 Opened Examiner::open_words(const std::vector<std::string>& words) {
@@ -165,8 +177,11 @@ Opened Examiner::open_words(const std::vector<std::string>& words) {
   return file;
 }
 
-Input Examiner::reopen(const Opened& file, FileSystem& files, std::string_view bytes) {
-  Input edited = load(files, file.found, bytes);
+Input Examiner::reopen(const Opened& file, FileSystem& files, std::string_view bytes,
+                       Index* index) {
+  Found found = file.found;
+  if (index) found.modules = index;
+  Input edited = load(files, found, bytes);
   runs_.follow_scripts(file.found, edited);
   // A file that a fix has left with few keys is still what it was.
   if (edited.configs.size() == 1 && edited.configs[0].root.mapping() &&

@@ -41,8 +41,10 @@ class Examiner {
   /// Nothing for a file that is not ours.
   [[nodiscard]] std::optional<Opened> open(Found found);
   [[nodiscard]] Opened open_words(const std::vector<std::string>& words);
-  /// The input that the file would be with these bytes, among `files`.
-  [[nodiscard]] Input reopen(const Opened& file, FileSystem& files, std::string_view bytes);
+  /// The input that the file would be with these bytes, among `files`. It needs an index of
+  /// those if other Python files differ.
+  [[nodiscard]] Input reopen(const Opened& file, FileSystem& files, std::string_view bytes,
+                             Index* index = nullptr);
 
   /// Of a config or a script, in the order of the text. What they show of the pins is kept for
   /// `pin_files`.

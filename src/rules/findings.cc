@@ -2,12 +2,18 @@
 
 #include <set>
 
+#include "base/text.h"
 #include "catalog/library_tables.h"
 
 namespace trainargs {
 
 Finding& Finding::with_help(std::string text) {
   help = std::move(text);
+  return *this;
+}
+
+Finding& Finding::with_more_help(std::string_view text) {
+  if (!text.empty()) help += concat(help.empty() ? "" : "; ", text);
   return *this;
 }
 

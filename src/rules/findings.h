@@ -25,6 +25,7 @@ struct Finding {
   bool fix_is_safe = true;
 
   Finding& with_help(std::string text);
+  Finding& with_more_help(std::string_view text);
   /// Does nothing for a span that points nowhere, as that of a default.
   Finding& with_related(const Span& place, std::string label);
   /// An edit is not `safe` if it is a guess, or changes the training.

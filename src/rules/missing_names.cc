@@ -3,15 +3,10 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "project/index/index.h"
 
 namespace trainargs {
 namespace {
-
-using python::AttributeRead;
-
-bool has_read(const std::vector<AttributeRead>& reads, std::string_view key) {
-  return std::ranges::count(reads, key, &AttributeRead::name) > 0;
-}
 
 bool is_only_assigned(const Subject& subject, std::string_view key) {
   const Code* code = subject.config().code.get();
@@ -19,16 +14,17 @@ bool is_only_assigned(const Subject& subject, std::string_view key) {
          !code->constructed->root.find(key);
 }
 
+bool is_read_in_project(const Code& code, std::string_view key) {
+  if (!code.index) return code.module->named(key).size() > 1;
+  const python::Module* own = code.index->at(code.module->path);
+  return own && std::ranges::count(code.index->project_around(*own).readers_of(
+                                       key, SettingOrigin::call(*own, code.span)),
+                                   false, &Reader::is_write) > 0;
+}
+
 Consequence consequence_in_code(const Subject& subject, std::string_view key, bool matters) {
-  const Code& code = *subject.config().code;
-  if (code.use == Code::Use::attributes) {
-    const bool is_read = std::ranges::any_of(code.reads, [&](const AttributeRead& read) {
-      return read.name == key && read.guard == python::Guard::none;
-    });
-    return {is_read && !subject.is_assigned(key) ? kCrash : kAdvice};
-  }
   if (!is_only_assigned(subject, key)) return {kCrash};
-  const bool is_lost = matters && !has_read(code.reads, key) && !has_read(code.possible_reads, key);
+  const bool is_lost = matters && !is_read_in_project(*subject.config().code, key);
   return {is_lost ? kLostSetting : kAdvice, ", so the Trainer ignores this assignment"};
 }
 
@@ -66,15 +62,18 @@ std::string title_of(Library library, Release version) {
   return concat(info(library).title, " ", info(library, version).first);
 }
 
+std::string refusal_of_fix(std::string_view version, bool has_target) {
+  return concat(version, " would refuse the fix",
+                has_target ? "" : ", so it needs a target such as `--to latest`");
+}
+
 Finding& report_removed(const VersionedKey& key, Findings& findings) {
   Release gone = key.possible.last();
   while (!key.having.contains({static_cast<std::uint8_t>(gone.index - 1)})) --gone.index;
-  const Code* code = key.subject.config().code.get();
-  const bool is_attribute = code && code->use == Code::Use::attributes;
   return report_missing(
       key, Rule::removed_key, key.matters,
-      concat(is_attribute ? "the attribute `" : "`", key.entry.key, "` was removed",
-             key.owner.empty() ? "" : " from ", key.owner, " in ", version_title(key, gone)),
+      concat("`", key.entry.key, "` was removed", key.owner.empty() ? "" : " from ", key.owner,
+             " in ", version_title(key, gone)),
       findings);
 }
 

@@ -38,6 +38,9 @@ struct Consequence {
 /// "TRL 0.24.0".
 [[nodiscard]] std::string title_of(Library library, Release version);
 
+/// Why a fix is only offered.
+[[nodiscard]] std::string refusal_of_fix(std::string_view version, bool has_target);
+
 Finding& report_removed(const VersionedKey& key, Findings& findings);
 /// `lacking` names the versions that do not have it, unless it is empty.
 Finding& report_too_new(const VersionedKey& key, std::string_view lacking, Findings& findings);

@@ -30,10 +30,7 @@ void check_arguments(const Config& config, const Sources& sources, const Judging
   }
   subject.forget_assigned();
   check_combinations(subject, findings);
-  if (!config.code) return;
-  check_class_import(subject, findings);
-
-  if (!config.code->constructed) return;
+  if (!config.code || !config.code->constructed) return;
   // An assigned field has one value in the constructor and another in the Trainer, and a rule does
   // not say which of the two would stop.
   for (const Config* state : {&config, config.code->constructed.get()}) {
@@ -66,7 +63,7 @@ Findings predict(const Config& config, const Sources& sources, const Judging& ju
       break;
     case Dialect::deepspeed: check_deepspeed_without_arguments(config, judging, findings); break;
     case Dialect::code: {
-      const auto rules = config.code->use == Code::Use::trainer ? check_trainer : check_attributes;
+      const auto rules = config.code->use == Code::Use::trainer ? check_trainer : check_module;
       rules(Subject(config, sources, judging, nullptr), findings);
       break;
     }

@@ -6,8 +6,8 @@
 namespace trainargs {
 namespace {
 
-using Spot = std::pair<std::string, std::uint32_t>;  // a real path, and an offset
-using Cause = std::pair<Rule, std::vector<Spot>>;
+using FilePlace = std::pair<std::string, std::uint32_t>;  // a real path, and an offset
+using Cause = std::pair<Rule, std::vector<FilePlace>>;
 
 class Causes {
  public:
@@ -21,7 +21,7 @@ class Causes {
   }
 
  private:
-  Spot spot_of(const Span& span, const Sources& sources) {
+  FilePlace spot_of(const Span& span, const Sources& sources) {
     const auto [real, is_new] = real_paths_.try_emplace(sources[span.source].path);
     if (is_new) real->second = files_.real_path(real->first);
     return {real->second, span.begin};

@@ -7,14 +7,9 @@ namespace trainargs {
 
 // Before Subject::construct:
 
-void check_class_import(const Subject& subject, Findings& findings);
 void check_unknown_keys(const Subject& subject, Findings& findings);
-void check_attributes(const Subject& subject, Findings& findings);
+void check_module(const Subject& subject, Findings& findings);
 void check_trainer(const Subject& subject, Findings& findings);
-/// For a class that is imported from the top of its package, which the versions `at_top` allow.
-/// `home` is its module in the newest of `versions`, if it has one.
-void check_import(const Code& code, const Versions& versions, ReleaseSet at_top,
-                  std::string_view home, Findings& findings);
 
 void check_keys(const Subject& subject, Findings& findings);
 void check_class_keys(const Subject& subject, Findings& findings);

@@ -16,6 +16,9 @@ namespace trainargs {
 
 inline constexpr std::string_view kAssignedLater =
     "an assignment follows the call, and passes by the constructor's checks";
+inline constexpr std::string_view kMayBeCaught =
+    "the code around it may catch the failure, or be for another version";
+inline constexpr std::string_view kChangesTraining = "without it, the training is another";
 inline constexpr std::string_view kUncertainClass = "your script may use another class";
 
 /// Whether a call, or a command's script, names a class that may be another one in this stack.
@@ -43,6 +46,7 @@ class Subject : public Reading {
   [[nodiscard]] const Sources& sources() const { return sources_; }
   [[nodiscard]] const Stack& stack() const { return judging_.stack; }
   [[nodiscard]] bool release_is_guess() const { return judging_.release_is_guess; }
+  [[nodiscard]] bool has_target() const { return judging_.has_target; }
   /// Without a target, a name that is too new shows a stale pin rather than a wrong name.
   [[nodiscard]] bool may_fix_backwards() const { return judging_.has_target; }
   /// The subclass that the config is for; null if none is known or likely.

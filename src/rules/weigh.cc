@@ -4,6 +4,7 @@
 
 #include "rules/grader.h"
 #include "rules/placeholders.h"
+#include "rules/subject.h"
 
 namespace trainargs {
 namespace {
@@ -11,15 +12,11 @@ namespace {
 /// What the Python around a call says against a link; empty if nothing.
 std::string_view doubt_in_code(const Code& code, RunLink link) {
   constexpr std::string_view kPatched = "Unsloth replaces this class, and may take it";
-  const bool is_call = code.use != Code::Use::attributes;
   if (link == RunLink::arguments_class && code.is_patched) return kPatched;
   if (link != RunLink::settings) return {};
-  if (is_call && code.guard != python::Guard::none)
-    return "the code around it may catch the failure, or be for another version";
+  if (code.guard != python::Guard::none) return kMayBeCaught;
   if (!code.may_take_more) return {};
-  if (code.is_patched) return kPatched;
-  return is_call ? "the project's class may change what it is given"
-                 : "the object may be of a class that has it";
+  return code.is_patched ? kPatched : "the project's class may change what it is given";
 }
 
 /// One for each guess that the finding rests on. A doubt may have no words.

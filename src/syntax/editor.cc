@@ -9,15 +9,16 @@
 namespace trainargs {
 namespace {
 
-bool is_in_command(const Source& source, const Span& span) {
-  return source.notebook && std::ranges::any_of(source.notebook->shell, [&](const Span& command) {
-           return command.begin <= span.begin && span.begin < command.end;
-         });
+Syntax syntax_at(const Source& source, const Span& span) {
+  const auto part = std::ranges::find_if(source.embedded, [&](const Embedded& one) {
+    return one.span.begin <= span.begin && span.begin < one.span.end;
+  });
+  return part == source.embedded.end() ? source.syntax : part->syntax;
 }
 
 const Editor* editor_for(const Source& source, const Span& span) {
-  switch (source.syntax) {
-    case Syntax::python: return is_in_command(source, span) ? &kShellEditor : &kPythonEditor;
+  switch (syntax_at(source, span)) {
+    case Syntax::python: return &kPythonEditor;
     case Syntax::json: return &kJsonEditor;
     case Syntax::yaml: return &kYamlEditor;
     case Syntax::shell: return &kShellEditor;
@@ -44,6 +45,7 @@ Splices splices_at(const Editor& editor, std::string_view text, const Edit& edit
       if (!editor.add || !is_editable(place.value)) return {};
       return editor.add(place, edit.replacement.mapping()->front());
     case Edit::Kind::rename:
+    case Edit::Kind::rewrite:
     case Edit::Kind::respell: break;
   }
   // A key's span leaves out its quotes or dashes, so a name is the same in every syntax.
@@ -61,6 +63,14 @@ std::string quoted_like(std::string_view old, std::string_view word) {
   const std::string_view quote =
       old.starts_with('\'') || old.starts_with('"') ? old.substr(0, 1) : "";
   return concat(quote, word, quote);
+}
+
+std::vector<Edit> rewrites(const Splices& splices, const std::string& file) {
+  std::vector<Edit> edits;
+  edits.reserve(splices.size());
+  for (const auto& [begin, end, text] : splices)
+    edits.push_back({Edit::Kind::rewrite, {{span_of(begin, end, 0), {}}}, text, file});
+  return edits;
 }
 
 Splices splices_for(const Source& source, std::span<const Edit> edits) {

@@ -19,6 +19,9 @@ struct Splice {
 };
 using Splices = std::vector<Splice>;
 
+/// Edits that make just these splices, in the file that is checked or in another.
+[[nodiscard]] std::vector<Edit> rewrites(const Splices& splices, const std::string& file = {});
+
 /// The splices that make all of the edits; none if one of them has no local spelling.
 [[nodiscard]] Splices splices_for(const Source& source, std::span<const Edit> edits);
 

@@ -25,6 +25,7 @@ Value calls_in(std::string_view text, const Span& span, bool is_ipython) {
   } catch (const ReadFailure&) {
     return {};
   }
+  if (!tree.faults.empty()) return {};
   List calls;
   for (NodeId node = 0; node < tree.nodes.size(); ++node) {
     if (tree.kind(node) != Kind::call) continue;

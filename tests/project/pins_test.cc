@@ -234,7 +234,8 @@ Source notebook_with(std::string_view magic) {
           std::string(magic),
           {},
           {},
-          NotebookFile{{}, {Cell{1, 0, whole.end}}, {whole}}};
+          NotebookFile{{}, {Cell{1, 0, whole.end}}},
+          {{whole, Syntax::shell}}};
 }
 
 TEST_CASE("a file's own pins come first, and one without a version hides nothing") {

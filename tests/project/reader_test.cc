@@ -35,10 +35,10 @@ std::string keywords(std::string_view code) {
 std::string refusal(std::string_view code) {
   try {
     const Module module("", std::string(code));
+    return module.tree.faults.empty() ? "" : module.tree.faults[0].message;
   } catch (const ReadFailure& failure) {
     return failure.what();
   }
-  return "";
 }
 
 constexpr std::string_view kNotebook = R"json({"cells": [
@@ -177,7 +177,7 @@ TEST_CASE("a notebook is one program, with magics") {
   REQUIRE(program.objects.size() == 1);
   CHECK(program.objects[0].keywords[0].value == Value("\u00e9"));
   CHECK(cell_at(notebook.cells, program.objects[0].span.begin)->number == 5);
-  CHECK(program.broken_cells.size() == 1);
+  CHECK(module.tree.faults.size() == 1);
   REQUIRE(program.shell.size() == 1);
   CHECK(program.shell[0].is_conditional);
   const std::vector<Word> wanted =

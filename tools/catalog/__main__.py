@@ -4,6 +4,7 @@ import argparse
 import sys
 
 from . import (
+    api,
     deepspeed_keys,
     field_table,
     libraries,
@@ -19,6 +20,7 @@ def update(again: bool) -> None:
     transformers_releases.update(again)
     libraries.update(again)
     trainers.update()
+    api.update()
     deepspeed_keys.update(again)
     catalog = Catalog()
     field_table.write(catalog)

@@ -15,12 +15,7 @@ class TrainerTable:
 
     def __init__(self, out: Tables, catalog: list[library_data.Version], read: list[str]) -> None:
         self.out = out
-        key = history.version_key
-        self.patches = {
-            version.first: [v for v in read if key(version.first) <= key(v) <= key(version.last)]
-            or [v for v in read if key(v) < key(version.first)][-1:]
-            for version in catalog
-        }
+        self.patches = library_data.patches_of(catalog, read)
 
     def where(self, holds: Callable[[str], bool]) -> str:
         members = (name for name, patches in self.patches.items() if any(map(holds, patches)))

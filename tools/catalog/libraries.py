@@ -16,7 +16,10 @@ from . import (
 
 def wanted_versions(package: str, settings: dict[str, Any]) -> list[str]:
     if not settings.get("every_patch"):
-        return list(sources.minor_releases(package, settings["since"]).values())
+        minors: dict[str, str] = {}
+        for python in dict.fromkeys([settings.get("also_for_python", ""), ""]):
+            minors |= sources.minor_releases(package, settings["since"], python)
+        return list(minors.values())
     since = history.version_key(settings["since"])
     return [v for v in sources.published_versions(package) if history.version_key(v) >= since]
 

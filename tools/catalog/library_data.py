@@ -35,6 +35,16 @@ def grouped(facts: dict[str, library_file.Facts]) -> list[Version]:
     return versions
 
 
+def patches_of(catalog: list[Version], read: list[str]) -> dict[str, list[str]]:
+    """Which of the versions that were read each one of the catalog stands for."""
+    key = history.version_key
+    return {
+        version.first: [v for v in read if key(version.first) <= key(v) <= key(version.last)]
+        or [v for v in read if key(v) < key(version.first)][-1:]
+        for version in catalog
+    }
+
+
 def load(releases: Sequence[str]) -> dict[str, list[Version]]:
     """Each library's versions, by package name. Those of Transformers are `releases`."""
     libraries = {}

@@ -37,9 +37,13 @@ def _pip(*words: str, scratch: Path | None = None) -> subprocess.CompletedProces
     return subprocess.run(command, capture_output=True, text=True, env=environment)
 
 
-def published_versions(package: str) -> list[str]:
-    """The package's final versions on PyPI, oldest first. Yanked ones are left out."""
-    answer = _pip("index", "versions", package)
+def published_versions(package: str, python: str = "") -> list[str]:
+    """The package's final versions on PyPI, oldest first. Yanked ones are left out.
+
+    Of a compiled package, pip lists only those that have a wheel for this Python, or for `python`.
+    """
+    options = ["--python-version", python, "--only-binary=:all:"] if python else []
+    answer = _pip("index", "versions", package, *options)
     listed = re.search(r"^Available versions: (.*)", answer.stdout, re.MULTILINE)
     if listed is None:
         raise SystemExit(f"pip cannot list the versions of {package}:\n{answer.stderr}")
@@ -47,11 +51,11 @@ def published_versions(package: str) -> list[str]:
     return sorted(final, key=history.version_key)
 
 
-def minor_releases(package: str, since: str = "0.0") -> dict[str, str]:
+def minor_releases(package: str, since: str = "0.0", python: str = "") -> dict[str, str]:
     """Each minor release from `since` on with its last patch, oldest first: {"4.57": "4.57.6"}."""
     return {
         history.minor(version): version
-        for version in published_versions(package)
+        for version in published_versions(package, python)
         if history.version_key(version) >= history.version_key(since)
     }
 

@@ -6,6 +6,7 @@
 #include "model/runs/load.h"
 #include "project/configs/dialect.h"
 #include "project/configs/prefilter.h"
+#include "project/configs/python_prefilter.h"
 #include "syntax/document.h"
 
 namespace trainargs {
@@ -29,8 +30,7 @@ bool is_ours_though_unreadable(const Input& input, Reach reach) {
 
 bool is_ours(const Input& input, Reach reach) {
   if (!input.readable) return is_ours_though_unreadable(input, reach);
-  if (input.configs.empty())
-    return input.sources[0].syntax == Syntax::python && !input.findings.all().empty();
+  if (input.configs.empty()) return input.module.has_value();
   const Config& config = input.configs[0];
   return config.dialect != Dialect::foreign || config.syntax == Syntax::pickle ||
          (!config.root.mapping() && is_named_as_ours(input.sources[0].path));
@@ -55,7 +55,10 @@ std::optional<Input> load_candidate(FileSystem& files, const Found& found) {
   if (!bytes)
     return files.status(found.path).is_file() ? std::optional(load(files, found)) : std::nullopt;
   // Of a notebook, only the code gets the prefilter.
-  if (!found.path.ends_with(".ipynb") && !may_be_ours(*bytes, syntax)) return std::nullopt;
+  const bool is_wanted =
+      found.path.ends_with(".ipynb") || may_be_ours(*bytes, syntax) ||
+      (found.wants_all_python && syntax == Syntax::python && names_a_library(*bytes));
+  if (!is_wanted) return std::nullopt;
   return load(files, found, *bytes);
 }
 

@@ -83,8 +83,9 @@ void ask_siblings(FileSystem& files, const Found& found, Config& snapshot) {
 
 Input load(FileSystem& files, const Found& found, std::string_view bytes) {
   if (syntax_by_name(found.path) == Syntax::python) {
-    Index modules(files);
-    return read_python(found.path, bytes, found.modules ? found.modules : &modules);
+    const std::shared_ptr<Index> borrowed(std::shared_ptr<Index>(), found.modules);
+    return read_python(found.path, bytes, found.reach,
+                       found.modules ? borrowed : std::make_shared<Index>(files));
   }
   Input input = read_input(label_of(found), bytes, found.reach, [&](std::string_view name) {
     return sourced_text(files, name, found.path);

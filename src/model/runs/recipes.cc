@@ -10,7 +10,7 @@
 #include "model/runs/links.h"
 #include "model/runs/load.h"
 #include "project/configs/command_line.h"
-#include "project/configs/python_input.h"
+#include "project/configs/python_prefilter.h"
 
 namespace trainargs {
 namespace {

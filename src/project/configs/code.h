@@ -3,22 +3,25 @@
 
 #include <memory>
 #include <string>
-#include <vector>
 
-#include "project/evaluator/program.h"
+#include "project/index/module.h"
 
 namespace trainargs {
 
+class Index;
 struct Config;
 
 struct Code {
   enum class Use : std::uint8_t {
-    arguments,   // a call of a class of arguments, with the assignments that follow it
-    trainer,     // a call of a trainer; the config's keys are its keywords
-    attributes,  // the config's keys are attributes that are read or set on some arguments
+    arguments,  // a call of a class of arguments, with the assignments that follow it
+    trainer,    // a call of a trainer; the config's keys are its keywords
+    module,     // the whole file; the config has no keys
   };
 
   Use use = Use::arguments;
+  std::shared_ptr<const python::Module> module{};
+  std::shared_ptr<Index> index{};  // null if the project's other files are not at hand
+  python::NodeId call = 0;
   Span span{};           // of the class's name in the call
   std::string symbol{};  // of the library's class, as it was imported
   python::Guard guard = python::Guard::none;
@@ -27,9 +30,6 @@ struct Code {
   /// Unsloth is imported, which replaces TRL's classes by ones that take their old keywords.
   bool is_patched = false;
 
-  std::vector<python::AttributeRead> reads{};
-  /// In functions that may be given the object.
-  std::vector<python::AttributeRead> possible_reads{};
   NameSet assigned{};
   /// The call alone, if assignments follow it.
   std::shared_ptr<const Config> constructed{};

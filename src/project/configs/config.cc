@@ -12,6 +12,7 @@
 #include "project/configs/python_input.h"
 #include "project/configs/tracker_log.h"
 #include "secrets/secrets.h"
+#include "syntax/markdown/markdown.h"
 
 namespace trainargs {
 namespace {
@@ -52,34 +53,17 @@ void refuse_kind(Input& input) {
 
 /// A doc may show the past, and leave out what does not matter to it.
 void add_page_examples(Input& input) {
+  for (const CodeBlock& block : code_blocks(input.sources[0].text)) {
+    const bool is_python = block.language == CodeBlock::Language::python;
+    input.sources[0].embedded.push_back(
+        {span_of(block.begin, block.end, 0), is_python ? Syntax::python : Syntax::shell});
+  }
   for (Config& config : python_configs_in_page(input.sources[0]))
     input.configs.push_back(std::move(config));
   for (Config& config : input.configs) {
     config.chain.set(RunLink::settings, Evidence{});
     config.is_partial = true;
   }
-}
-
-/// The configs in one tree: the whole of it, or blocks below its top.
-std::vector<Config> configs_in_tree(Config whole, const Source& source, Reach reach) {
-  if (whole.root.mapping() && whole.syntax != Syntax::pickle) unwrap_tracker_log(whole);
-  whole.is_snapshot = whole.root.mapping() && is_snapshot(whole) &&
-                      (whole.syntax == Syntax::pickle || reach == Reach::named ||
-                       !describes_fields(whole.entries()));
-  whole.dialect = dialect_of(whole, source.path, reach);
-  if (whole.is_tracker_log) whole.is_snapshot = whole.dialect == Dialect::arguments;
-  std::vector<Config> configs;
-  if (whole.dialect == Dialect::foreign && whole.syntax != Syntax::pickle && !whole.is_tracker_log)
-    configs = nested_configs(whole.root, source);
-  if (whole.dialect == Dialect::arguments && !whole.is_snapshot) {
-    whole.is_partial = whole.is_composed = is_composed_by_hydra(whole.root, source);
-    if (reach == Reach::discovered && !contains(last_part(source.path, '/'), "training_args") &&
-        !whole.root.find("fsdp_config") && only_shares_names(whole.entries())) {
-      whole.chain.set(RunLink::settings, Evidence{});
-    }
-  }
-  configs.insert(configs.begin(), std::move(whole));
-  return configs;
 }
 
 void add_tree(Document document, Reach reach, Input& input) {
@@ -136,6 +120,27 @@ Input read_any(std::string_view path, std::string_view bytes, Reach reach,
 
 }  // namespace
 
+std::vector<Config> configs_in_tree(Config whole, const Source& source, Reach reach) {
+  if (whole.root.mapping() && whole.syntax != Syntax::pickle) unwrap_tracker_log(whole);
+  whole.is_snapshot = whole.root.mapping() && is_snapshot(whole) &&
+                      (whole.syntax == Syntax::pickle || reach == Reach::named ||
+                       !describes_fields(whole.entries()));
+  whole.dialect = dialect_of(whole, source.path, reach);
+  if (whole.is_tracker_log) whole.is_snapshot = whole.dialect == Dialect::arguments;
+  std::vector<Config> configs;
+  if (whole.dialect == Dialect::foreign && whole.syntax != Syntax::pickle && !whole.is_tracker_log)
+    configs = nested_configs(whole.root, source);
+  if (whole.dialect == Dialect::arguments && !whole.is_snapshot) {
+    whole.is_partial = whole.is_composed = is_composed_by_hydra(whole.root, source);
+    if (reach == Reach::discovered && !contains(last_part(source.path, '/'), "training_args") &&
+        !whole.root.find("fsdp_config") && only_shares_names(whole.entries())) {
+      whole.chain.set(RunLink::settings, Evidence{});
+    }
+  }
+  configs.insert(configs.begin(), std::move(whole));
+  return configs;
+}
+
 std::optional<FsdpReader> framework_of(Dialect dialect) {
   if (dialect == Dialect::accelerate) return FsdpReader::accelerate;
   return dialect == Dialect::axolotl ? std::optional(FsdpReader::axolotl) : std::nullopt;
@@ -153,7 +158,7 @@ const Value* Config::fsdp_keys() const {
 
 Input read_input(std::string_view path, std::string_view bytes, Reach reach,
                  const SourcedFiles& sourced) {
-  if (syntax_by_name(path) == Syntax::python) return read_python(path, bytes, nullptr);
+  if (syntax_by_name(path) == Syntax::python) return read_python(path, bytes, reach, nullptr);
   Input input = read_any(path, bytes, reach, sourced);
   if (is_of_another_kind(input)) refuse_kind(input);
   return input;

@@ -90,6 +90,7 @@ struct Input {
   /// Empty if the file could not be read, or is a script of another kind.
   std::vector<Config> configs;
   bool readable = true;
+  std::optional<Config> module{};       // of Python: the whole of it, see Code::Use
   Value document{};                     // the whole tree, where the configs are only parts of it
   std::vector<CommandLine> launches{};  // all of a shell script, whatever they start
   std::vector<Config> recipe_runs{};    // those of them whose arguments stand in another file
@@ -102,6 +103,9 @@ inline constexpr std::string_view kStandardInput = "<stdin>";
 
 [[nodiscard]] Input read_input(std::string_view path, std::string_view bytes,
                                Reach reach = Reach::named, const SourcedFiles& sourced = {});
+
+/// The configs in one tree: the whole of it, then any blocks below its top.
+[[nodiscard]] std::vector<Config> configs_in_tree(Config whole, const Source& source, Reach reach);
 
 /// Adds an error if the input is a script that starts no Trainer.
 void require_configs(Input& input);

@@ -5,7 +5,7 @@
 #include "catalog/fields.h"
 #include "catalog/fsdp_keys.h"
 #include "project/configs/dialect.h"
-#include "project/configs/python_input.h"
+#include "project/configs/python_prefilter.h"
 
 namespace trainargs {
 namespace {
@@ -71,7 +71,7 @@ bool may_be_ours(std::string_view text, Syntax syntax) {
     case Syntax::shell:
       return has_trainer_flags(text) || has_launcher(text) || sources_a_file(text);
     case Syntax::markdown: return has_trainer_flags(text) || code_may_be_ours(text);
-    case Syntax::python: return code_may_be_ours(text);
+    case Syntax::python: return code_may_be_ours(text) || may_use_removed_name(text);
     case Syntax::pickle: break;
   }
   return false;

@@ -8,8 +8,7 @@
 
 namespace trainargs {
 
-/// A config for each use, in the order of the text. `modules` may be null.
-[[nodiscard]] std::vector<Config> configs_in(const python::Module& module,
-                                             python::Modules* modules);
+/// A config for each use in the module, in the order of the text.
+[[nodiscard]] std::vector<Config> configs_in(const Code& whole);
 
 }  // namespace trainargs

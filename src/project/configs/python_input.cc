@@ -1,53 +1,31 @@
 #include "project/configs/python_input.h"
 
 #include <algorithm>
-#include <array>
-#include <cstring>
+#include <set>
 
 #include "base/failure.h"
-#include "base/quick_hash.h"
-#include "base/system/system.h"
 #include "project/configs/block_limit.h"
 #include "project/configs/command_line.h"
 #include "project/configs/python_configs.h"
+#include "project/configs/python_prefilter.h"
 #include "project/index/index.h"
+#include "rules/grader.h"
 #include "secrets/secrets.h"
+#include "syntax/document.h"
 #include "syntax/encoding.h"
+#include "syntax/json/json.h"
 #include "syntax/markdown/markdown.h"
 #include "syntax/python/limits.h"
 #include "syntax/python/magics.h"
 #include "syntax/python/notebook.h"
+#include "syntax/yaml/yaml.h"
 
 namespace trainargs {
 namespace {
 
-/// Several times faster than `find` where the first letter is a common one.
-bool holds(std::string_view text, std::string_view word) {
-  return os::find_linearly(text, word) != std::string_view::npos;
-}
-
-/// Faster still, for words that have a `rare` letter.
-[[gnu::always_inline]] inline bool holds_any(std::string_view text, char rare,
-                                             std::initializer_list<std::string_view> words) {
-  for (std::size_t at = text.find(rare); at != std::string_view::npos;
-       at = text.find(rare, at + 1)) {
-    for (const std::string_view word : words) {
-      const std::size_t before = word.find(rare);
-      if (at >= before && quick_equal(text.substr(at - before, word.size()), word)) return true;
-    }
-  }
-  return false;
-}
-
-/// For code that does not parse.
-bool calls_our_classes(std::string_view text) {
-  return holds(text, "TrainingArguments(") ||
-         (holds(text, "from trl") && (holds(text, "Config(") || holds(text, "Trainer(")));
-}
-
-void add_commands(const python::Program& program, NotebookFile& notebook, Input& input) {
+void add_commands(const python::Program& program, Input& input) {
   for (const python::ShellText& shell : program.shell) {
-    notebook.shell.push_back(shell.span);
+    input.sources[0].embedded.push_back({shell.span, Syntax::shell});
     for (const Command& command : python::commands_of(input.sources[0].text, shell.span)) {
       std::optional<CommandLine> line = launched_script(command);
       if (!line || !passes_trainer_arguments(*line)) continue;
@@ -56,18 +34,59 @@ void add_commands(const python::Program& program, NotebookFile& notebook, Input&
   }
 }
 
-void report_broken_cells(const python::Program& program, Input& input) {
-  const Source& source = input.sources[0];
-  for (Diagnostic cause : program.broken_cells) {
-    const Cell& cell = *cell_at(source.notebook->cells, cause.span.begin);
-    const std::string_view code = text_at(input.sources, span_of(cell.begin, cell.end, 0));
-    if (!calls_our_classes(code) && !holds(code, "per_device_train_batch_size")) continue;
-    cause.severity = Severity::warning;  // Jupyter goes on with the next cell
-    input.findings.all().push_back(std::move(cause.with_help("the cell was not checked")));
+/// Nothing if the cell writes no JSON or YAML file that parses.
+std::optional<Config> written_by(const python::CellBody& body, std::string_view code) {
+  const Syntax syntax = syntax_by_name(body.file).value_or(Syntax::pickle);
+  if (syntax != Syntax::json && syntax != Syntax::yaml) return std::nullopt;
+  // After as many empty lines, its spans count from the start of the code.
+  const std::string text =
+      std::string(body.span.begin, '\n')
+          .append(code.substr(body.span.begin, body.span.end - body.span.begin));
+  Diagnostics of_any_file;
+  try {
+    return Config{.syntax = syntax,
+                  .root = syntax == Syntax::json ? read_json(text, 0, of_any_file)
+                                                 : read_yaml(text, 0, of_any_file).root};
+  } catch (const ReadFailure&) {
+    return std::nullopt;
   }
 }
 
-void read_configs(std::string_view bytes, Index* index, Input& input) {
+void add_written_files(Input& input) {
+  Source& source = input.sources[0];
+  for (const Cell& cell : source.notebook->cells) {
+    const python::CellBody body = python::body_of(source.text, span_of(cell.begin, cell.end, 0));
+    std::optional<Config> whole = written_by(body, source.text);
+    if (!whole) continue;
+    source.embedded.push_back({body.span, whole->syntax});
+    const Source file{std::string(body.file), whole->syntax};
+    for (Config& config : configs_in_tree(std::move(*whole), file, Reach::discovered)) {
+      if (config.dialect != Dialect::foreign) input.configs.push_back(std::move(config));
+    }
+  }
+}
+
+/// The first of a file, since the others may follow from it. A cell fails alone, as in Jupyter, and
+/// a file that a search has met may be a template.
+void report_faults(const python::Module& module, Reach reach, Input& input) {
+  python::Faults faults = module.tree.faults;
+  std::ranges::sort(faults, {}, [](const python::Fault& fault) { return fault.at.begin; });
+  std::set<const Cell*> told;
+  for (const python::Fault& fault : faults) {
+    const Cell* cell = cell_at(module.cells, fault.at.begin);
+    const std::string_view code =
+        cell ? text_at(input.sources, span_of(cell->begin, cell->end, 0)) : module.text;
+    const bool is_ours =
+        calls_our_classes(code) || (cell && contains(code, "per_device_train_batch_size"));
+    if (!is_ours || !told.insert(cell).second) continue;
+    const Claim claim{.effect = Effect::crash, .is_guessed = cell || reach == Reach::discovered};
+    add_graded(input.findings, claim, Rule::syntax_error, {}, fault.at, fault.message)
+        .with_help("the statement was not checked");
+  }
+}
+
+void read_configs(std::string_view bytes, Reach reach, const std::shared_ptr<Index>& index,
+                  Input& input) {
   Source& source = input.sources[0];
   if (python::is_notebook(source.path)) {
     python::Notebook notebook = python::read_notebook(bytes);
@@ -79,22 +98,16 @@ void read_configs(std::string_view bytes, Index* index, Input& input) {
       fail_limit("the size of a Python file", limits::kPythonBytes);
     decode_text(bytes, source, 0);
   }
-  const std::shared_ptr<const python::Module> module =
-      index ? index->module_of(source, bytes) : python::module_from(source.path, source);
-  input.configs = configs_in(*module, index);
+  const auto whole = std::make_shared<const Code>(Code{
+      Code::Use::module,
+      index ? index->module_of(source, bytes) : python::module_from(source.path, source), index});
+  input.configs = configs_in(*whole);
+  input.module = {
+      .dialect = Dialect::code, .syntax = Syntax::python, .root = Mapping(), .code = whole};
+  report_faults(*whole->module, reach, input);
   if (!source.notebook) return;
-  add_commands(module->program, *source.notebook, input);
-  report_broken_cells(module->program, input);
-}
-
-/// The search for secrets knows configs and flags, and takes the code after "--hub_token" for one.
-bool is_code(const Source& source, const Diagnostic& secret) {
-  constexpr std::size_t kShortest = 8;
-  const std::string_view found =
-      std::string_view(source.text).substr(secret.span.begin, secret.span.end - secret.span.begin);
-  return secret.rule == Rule::secret_in_file && secret.span.form == Form::none &&
-         !secret.key.empty() &&
-         (found.size() < kShortest || found.find_first_of(",()") != std::string_view::npos);
+  add_commands(whole->module->program, input);
+  add_written_files(input);
 }
 
 void withhold_arguments(Input& input) {
@@ -102,22 +115,11 @@ void withhold_arguments(Input& input) {
   for (Config& config : input.configs) roots.push_back(std::move(config.root));
   Value all = std::move(roots);
   record_secrets(all, input.sources[0], 0, input.findings);
-  std::erase_if(input.findings.all(),
-                [&](const Diagnostic& found) { return is_code(input.sources[0], found); });
   for (std::size_t i = 0; i < input.configs.size(); ++i)
     input.configs[i].root = std::move((*all.list())[i]);
 }
 
 }  // namespace
-
-bool code_may_be_ours(std::string_view text) {
-  if (text.substr(0, 4).find('\0') != std::string_view::npos) return true;  // UTF-16 or UTF-32
-  // The last three show a class of the project's own, whatever its name, or a command.
-  return holds_any(text, 'T', {"TrainingArguments", "Trainer(", "Trainer)", "Trainer as "}) ||
-         holds(text, "from trl") || holds(text, "import trl") ||
-         holds_any(text, 'z', {"_train_batch_size"}) || holds_any(text, 'y', {"n_strategy"}) ||
-         holds_any(text, 'w', {"warmup_ratio"});
-}
 
 std::vector<Config> python_configs_in_page(const Source& page) {
   std::vector<Cell> cells;
@@ -129,8 +131,8 @@ std::vector<Config> python_configs_in_page(const Source& page) {
   }
   if (cells.empty()) return {};
   try {
-    const python::Module module(page.path, page.text, std::move(cells));
-    std::vector<Config> configs = configs_in(module, nullptr);
+    std::vector<Config> configs = configs_in(
+        {.module = std::make_shared<const python::Module>(page.path, page.text, std::move(cells))});
     for (Config& config : configs) withhold_secrets(config.root, page.secrets);
     return configs;
   } catch (const ReadFailure&) {
@@ -138,12 +140,13 @@ std::vector<Config> python_configs_in_page(const Source& page) {
   }
 }
 
-Input read_python(std::string_view path, std::string_view bytes, Index* index) {
+Input read_python(std::string_view path, std::string_view bytes, Reach reach,
+                  const std::shared_ptr<Index>& index) {
   Input input;
   input.sources.push_back({std::string(path), Syntax::python});
   std::optional<Diagnostic> cause;
   try {
-    read_configs(bytes, index, input);
+    read_configs(bytes, reach, index, input);
   } catch (const ReadFailure& failure) {
     if (calls_our_classes(bytes)) cause = failure.finding();
   }
@@ -153,7 +156,9 @@ Input read_python(std::string_view path, std::string_view bytes, Index* index) {
   for (const Config& config : input.configs) {
     if (!blocks_fit_limit(config.root, false, input.findings)) input.readable = false;
   }
-  if (!input.readable) input.configs.clear();
+  if (input.readable) return input;
+  input.configs.clear();
+  input.module.reset();
   return input;
 }
 

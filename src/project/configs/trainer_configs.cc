@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "catalog/trainers.h"
+#include "project/index/index.h"
 
 namespace trainargs {
 namespace {
@@ -13,8 +14,7 @@ using python::Object;
 /// Following a class opens the project's files, which most calls are not worth.
 bool may_be_trainer(const Object& call) {
   if (call.origin == Object::Origin::base_call) return !call.keywords.empty();
-  return call.origin == Object::Origin::call &&
-         (call.class_name.ends_with("Trainer") || find_entry(call.keywords, "train_dataset"));
+  return call.origin == Object::Origin::call && is_worth_following(call);
 }
 
 void note_arguments(const Object& call, const TrainerInfo& trainer, const python::Module& module,
@@ -42,13 +42,15 @@ void note_arguments(const Object& call, const TrainerInfo& trainer, const python
 
 }  // namespace
 
-std::optional<Config> trainer_config(const Object& call, const python::Module& module,
-                                     python::Modules* modules) {
+std::optional<Config> trainer_config(const Object& call, const Code& whole) {
+  const python::Module& module = *whole.module;
+  python::Modules* modules = whole.index.get();
   if (!may_be_trainer(call)) return std::nullopt;
   Lineage lineage = lineage_of(call.class_name, module, modules);
   const auto base = std::ranges::find_if(lineage.outside, find_trainer);
   if (base == lineage.outside.end()) return std::nullopt;
-  Code code{.use = Code::Use::trainer, .span = call.span, .guard = call.guard};
+  Code code{Code::Use::trainer, whole.module, whole.index, call.node, call.span};
+  code.guard = call.guard;
   if (lineage.own.empty()) code.symbol = *base;
   code.is_patched = module.program.packages.contains("unsloth") && base->starts_with("trl.");
   code.may_take_more = code.is_patched || !is_fully_known(lineage);

@@ -9,8 +9,6 @@
 namespace trainargs {
 
 /// Nothing if the object is no call that reaches the constructor of a library's trainer.
-[[nodiscard]] std::optional<Config> trainer_config(const python::Object& call,
-                                                   const python::Module& module,
-                                                   python::Modules* modules);
+[[nodiscard]] std::optional<Config> trainer_config(const python::Object& call, const Code& whole);
 
 }  // namespace trainargs

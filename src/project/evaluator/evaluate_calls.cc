@@ -67,16 +67,8 @@ std::optional<AbstractValue> Evaluator::call_builtin(std::string_view function, 
                ? abstract_constant(converted_value(function, abstract.value))
                : AbstractValue();
   }
-  if (!among({"getattr", "hasattr"}, function) || tree_.kind(second) != Kind::string) {
-    return std::nullopt;
-  }
-  const AbstractValue owner = read(first);
-  const AbstractValue word = evaluate(second);
-  read(tree_[second].next);
-  if (owner.is == AbstractValue::Is::object && string_of(word)) {
-    program_.objects[owner.id].reads.push_back(
-        {*string_of(word), tree_.span(second, Form::block), Guard::deliberate});
-  }
+  if (!among({"getattr", "hasattr"}, function)) return std::nullopt;
+  evaluate_arguments(node, true);
   return AbstractValue();
 }
 

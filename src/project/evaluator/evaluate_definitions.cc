@@ -28,22 +28,11 @@ void Evaluator::define_function(NodeId node, std::optional<std::size_t> owner) {
     return run_block(tree_.last_child(node));
   const Guard guard = run_decorators(tree_.child(node));
   for (const NodeId one : tree_.children(tree_.child(node, 2))) {
+    evaluate(tree_.child(one, 1));
     give_away(evaluate(tree_.child(one, 2)));
   }
   deferred_.push_back({node, scopes_.place().scope, guard, owner});
   bind(tree_.child(node, 1), {}, tree_.child(node, 4));
-}
-
-AbstractValue Evaluator::parameter(NodeId node) {
-  const NodeId annotation = tree_.child(node, 1);
-  AbstractValue type;
-  if (tree_.kind(annotation) == Kind::string) {
-    type = scopes_.look_up(evaluate(annotation).value.text());
-  } else if (tree_.kind(annotation) == Kind::name || tree_.kind(annotation) == Kind::attribute) {
-    type = evaluate(annotation);
-  }
-  if (symbol_of(type).empty() || tree_[node].operation != 0) return {AbstractValue::Is::parameter};
-  return add_object({Object::Origin::annotation, std::string(symbol_of(type))});
 }
 
 void Evaluator::run_function(const Deferred& deferred) {
@@ -56,7 +45,7 @@ void Evaluator::run_function(const Deferred& deferred) {
   for (const NodeId one : tree_.children(tree_.child(node, is_lambda ? 0 : 2))) {
     bind(tree_.child(one), owner_ && is_self(tree_, one)
                                ? add_object({Object::Origin::self, class_symbol(*owner_)})
-                               : parameter(one));
+                               : AbstractValue());
   }
   if (is_lambda) {
     give_away(evaluate(tree_.last_child(node)));
@@ -95,6 +84,7 @@ Value Evaluator::field_default(NodeId node, ClassDefinition& definition) {
 void Evaluator::define_member(NodeId node, std::size_t owner) {
   const NodeId first = tree_.child(node);
   if (tree_.kind(node) == Kind::annotated && tree_.kind(first) == Kind::name) {
+    evaluate(tree_.child(node, 1));
     Value value = field_default(tree_.child(node, 2), program_.classes[owner]);
     program_.classes[owner].fields.push_back(
         {std::string(tree_.text_of(first)), std::move(value), tree_.span(first)});

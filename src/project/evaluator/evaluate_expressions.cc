@@ -89,18 +89,12 @@ AbstractValue Evaluator::attribute(const AbstractValue& owner, NodeId name_node)
     if (symbol_of(owner).size() > kLongestString || local_class(symbol_of(owner))) return {};
     return abstract_symbol(concat(symbol_of(owner), ".", word));
   }
-  if (owner.is == AbstractValue::Is::parameter) {
-    program_.loose_reads.push_back({std::string(word), tree_.span(name_node), guard_});
-  }
   containers_.spoil(owner);
-  if (owner.is != AbstractValue::Is::object) return {};
-  Object& object = program_.objects[owner.id];
-  object.reads.push_back({std::string(word), tree_.span(name_node), guard_});
-  if (word != "args") return {};
-  if (const auto linked = object.linked.find(word); linked != object.linked.end()) {
-    return {AbstractValue::Is::object, linked->second};
-  }
-  return add_object({Object::Origin::args_of, object.class_name});
+  if (owner.is != AbstractValue::Is::object || word != "args") return {};
+  const auto& linked = program_.objects[owner.id].linked;
+  const auto given = linked.find(word);
+  return given == linked.end() ? AbstractValue()
+                               : AbstractValue{AbstractValue::Is::object, given->second};
 }
 
 AbstractValue Evaluator::subscript(NodeId node) {

@@ -51,7 +51,6 @@ class Evaluator {
   Guard run_decorators(NodeId decorators);
   void define_function(NodeId node, std::optional<std::size_t> owner);
   void run_function(const Deferred& deferred);
-  AbstractValue parameter(NodeId node);
   void define_class(NodeId node);
   void define_member(NodeId node, std::size_t owner);
   Value field_default(NodeId node, ClassDefinition& definition);

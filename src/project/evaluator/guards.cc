@@ -114,6 +114,17 @@ Guard guard_of_handlers(const Tree& tree, NodeId handlers) {
   return guard;
 }
 
+bool survives_failed_import(const Tree& tree, NodeId handlers) {
+  for (const NodeId handler : tree.children(handlers)) {
+    const std::string_view caught = tree.text_of(tree.child(handler));
+    if (caught.empty() || contains(caught, "ImportError") || contains(caught, "Exception") ||
+        contains(caught, "ModuleNotFoundError")) {
+      return tree.kind(tree.last_child(tree.child(handler, 2))) != Kind::raises;
+    }
+  }
+  return false;
+}
+
 bool expects_failure(const Tree& tree, NodeId expression) {
   const std::string_view name = final_name(tree, expression);
   return name.starts_with("assertRaises") ||

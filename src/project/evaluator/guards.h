@@ -17,6 +17,9 @@ namespace trainargs::python {
 /// For the body of a `try` with these handlers.
 [[nodiscard]] Guard guard_of_handlers(const Tree& tree, NodeId handlers);
 
+/// Whether a `try` with these handlers goes on after an import has failed.
+[[nodiscard]] bool survives_failed_import(const Tree& tree, NodeId handlers);
+
 /// `pytest.raises(...)`, `self.assertRaises(...)`, `suppress(...)` or `mark.xfail`.
 [[nodiscard]] bool expects_failure(const Tree& tree, NodeId expression);
 

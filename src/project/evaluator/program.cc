@@ -47,19 +47,13 @@ Program read_cells(Tree& tree, std::span<const Cell> cells) {
   const std::string_view code = tree.text;
   std::vector<NodeId> blocks;
   std::vector<ShellText> shell;
-  std::vector<Diagnostic> broken;
   for (const Cell& cell : cells) {
     const CellBody body = body_of(code, span_of(cell.begin, cell.end, tree.source));
     if (body.language == CellBody::Language::shell) shell.push_back({body.span});
-    if (body.language != CellBody::Language::python) continue;
-    try {
+    if (body.language == CellBody::Language::python)
       blocks.push_back(parse({code, body.span, true}, tree));
-    } catch (const ReadFailure& failure) {
-      broken.push_back(failure.finding());
-    }
   }
   Program program = evaluate(tree, blocks);
-  program.broken_cells = std::move(broken);
   program.shell.insert(program.shell.end(), shell.begin(), shell.end());
   std::ranges::sort(program.shell, {}, [](const ShellText& text) { return text.span.begin; });
   return program;

@@ -26,12 +26,6 @@ enum class Guard : std::uint8_t {
   deliberate,  // a test of the version, `except TypeError` or `pytest.raises`
 };
 
-struct AttributeRead {
-  std::string name;
-  Span span;
-  Guard guard;
-};
-
 /// `object.name = value`. The value is an unknown unless the assignment always follows the making.
 struct Assignment {
   Entry entry;
@@ -44,11 +38,9 @@ using ObjectId = std::uint32_t;
 struct Object {
   enum class Origin : std::uint8_t {
     call,
-    base_call,   // `super().__init__(...)` in the class
-    parsed,      // by an HfArgumentParser
-    annotation,  // a parameter of this type, which may be of a subclass
+    base_call,  // `super().__init__(...)` in the class
+    parsed,     // by an HfArgumentParser
     self,
-    args_of,  // the `args` attribute of an instance of the class
   };
 
   Origin origin = Origin::call;
@@ -66,7 +58,6 @@ struct Object {
   std::map<std::string, ObjectId, std::less<>> linked{};
 
   std::vector<Assignment> assignments{};
-  std::vector<AttributeRead> reads{};
   bool is_passed_on = false;  // to a function, which may do anything with it
 
   // Of an argument parser:
@@ -99,12 +90,9 @@ struct Program {
   std::vector<ClassDefinition> classes;
   std::map<std::string, std::string, std::less<>> exports;  // a top-level name and its symbol
   std::vector<std::string> star_imports;
-  NameSet packages;  // the first part of each import
-  /// On parameters of functions, whose class is not known.
-  std::vector<AttributeRead> loose_reads;
+  NameSet packages;           // the first part of each import
   bool touches_argv = false;  // it changes `sys.argv`
   std::vector<ShellText> shell;
-  std::vector<Diagnostic> broken_cells;  // each fails alone, as in Jupyter
   Definitions definitions;
   std::vector<Guard> guards;  // by node, of each statement and expression that was followed
 };

@@ -14,7 +14,7 @@ namespace trainargs::python {
 
 /// What an expression is known to be.
 struct AbstractValue {
-  enum class Is : std::uint8_t { unknown, constant, symbol, container, object, parameter };
+  enum class Is : std::uint8_t { unknown, constant, symbol, container, object };
   Is is = Is::unknown;
   std::uint32_t id = 0;  // of a container or an object
   Value value{};         // a constant, or a symbol's text

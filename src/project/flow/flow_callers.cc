@@ -188,7 +188,7 @@ void Flow::note_use(Spot definition, Spot expression, Uses& uses,
 /// A subclass calls the constructor from its own, or else whenever it is called itself.
 void Flow::note_subclass(Spot subclass, Uses& uses) {
   if (const NodeId init = method_of(subclass.tree(), subclass.node, "__init__")) {
-    for (const NodeId call : base_calls_in(subclass.tree(), init))
+    for (const NodeId call : super_calls_in(subclass.tree(), init))
       uses.calls.push_back({subclass.at(call), 1});
     return;
   }

@@ -124,7 +124,7 @@ Referents Flow::arguments_of_trainer(const Referent& trainer) {
   }
   Referents found;
   if (last_init) {
-    for (const NodeId call : base_calls_in(last_init->tree(), last_init->node))
+    for (const NodeId call : super_calls_in(last_init->tree(), last_init->node))
       merge_into(found, argument(last_init->at(call), "args", position));
   } else if (trainer.is == Referent::Is::instance && trainer.made == Referent::Made::called) {
     found = argument(spot_of(trainer), "args", position);

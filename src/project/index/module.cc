@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "base/failure.h"
-#include "syntax/python/magics.h"
 #include "syntax/python/shapes.h"
 
 namespace trainargs::python {
@@ -36,23 +34,6 @@ std::shared_ptr<const Module> module_from(std::string path, Source source) {
   return std::make_shared<const Module>(
       std::move(path), std::move(source.text),
       source.notebook ? std::move(source.notebook->cells) : std::vector<Cell>());
-}
-
-const std::vector<Token>& Module::tokens() const {
-  std::call_once(tokenized_, [&] {
-    if (cells.empty()) tokens_ = tokenize({text, span_of(0, text.size(), 0)});
-    for (const Cell& cell : cells) {
-      const CellBody body = body_of(text, span_of(cell.begin, cell.end, 0));
-      if (body.language != CellBody::Language::python) continue;
-      try {
-        const std::vector<Token> more = tokenize({text, body.span, true});
-        tokens_.insert(tokens_.end(), more.begin(), more.end());
-      } catch (const ReadFailure&) {
-        continue;  // the program lacks the cell too
-      }
-    }
-  });
-  return tokens_;
 }
 
 std::span<const NodeId> Module::named(std::string_view word) const {

@@ -22,9 +22,6 @@ class Module {
   Module(const Module&) = delete;
   Module& operator=(const Module&) = delete;
 
-  /// Of all its Python, in order. They are as large as the tree and only edits need them, so they
-  /// are made at the first call.
-  [[nodiscard]] const std::vector<Token>& tokens() const;
   /// The names and the paths of imports that are spelled so, in the order of the tree.
   [[nodiscard]] std::span<const NodeId> named(std::string_view word) const;
   [[nodiscard]] Guard guard_at(NodeId node) const;
@@ -40,8 +37,6 @@ class Module {
   Program program;
 
  private:
-  mutable std::once_flag tokenized_;
-  mutable std::vector<Token> tokens_;
   mutable std::once_flag sorted_;
   mutable std::vector<NodeId> names_;
   std::vector<ObjectId> calls_;  // by the offset of the class's name

@@ -1,7 +1,9 @@
 #include "project/index/project_index.h"
 
 #include <algorithm>
+#include <set>
 
+#include "base/not_found.h"
 #include "project/index/index.h"
 #include "project/walk.h"
 #include "syntax/document.h"
@@ -23,7 +25,47 @@ bool names_file(const python::Module& module, std::string_view file_name) {
   return false;
 }
 
+/// The dotted names of the modules that importing this one may import at once.
+std::vector<std::string> imported_at_once(const python::Tree& tree) {
+  std::vector<std::string> names;
+  for (python::NodeId node = 0; node < tree.nodes.size(); ++node) {
+    const python::NodeId statement = tree.parent(node);
+    if (tree.kind(node) != python::Kind::alias || tree.parent(tree.parent(statement)) != 0)
+      continue;
+    std::string path(tree.text_of(tree.child(node)));
+    if (tree.kind(statement) == python::Kind::import_from) {
+      const std::string_view from = tree.text_of(tree.child(statement));
+      path = concat(from, from.ends_with('.') ? "" : ".", path);
+    }
+    const std::size_t dots = path.find_first_not_of('.');
+    if (dots > 0) names.push_back(path.substr(0, dots));
+    for (std::size_t end = dots; end != kNone;)
+      names.push_back(path.substr(0, end = path.find('.', end + 1)));
+  }
+  return names;
+}
+
 }  // namespace
+
+ProjectIndex::Part ProjectIndex::part_in_training(const python::Module& module) {
+  const FileSet importers = graph().with_importers(only(module));
+  std::vector<const python::Module*> left;
+  for (const python::Training* training : training_within(importers)) {
+    if (training->trains()) left.push_back(training->module);
+  }
+  if (left.empty()) return Part::none;
+  for (std::set<const python::Module*> seen; !left.empty();) {
+    const python::Module* next = left.back();
+    left.pop_back();
+    if (next->path == module.path) return Part::sure;
+    const auto place = places_.find(index_.absolute(next->path));
+    if (place == places_.end() || !importers[place->second] || !seen.insert(next).second) continue;
+    for (const std::string& name : imported_at_once(next->tree)) {
+      if (const python::Module* found = index_.find(next->path, name)) left.push_back(found);
+    }
+  }
+  return Part::maybe;
+}
 
 void ProjectIndex::list_files() {
   constexpr std::size_t kMostFiles = 20'000;

@@ -31,6 +31,11 @@ class ProjectIndex {
   /// Of `training_modules`, the module itself and those that it imports. This parses no others.
   [[nodiscard]] std::vector<const python::Training*> training_under(const python::Module& module);
 
+  enum class Part : std::uint8_t { none, maybe, sure };
+  /// Whether a module that trains imports this one. It is sure if no function or branch lies on the
+  /// way.
+  [[nodiscard]] Part part_in_training(const python::Module& module);
+
   /// The modules with a string literal that is the file's name, or a path that ends in it.
   [[nodiscard]] std::vector<const python::Module*> modules_naming(std::string_view file_name);
 

@@ -151,6 +151,15 @@ class TrainingFinder {
 
 }  // namespace
 
+bool Training::trains() const {
+  const auto fills_arguments = [](const DataclassParser& parser) {
+    return std::ranges::any_of(parser.classes,
+                               [](const Lineage& one) { return !library_class(one).empty(); });
+  };
+  return !argument_classes.empty() || makes_arguments || !trainers.empty() ||
+         std::ranges::any_of(parsers, fills_arguments);
+}
+
 Training find_training(const Module& module, Modules& modules) {
   return TrainingFinder(module, modules).run();
 }

@@ -76,6 +76,8 @@ struct Training {
   /// Its own names for classes of arguments, trainers and parsers, which other files may import.
   NameSet offered{};
 
+  /// It has to do with a library's trainer or its arguments.
+  [[nodiscard]] bool trains() const;
   [[nodiscard]] bool matters() const {
     return !argument_classes.empty() || !lookalikes.empty() || makes_arguments ||
            !parsers.empty() || !parsings.empty() || !trainers.empty() || starts_deepspeed ||

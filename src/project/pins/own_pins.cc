@@ -91,7 +91,8 @@ std::size_t first_import_in(std::string_view code) {
 Pins pins_of_notebook(const Source& notebook, const Pins& project) {
   Installs installs(notebook, project);
   std::optional<std::size_t> first_import;
-  for (Span magic : notebook.notebook->shell) {
+  for (auto [magic, syntax] : notebook.embedded) {
+    if (syntax != Syntax::shell) continue;
     const auto text = std::string_view(notebook.text).substr(magic.begin, magic.end - magic.begin);
     if (!may_install_library(text)) continue;
     if (!first_import) first_import = first_import_in(notebook.text);

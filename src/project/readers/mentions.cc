@@ -30,6 +30,7 @@ class MentionFinder {
       if (tree_.kind(node) == Kind::string && has_word(tree_.text_of(node), name_)) at_string(node);
     }
     for (const ShellText& shell : module_.program.shell) at_magic(shell.span);
+    for (const Fault& fault : tree_.faults) at_fault(fault.skipped);
     std::ranges::stable_sort(found_, {}, [](const Mention& one) { return one.span.begin; });
     return std::move(found_);
   }
@@ -100,6 +101,11 @@ class MentionFinder {
                final_name(tree_, tree_.around(node, Kind::call)) != "add_argument") {
       add(Way::loose, node);
     }
+  }
+
+  void at_fault(const Span& skipped) {
+    const std::size_t at = find_word(tree_.text.substr(0, skipped.end), name_, skipped.begin);
+    if (at != kNone) found_.push_back({Way::loose, span_at(at), Guard::none});
   }
 
   void at_magic(const Span& span) {

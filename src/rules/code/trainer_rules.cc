@@ -4,8 +4,11 @@
 #include "base/text.h"
 #include "catalog/classes.h"
 #include "catalog/trainers.h"
+#include "rules/code/trainer_keywords.h"
 #include "rules/missing_names.h"
 #include "rules/rules.h"
+#include "syntax/python/rewrites.h"
+#include "syntax/python/shapes.h"
 
 namespace trainargs {
 namespace {
@@ -57,14 +60,49 @@ std::string_view field_for(const Call& call, std::string_view keyword) {
   return {};
 }
 
+/// One fix moves them all, so that the class of the arguments changes once.
+void offer_move(const Call& call, Finding& finding) {
+  std::vector<MovedKeyword> moved;
+  for (const Entry& entry : call.config.entries()) {
+    const TrainerKeyword* known = find_keyword(call.trainer, entry.key);
+    const std::string_view field = field_for(call, entry.key);
+    if (!field.empty() && (!known || !known->versions.contains(call.versions.last())))
+      moved.push_back({entry.key, field});
+  }
+  offer_move_to_config(call.subject, *find_class(call.trainer.library, call.newest_era().config),
+                       moved, finding);
+}
+
+/// For a keyword that the trainer's config has lost too.
+void offer_removal(const Call& call, const Entry& entry, Finding& finding) {
+  const ClassInfo* config = find_class(call.trainer.library, call.newest_era().config);
+  const ClassDeprecation* gone = config ? deprecation_of(*config, entry.key) : nullptr;
+  if (!gone) return;
+  finding.with_help(std::string(gone->help));
+  ModuleSubject code(call.subject);
+  const python::NodeId value = keyword_value(code.tree, call.code.call, entry.key);
+  if (value == 0) return;
+  Rewriting fix(code.module);
+  fix.add(python::remove_element(code.tree, code.tree.parent(value)));
+  const bool is_needless =
+      gone->kind == DeprecationKind::no_effect || code.tree.text_of(value) == "None";
+  code.offer(finding, fix,
+             {call.trainer.library,
+              all_versions(call.trainer.library) - versions_taking(call.trainer, entry.key)},
+             is_needless ? "" : kChangesTraining);
+}
+
 void advise(const Call& call, const Entry& entry, const TrainerKeyword* known, Finding& finding) {
   if (known && !known->successor.empty()) {
     offer_rename(call, entry, known->successor,
                  finding.with_help(concat("it is now called `", known->successor, "`")));
   } else if (const std::string_view field = field_for(call, entry.key); !field.empty()) {
     finding.with_help(concat("pass it as `args=", call.newest_era().config, "(", field, "=...)`"));
+    offer_move(call, finding);
   } else if (entry.key.field()) {
     finding.with_help("it is a field of the training arguments");
+  } else {
+    offer_removal(call, entry, finding);
   }
 }
 
@@ -115,14 +153,15 @@ void check_class_of_args(const Call& call, Findings& findings) {
   const ReleaseSet taking = versions_taking_its_args(call);
   if (code.given_class.empty() || taking.contains(call.versions.last())) return;
   const TrainerEra& era = call.newest_era();
-  findings
-      .add(call.crash_unless(taking).resting_on(RunLink::arguments_class), Rule::wrong_class,
-           "args", code.given_span,
-           concat("in ", title_of(call.trainer.library, call.versions.last()), ", `",
-                  call.trainer.name, "` needs a `", era.config, "`, not a `",
-                  last_part(code.given_class, '.'), "`"))
-      .with_help(concat("it reads `args.", era.needs, "`; `", era.config,
-                        "` takes the same arguments, with some other defaults"));
+  Finding& finding = findings
+                         .add(call.crash_unless(taking).resting_on(RunLink::arguments_class),
+                              Rule::wrong_class, "args", code.given_span,
+                              concat("in ", title_of(call.trainer.library, call.versions.last()),
+                                     ", `", call.trainer.name, "` needs a `", era.config,
+                                     "`, not a `", last_part(code.given_class, '.'), "`"))
+                         .with_help(concat("it reads `args.", era.needs, "`; `", era.config,
+                                           "` takes the same arguments, with some other defaults"));
+  offer_move(call, finding);
 }
 
 }  // namespace
@@ -136,13 +175,6 @@ void check_trainer(const Subject& subject, Findings& findings) {
   if (config.code->is_patched && !is_upgrade) return;
   const Versions versions(trainer.library, subject.stack());
   const ReleaseSet possible = versions.possible;
-  ReleaseSet at_top;
-  std::string_view home;
-  for (const TrainerEra& era : trainer.eras) {
-    if (!contains(era.home, ".")) at_top = at_top | era.versions;
-    if (era.versions.contains(possible.last())) home = era.home;
-  }
-  check_import(*config.code, versions, at_top, home, findings);
   const Call call{
       subject, config, *config.code, trainer, possible & trainer.versions, versions.are_stated};
   if (call.versions.empty()) return;

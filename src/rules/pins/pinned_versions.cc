@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "catalog/api.h"
 
 namespace trainargs {
 namespace {
@@ -31,11 +32,17 @@ Evidence library_evidence(const PinnedVersions& versions, const Config& config) 
     return Evidence{Confidence::guessed,
                     concat(pin.place(), says, info(library).title, ", which may take it")};
   };
-  for (const Library library : {Library::transformers, Library::trl}) {
+  const python::Module* whole =
+      config.code && config.code->use == Code::Use::module ? config.code->module.get() : nullptr;
+  for (const Library library : kAllLibraries) {
+    const bool is_imported = whole && whole->program.packages.contains(info(library).package) &&
+                             api_library(info(library).package);
+    if (library != Library::transformers && library != Library::trl && !is_imported) continue;
     const std::optional<Pin>& pin = versions.pins[library];
     const std::optional<Pin>& repository = versions.pins.unknown_repository();
     const bool is_called =
-        config.code && config.code->symbol.starts_with(concat(info(library).package, "."));
+        is_imported ||
+        (config.code && config.code->symbol.starts_with(concat(info(library).package, ".")));
     if (pin && pin->is_fork) return doubted(*pin, " has its own ", library);
     if (versions.deciding(library) && pin->is_newer_than_catalog)
       return doubted(*pin, " pins a newer ", library);

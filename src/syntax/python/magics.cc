@@ -56,7 +56,8 @@ CellBody body_of(std::string_view code, const Span& cell) {
     const bool writes = among({"%%writefile", "%%file"}, words[0]);
     const Span body = span_of(begin, cell.end, cell.source);
     if (writes && words.back().ends_with(".py")) return {python, body};
-    return {is_shell || (writes && words.back().ends_with(".sh")) ? shell : other, body};
+    return {is_shell || (writes && words.back().ends_with(".sh")) ? shell : other, body,
+            writes ? words.back() : ""};
   }
 }
 

@@ -12,6 +12,7 @@ struct CellBody {
   enum class Language : std::uint8_t { python, shell, other };
   Language language;
   Span span;
+  std::string_view file{};  // that `%%writefile` makes of it
 };
 
 /// What follows a cell's `%%magic`, or the whole cell.

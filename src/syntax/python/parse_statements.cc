@@ -6,14 +6,38 @@ namespace trainargs::python {
 NodeId Parser::statements_until(TokenKind end) {
   const Descent descent(*this);
   Draft block = draft();
-  while (!at(end)) {
-    if (const NodeId compound = compound_statement()) {
-      add(block, compound);
-    } else {
-      simple_statements(block);
-    }
-  }
+  while (!at(end) && !at(TokenKind::end)) statement(block);
   return finish(Kind::block, block);
+}
+
+/// A syntax error costs only its statement.
+void Parser::statement(Draft& block) {
+  const Draft before = block;
+  const std::size_t first_token = at_;
+  const std::size_t first_node = tree_.nodes.size();
+  try {
+    if (const NodeId compound = compound_statement()) return add(block, compound);
+    simple_statements(block);
+  } catch (const ReadFailure& failure) {
+    block = before;
+    tree_.nodes.resize(first_node);
+    tree_.nodes[block.last].next = 0;
+    at_ = first_token;
+    const Draft skipped = draft();
+    skip_statement();
+    note_fault(failure, span_of(skipped.begin, token().begin, tree_.source), tree_.faults);
+    add(block, finish(Kind::other, skipped));
+  }
+}
+
+/// Its line, and the block below that.
+void Parser::skip_statement() {
+  while (!at(TokenKind::indent) && !at(TokenKind::end) && !take(TokenKind::newline)) advance();
+  if (!take(TokenKind::indent)) return;
+  for (std::size_t depth = 1; depth > 0 && !at(TokenKind::end); advance()) {
+    if (at(TokenKind::indent)) ++depth;
+    if (at(TokenKind::dedent)) --depth;
+  }
 }
 
 void Parser::simple_statements(Draft& block) {

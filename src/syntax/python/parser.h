@@ -10,7 +10,8 @@ namespace trainargs::python {
 
 class Parser {
  public:
-  Parser(const Piece& piece, Tree& tree) : piece_(piece), tree_(tree), tokens_(tokenize(piece)) {}
+  Parser(const Piece& piece, Tree& tree)
+      : piece_(piece), tree_(tree), tokens_(tokenize(piece, tree.faults)) {}
 
   [[nodiscard]] NodeId module() { return statements_until(TokenKind::end); }
 
@@ -63,6 +64,8 @@ class Parser {
   NodeId name();
 
   NodeId statements_until(TokenKind end);
+  void statement(Draft& block);
+  void skip_statement();
   void simple_statements(Draft& block);
   NodeId simple_statement();
   NodeId expression_statement();

@@ -4,36 +4,18 @@
 #include "base/not_found.h"
 #include "base/text.h"
 #include "syntax/editors.h"
+#include "syntax/python/rewrites.h"
 
 namespace trainargs {
 namespace {
 
 constexpr std::string_view kBlanks = " \t";
 
-std::string python_literal(const Value& value, std::string_view old) {
-  if (value.is_null()) return "None";
-  if (value.boolean()) return *value.boolean() ? "True" : "False";
-  std::vector<std::string> parts;
-  if (const List* list = value.list()) {
-    for (const Value& item : *list) parts.push_back(python_literal(item, old));
-    return concat("[", join(parts, ", "), "]");
-  }
-  if (const Mapping* mapping = value.mapping()) {
-    for (const Entry& entry : *mapping) {
-      parts.push_back(
-          concat(python_literal(entry.key, old), ": ", python_literal(entry.value, old)));
-    }
-    return concat("{", join(parts, ", "), "}");
-  }
-  const bool keeps_quotes = old.starts_with('\'') && is_simple_word(value.text());
-  return keeps_quotes ? quoted_like(old, value.text()) : json_line(value);
-}
-
 Splices replace_in_python(std::string_view text, const Span& value, const Value& replacement) {
   const std::string_view old = text.substr(value.begin, value.end - value.begin);
   // A name or a calculation says more than its value, and comments must survive.
   if (value.form == Form::plain || (value.form != Form::quoted && contains(old, "#"))) return {};
-  return {{value.begin, value.end, python_literal(replacement, old)}};
+  return {{value.begin, value.end, python::python_literal(replacement, old)}};
 }
 
 std::size_t skip_blanks(std::string_view text, std::size_t at) {
@@ -76,6 +58,25 @@ Splices remove_in_python(std::string_view text, const Place& place) {
 }
 
 }  // namespace
+
+std::string python::python_literal(const Value& value, std::string_view like) {
+  if (value.is_null()) return "None";
+  if (value.boolean()) return *value.boolean() ? "True" : "False";
+  std::vector<std::string> parts;
+  if (const List* list = value.list()) {
+    for (const Value& item : *list) parts.push_back(python_literal(item, like));
+    return concat("[", join(parts, ", "), "]");
+  }
+  if (const Mapping* mapping = value.mapping()) {
+    for (const Entry& entry : *mapping) {
+      parts.push_back(
+          concat(python_literal(entry.key, like), ": ", python_literal(entry.value, like)));
+    }
+    return concat("{", join(parts, ", "), "}");
+  }
+  const bool keeps_quotes = like.starts_with('\'') && is_simple_word(value.text());
+  return keeps_quotes ? quoted_like(like, value.text()) : json_line(value);
+}
 
 constinit const Editor kPythonEditor{replace_in_python, remove_in_python};
 

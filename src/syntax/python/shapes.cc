@@ -86,10 +86,10 @@ bool is_self(const Tree& tree, NodeId parameter) {
          !has_decorator(tree, function, "classmethod");
 }
 
-std::vector<NodeId> base_calls_in(const Tree& tree, NodeId function) {
+std::vector<NodeId> super_calls_in(const Tree& tree, NodeId function, std::string_view name) {
   std::vector<NodeId> calls;
   for (NodeId node = tree.child(function, 1); node < function; ++node) {
-    if (tree.kind(node) == Kind::call && final_name(tree, node) == "__init__" &&
+    if (tree.kind(node) == Kind::call && final_name(tree, node) == name &&
         final_name(tree, receiver_of(tree, node)) == "super")
       calls.push_back(node);
   }

@@ -41,7 +41,8 @@ namespace trainargs::python {
 /// Whether a method gets its instance in this parameter.
 [[nodiscard]] bool is_self(const Tree& tree, NodeId parameter);
 
-/// Each `super().__init__(...)` in the function.
-[[nodiscard]] std::vector<NodeId> base_calls_in(const Tree& tree, NodeId function);
+/// Each `super().name(...)` in the function.
+[[nodiscard]] std::vector<NodeId> super_calls_in(const Tree& tree, NodeId function,
+                                                 std::string_view name = "__init__");
 
 }  // namespace trainargs::python

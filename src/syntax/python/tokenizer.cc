@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 
 #include "base/failure.h"
 #include "base/text.h"
+#include "syntax/python/limits.h"
 
 namespace trainargs::python {
 namespace {
@@ -207,15 +209,50 @@ void Tokenizer::take_punctuation() {
   emit(TokenKind::punctuation, begin, tag(text_.substr(begin, at_ - begin)));
 }
 
-[[gnu::flatten]] std::vector<Token> Tokenizer::run() {
+/// Goes to the next line that is no deeper than the block, and closes no bracket.
+void Tokenizer::skip_statement(std::size_t begin) {
+  brackets_.clear();
+  for (at_ = begin, skip_to_line_end(); take_line_break(); skip_to_line_end()) {
+    const std::size_t first = std::min(text_.find_first_not_of(" \t", at_), text_.size());
+    const bool starts_statement = text_.substr(first, 1).find_first_of(")]}#\r\n") != 0;
+    if (starts_statement && first - at_ <= indents_.back()) return;
+  }
+}
+
+[[gnu::flatten]] std::vector<Token> Tokenizer::run(Faults& faults) {
   constexpr std::size_t kUsualBytesPerToken = 4;
   tokens_.reserve((text_.size() - at_) / kUsualBytesPerToken);
-  while (start_line()) take_line();
+  for (bool goes_on = true; goes_on;) {
+    std::optional<std::pair<std::size_t, std::size_t>> line;  // its offset and its first token
+    try {
+      goes_on = start_line();
+      line = {at_, tokens_.size()};
+      if (goes_on) take_line();
+    } catch (const ReadFailure& failure) {
+      const auto [begin, first_token] = line.value_or(std::pair(at_, tokens_.size()));
+      if (indents_.empty()) indents_.push_back(0);
+      tokens_.resize(first_token);
+      skip_statement(begin);
+      note_fault(failure, span_of(begin, at_, piece_.span.source), faults);
+      emit(TokenKind::keyword, begin, tag("pass"));
+      emit(TokenKind::newline, at_);
+    }
+  }
   for (; indents_.size() > 1; indents_.pop_back()) emit(TokenKind::dedent, at_);
   emit(TokenKind::end, at_);
   return std::move(tokens_);
 }
 
-std::vector<Token> tokenize(const Piece& piece) { return Tokenizer(piece).run(); }
+std::vector<Token> tokenize(const Piece& piece, Faults& faults) {
+  return Tokenizer(piece).run(faults);
+}
+
+void note_fault(const ReadFailure& failure, const Span& skipped, Faults& faults) {
+  const Diagnostic& cause = failure.finding();
+  if (cause.rule != Rule::syntax_error) throw ReadFailure(cause);
+  if (faults.size() == limits::kPythonFaults)
+    throw ReadFailure(Rule::syntax_error, faults[0].message, {}, faults[0].at);
+  faults.push_back({cause.span, cause.message, skipped});
+}
 
 }  // namespace trainargs::python

@@ -12,7 +12,7 @@ class Tokenizer {
  public:
   explicit Tokenizer(const Piece& piece);
 
-  [[nodiscard]] std::vector<Token> run();
+  [[nodiscard]] std::vector<Token> run(Faults& faults);
 
  private:
   struct Quoting {
@@ -34,6 +34,7 @@ class Tokenizer {
   void skip_blanks(bool across_lines);
   bool start_line();
   void take_line();
+  void skip_statement(std::size_t begin);
   [[nodiscard]] bool at_magic(std::size_t first_token) const;
   void take_magic();
   void take_token();

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/failure.h"
 #include "base/value.h"
 
 namespace trainargs::python {
@@ -49,8 +50,19 @@ struct Piece {
   bool is_ipython = false;  // magics are allowed, and so is an indented first line
 };
 
-/// Throws ReadFailure.
-[[nodiscard]] std::vector<Token> tokenize(const Piece& piece);
+/// A statement that does not parse, and is left out with its block.
+struct Fault {
+  Span at;
+  std::string message;
+  Span skipped;
+};
+using Faults = std::vector<Fault>;
+
+/// A line that cannot be split becomes a `pass`. Throws ReadFailure past a limit.
+[[nodiscard]] std::vector<Token> tokenize(const Piece& piece, Faults& faults);
+
+/// Throws the failure on if it is no syntax error, or one too many.
+void note_fault(const ReadFailure& failure, const Span& skipped, Faults& faults);
 
 [[noreturn]] void fail_syntax(const Piece& piece, std::size_t at, std::string_view what);
 

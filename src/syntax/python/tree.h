@@ -84,6 +84,7 @@ struct Tree {
   std::string_view text;
   std::uint8_t source = 0;
   std::vector<Node> nodes{Node()};  // 0 stands for no node
+  Faults faults{};
 
   [[nodiscard]] const Node& operator[](NodeId id) const { return nodes[id]; }
   [[nodiscard]] Kind kind(NodeId id) const { return nodes[id].kind; }
@@ -133,8 +134,9 @@ inline Tree::Children Tree::children(NodeId id, std::size_t index) const {
   return {*this, child(id, index)};
 }
 
-/// Adds the piece to the tree, and returns its block. It takes all valid Python, and refuses what
-/// it cannot give a shape; it is no full test of syntax. Throws ReadFailure.
+/// Adds the piece to the tree, and returns its block. It takes all valid Python, and notes as a
+/// fault what it cannot give a shape; it is no full test of syntax. Throws ReadFailure past a
+/// limit.
 [[nodiscard]] NodeId parse(const Piece& piece, Tree& tree);
 
 }  // namespace trainargs::python
