@@ -39,11 +39,13 @@ COMMON = [
     Option("-h --help", "", "Print this help"),
     Option("--version", "", "Print the version"),
 ]
+JOBS = Option("-j --jobs", "N", "Threads (default: one for each core)")
+EXCLUDE = Option("--exclude", "GLOB", "Skip matching files and folders")
 BATCH = [
-    Option("-j --jobs", "N", "Threads (default: one for each core)"),
+    JOBS,
     Option("--files-from", "FILE|-", "Read further paths from here, one on each line"),
     Option("-0 --null", "", "Those paths end in NUL instead"),
-    Option("--exclude", "GLOB", "Skip matching files and folders"),
+    EXCLUDE,
 ]
 
 COMMANDS = [
@@ -75,6 +77,30 @@ COMMANDS = [
             Option("--format", "text|json|markdown", "Format of the report"),
             *BATCH,
         ],
+    ),
+    Command(
+        "upgrade",
+        "[PATH]",
+        "Change a project's code, launches and pins, so that it trains the same on newer versions",
+        [
+            Option("--to", "STACK", "Versions to move to: latest (the default), 4.57,trl=0.24"),
+            Option("--from", "STACK", "Versions that it ran on (default: by its pins and code)"),
+            Option("--fsdp-version", "1|2", "Generation of FSDP to move to (default: keep it)"),
+            Option("--new-defaults", "", "Take the target's defaults, and write no old ones"),
+            Option("--unsafe-fixes", "", "Also apply fixes that may change the run"),
+            Option("--dry-run", "", "Print the patch, and change nothing"),
+            Option("--allow-dirty", "", "Change files that Git could not bring back"),
+            Option("--report", "FILE", "Write the report to this file"),
+            Option("--format", "text|json|markdown", "Format of the report"),
+            JOBS,
+            EXCLUDE,
+        ],
+    ),
+    Command(
+        "pins",
+        "[PATH]",
+        "Print requirement lines for the versions on which a project's code can run",
+        [TEXT_OR_JSON, JOBS, EXCLUDE],
     ),
     Command(
         "check",

@@ -29,9 +29,8 @@ Edit remove_entry(const Entry& entry) { return {Edit::Kind::remove, places_of(en
 
 Edit strip_value(const Entry& flag) { return {Edit::Kind::strip, {places_of(flag).front()}}; }
 
-Edit add_entry_after(const Entry& entry, std::string_view name, Value value) {
-  return {
-      Edit::Kind::add, {places_of(entry).front()}, Mapping{{std::string(name), std::move(value)}}};
+Edit add_entries_after(const Entry& entry, Mapping entries) {
+  return {Edit::Kind::add, {places_of(entry).front()}, std::move(entries)};
 }
 
 }  // namespace trainargs

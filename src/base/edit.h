@@ -15,13 +15,13 @@ struct Edit {
     replace,  // the value gets another value
     remove,   // the key and its value go
     strip,    // a flag loses its value, and stands as a switch
-    add,      // a new key follows the place
+    add,      // new keys follow the place
     rewrite,  // other text takes the place of the key's span, which may be empty
   };
   Kind kind = Kind::rename;
   /// The place that counts, then those that it shadows, which would count once it is gone.
   std::vector<Place> places;
-  Value replacement{};  // the name, the value, or a mapping of the one entry to add
+  Value replacement{};  // the name, the value, or a mapping of the entries to add
   std::string file{};   // of a rewrite in another Python file than the one that is checked
 
   [[nodiscard]] const Span& span() const {
@@ -34,6 +34,6 @@ struct Edit {
 [[nodiscard]] Edit replace_value(const Value& value, Value replacement);
 [[nodiscard]] Edit remove_entry(const Entry& entry);
 [[nodiscard]] Edit strip_value(const Entry& flag);
-[[nodiscard]] Edit add_entry_after(const Entry& entry, std::string_view name, Value value);
+[[nodiscard]] Edit add_entries_after(const Entry& entry, Mapping entries);
 
 }  // namespace trainargs

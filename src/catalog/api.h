@@ -53,10 +53,19 @@ struct LackedUse {
   std::string_view use;  // "transformers.Cache", or "transformers.Trainer.__init__(tokenizer)"
 };
 
+/// What some versions of a library ask of a package that is none of ours, or of Python.
+struct OtherRequirement {
+  Library library;
+  ReleaseSet versions;
+  std::string_view package;
+  std::string_view specifier;
+};
+
 // The first two are sorted by name.
 extern const std::span<const ApiModule> kApiModules;
 extern const std::span<const ApiMember> kApiMembers;
 extern const std::span<const LackedUse> kLackedUses;
+extern const std::span<const OtherRequirement> kOtherRequirements;
 
 /// The library whose names we know, if the dotted path starts with one.
 [[nodiscard]] std::optional<Library> api_library(std::string_view path);

@@ -39,8 +39,9 @@ struct Requirement {
 /// A version in the catalog: a minor release, or patches of one that do not differ for us.
 /// It stands for every number from `from` up to that of the next version.
 struct LibraryVersion {
-  std::string_view first;  // "1.10", or "0.23.0"
-  std::string_view last;   // "1.10", or "0.23.1"
+  std::string_view first;       // "1.10", or "0.23.0"
+  std::string_view last;        // "1.10", or "0.23.1"
+  std::string_view last_patch;  // "1.10.1", or "0.23.1"
   VersionNumber from;
   std::span<const Requirement> requirements;
 };

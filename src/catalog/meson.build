@@ -43,7 +43,8 @@ deepspeed_tables = custom_target('deepspeed-tables',
   env: {'PYTHONPATH': meson.project_source_root()},
   command: [find_program('python3'), '-B', '-m', 'tools.catalog.embed_deepspeed', '@OUTPUT@'])
 
-api_files = files('../../schemas/api/clashes.json', '../../schemas/successors.json')
+api_files = files('../../schemas/api/clashes.json', '../../schemas/api/requirements.json',
+  '../../schemas/successors.json')
 foreach package : ['transformers', 'trl', 'peft', 'accelerate']
   api_files += files(f'../../schemas/api/@package@.names.json', f'../../schemas/api/@package@.members.json')
 endforeach

@@ -119,7 +119,6 @@ void require_value(const Option& option, const std::string& value) {
 /// What can be read only once all options are known.
 struct Deferred {
   std::vector<std::string> assignments;
-  StackChoice source;
   bool null_separated = false;
   bool minimal = false;
   bool full = false;
@@ -132,7 +131,7 @@ void take(Arguments& a, Deferred& later, OptionId id, const std::string& value) 
   // clang-format off
   switch (id) {
     case to:            a.target = stack_argument(value, a.warnings); break;
-    case from:          later.source = stack_argument(value, a.warnings); break;
+    case from:          a.source = stack_argument(value, a.warnings); break;
     case fsdp_config:   a.fsdp_config = value; break;
     case fsdp_version:  a.migrate.fsdp_version = std::stoi(value); break;
     case devices:       a.migrate.devices = devices_argument(value); break;
@@ -161,6 +160,7 @@ void take(Arguments& a, Deferred& later, OptionId id, const std::string& value) 
     case error:         add_rules(a.rules.errors, value); break;
     case columns:       for (const auto item : items) { a.columns.emplace_back(trim(item)); } break;
     case hook:          a.hook = on; break;
+    case allow_dirty:   a.allow_dirty = on; break;
     case all:           a.all = on; break;
     case jobs:          a.jobs = jobs_argument(value); break;
     case files_from:    a.path_lists.push_back(value); break;
@@ -223,10 +223,10 @@ void parse_options(Arguments& arguments, const CommandHelp& command,
   for (const std::string& file : arguments.path_lists)
     read_path_list(arguments, files, file, later.null_separated);
   respell_paths(arguments);
-  // `check` finds each file's own pins.
-  if (command.name != "check") {
+  // These find each file's own pins.
+  if (!among({"check", "upgrade"}, command.name)) {
     arguments.migrate.to = single_stack(files, arguments.target, arguments.paths);
-    arguments.migrate.from = single_stack(files, later.source, arguments.paths);
+    arguments.migrate.from = single_stack(files, arguments.source, arguments.paths);
   }
   for (const std::string& text : later.assignments)
     arguments.migrate.set.push_back(
@@ -234,7 +234,7 @@ void parse_options(Arguments& arguments, const CommandHelp& command,
   if (later.minimal && later.full) throw UsageError("--minimal and --full exclude each other");
   if (later.minimal || later.full)
     arguments.migrate.extent = later.full ? Extent::full : Extent::minimal;
-  if (arguments.unsafe_fixes && !arguments.fix && !arguments.diff)
+  if (command.name == "check" && arguments.unsafe_fixes && !arguments.fix && !arguments.diff)
     arguments.warnings.emplace_back("warning: --unsafe-fixes does nothing without --fix or --diff");
 }
 
@@ -250,7 +250,8 @@ Style Arguments::style_for(const Stream& stream) const {
 Arguments parse_arguments(std::vector<std::string> words, FileSystem& files) {
   Arguments arguments;
   if (words.empty())
-    throw UsageError("give a command: migrate, check, show, list, diff, explain or schema");
+    throw UsageError(
+        "give a command: migrate, upgrade, check, pins, show, list, diff, explain or schema");
   if (among({"--help", "-h", "help"}, words[0])) arguments.help = overview();
   if (words[0] == "--version") arguments.help = kVersionLine;
   if (!arguments.help.empty()) return arguments;

@@ -30,6 +30,7 @@ struct Arguments {
   std::vector<std::string> warnings;
 
   StackChoice target;
+  StackChoice source;
   MigrateOptions migrate;  // `to` is the target of every command but `check`
   std::string fsdp_config;
   Destination destination;
@@ -47,6 +48,7 @@ struct Arguments {
   bool diff = false;
   bool strict = false;
   bool hook = false;
+  bool allow_dirty = false;
   bool all = false;
 
   /// The style for text that goes to this stream.

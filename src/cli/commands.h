@@ -9,6 +9,8 @@ namespace trainargs {
 // Each returns the exit code, or throws UsageError.
 ExitCode run_migrate(const Arguments& arguments, FileSystem& files, Console& console);
 ExitCode run_check(const Arguments& arguments, FileSystem& files, Console& console);
+ExitCode run_upgrade(const Arguments& arguments, FileSystem& files, Console& console);
+ExitCode run_pins(const Arguments& arguments, FileSystem& files, Console& console);
 ExitCode run_show(const Arguments& arguments, FileSystem& files, Console& console);
 ExitCode run_list(const Arguments& arguments, FileSystem& files, Console& console);
 ExitCode run_diff(const Arguments& arguments, FileSystem& files, Console& console);

@@ -98,6 +98,7 @@ ExitCode run_list(const Arguments& arguments, FileSystem& files, Console& consol
   if (store.paths.empty() && arguments.path_lists.empty()) store.paths = {"."};
   const Listing listing = list_runs(store, columns_of(arguments), compare_options(arguments));
   if (listing.runs.empty()) {
+    print_findings(listing.findings, arguments, console.err);
     console.err.say("trainargs: error: no training_args.bin or training_args.json was found\n");
     return kFailure;
   }

@@ -21,6 +21,8 @@ ExitCode run(std::vector<std::string> words, Console& console) {
   console.err.flush();
   if (arguments.command == "migrate") return run_migrate(arguments, disk, console);
   if (arguments.command == "check") return run_check(arguments, disk, console);
+  if (arguments.command == "upgrade") return run_upgrade(arguments, disk, console);
+  if (arguments.command == "pins") return run_pins(arguments, disk, console);
   if (arguments.command == "show") return run_show(arguments, disk, console);
   if (arguments.command == "list") return run_list(arguments, disk, console);
   if (arguments.command == "diff") return run_diff(arguments, disk, console);

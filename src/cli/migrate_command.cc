@@ -4,13 +4,12 @@
 #include "base/utf8.h"
 #include "cli/batch.h"
 #include "cli/commands.h"
+#include "cli/report_file.h"
 #include "cli/report_sink.h"
-#include "fs/guarded_file.h"
+#include "report/findings.h"
 
 namespace trainargs {
 namespace {
-
-constexpr std::string_view kReportClash = "--report must not name an input or an output";
 
 /// Renders each file on its thread, and prints it in its turn.
 class MigrationPrinter {
@@ -23,7 +22,12 @@ class MigrationPrinter {
     outcomes.reserve(file.conversions.size());
     for (const Conversion& conversion : file.conversions)
       outcomes.push_back(outcome_of(file.input->sources, conversion));
-    return [this, outcomes = std::move(outcomes)] {
+    std::string passed_over;
+    if (outcomes.empty())
+      FindingWriter(file.input->sources, file.input->findings).text(passed_over, {});
+    return [this, outcomes = std::move(outcomes),
+            warning = redact(std::move(passed_over), file.input->sources)] {
+      console_.err.print(warning);
       for (const Outcome& outcome : outcomes) deliver(outcome);
     };
   }
@@ -77,42 +81,6 @@ class MigrationPrinter {
   std::vector<std::string> written_;
 };
 
-/// The report takes its name only at the end, once it is known to be no input or output.
-class ReportFile {
- public:
-  ReportFile(FileSystem& files, const std::string& path)
-      : path_(path),
-        guard_(files, path),
-        file_(files.create(path, path)),
-        stream_([this](std::string_view bytes) {
-          file_->append(bytes);
-          return true;
-        }) {
-    require_success();
-  }
-
-  [[nodiscard]] FileSystem& other_files() { return guard_; }
-  [[nodiscard]] Stream& stream() { return stream_; }
-
-  void commit() {
-    if (guard_.was_used()) throw UsageError(concat(kReportClash, "; ", path_, " is as it was"));
-    stream_.flush();
-    file_->commit();
-    require_success();
-  }
-
- private:
-  void require_success() const {
-    if (const std::string cause = file_->failure(); !cause.empty())
-      throw std::runtime_error(concat("cannot write the report ", path_, ": ", cause));
-  }
-
-  std::string path_;
-  GuardedFile guard_;
-  std::unique_ptr<PendingFile> file_;
-  Stream stream_;
-};
-
 void check_usage_of_replace(const Arguments& a, FileSystem& files, bool many) {
   if (!a.destination.is_beside_input() || a.no_origin) {
     throw UsageError(
@@ -161,15 +129,6 @@ ConvertRequest convert_request(const Arguments& arguments, const std::vector<Rep
   return request;
 }
 
-Style file_style(const Arguments& arguments) {
-  Style style{arguments.style.format, false, arguments.style.verbose};
-  if (!arguments.format_was_given && arguments.report.ends_with(".json"))
-    style.format = Format::json;
-  if (!arguments.format_was_given && arguments.report.ends_with(".md"))
-    style.format = Format::markdown;
-  return style;
-}
-
 /// Whether an earlier `--replace` has left nothing to do.
 bool is_replaced_already(const Arguments& a, FileSystem& files) {
   return a.replace && Walk(files, a.paths, a.excludes, Sought::runs).next();
@@ -204,10 +163,8 @@ ExitCode run_migrate(const Arguments& arguments, FileSystem& files, Console& con
   Stream& terminal = json_on_stdout ? console.err : console.out;
   Style terminal_style = arguments.style_for(terminal);
   std::optional<ReportFile> report;
-  if (!arguments.report.empty() && arguments.report != "-") {
-    // A report that is a link stays one.
-    const bool is_file = files.status(arguments.report).is_file();
-    report.emplace(files, is_file ? files.real_path(arguments.report) : arguments.report);
+  if (has_report_file(arguments)) {
+    report.emplace(files, arguments.report);
     terminal_style.format = Format::text;
   }
   std::vector<ReportSink> sinks{ReportSink(terminal, terminal_style, many)};

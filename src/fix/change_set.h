@@ -5,15 +5,30 @@
 #include <string>
 #include <vector>
 
+#include "base/diagnostic.h"
 #include "base/source.h"
 #include "syntax/editor.h"
 
 namespace trainargs {
 
+struct MadeFix {
+  Diagnostic finding;  // without its edits
+  std::string place;
+};
+
 struct FileEdits {
   Source source;  // as it was read
   Splices splices{};
   std::vector<std::size_t> fixed_at{};  // an offset for each finding that they fix
+  std::vector<MadeFix> fixes{};
+
+  /// `in` is the source that the finding points into.
+  void note(Diagnostic finding, const Source& in) {
+    fixed_at.push_back(finding.span.begin);
+    finding.fix.clear();
+    std::string place = place_of(in.path, Locator(in), finding.span);
+    fixes.push_back({std::move(finding), std::move(place)});
+  }
 };
 
 /// The first file is the one that was checked, even if nothing in it changes.

@@ -50,7 +50,10 @@ void Fixer::keep_within_scope(Diagnostic& finding) {
   const std::uint8_t index = finding.fix[0].span().source;
   const std::string& path = file_.input.sources[index].path;
   if (index == 0) {
-    if (!scope_.includes(path))
+    if (file_.found.reach == Reach::discovered && !is_in_environment(path) &&
+        is_in_environment(examiner_.index().files().real_path(path))) {
+      withhold(finding, "it is not fixed, since it is a link into an installed environment");
+    } else if (!scope_.includes(path))
       withhold(finding, "it is not fixed through this link, which leads out of the named folders");
   } else if (!scope_.includes_linked(path) || !examiner_.is_live(path)) {
     withhold(finding, concat("the fix lies in ", path, ", which is not among the files to fix"));
@@ -157,7 +160,7 @@ ChangeSet Fixer::choose(const Diagnostics& findings, Proven least) {
     in_source(index).splices = splices_for(sources[index], edits);
   for (const Diagnostic* finding : chosen) {
     const Span& lead = finding->fix[0].span();
-    in_source(lead.source).fixed_at.push_back(lead.begin);
+    in_source(lead.source).note(*finding, sources[finding->span.source]);
     for (const Reader& reader : renamed_elsewhere_[finding]) {
       FileEdits& file = edits_of(
           set, reader.path, [&] { return source_of(*reader.module, examiner_.index().files()); });

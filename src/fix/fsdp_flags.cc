@@ -48,7 +48,7 @@ std::vector<Edit> edits_for(const Entry& words, const std::vector<const Entry*>&
     edits.push_back(replace_value(words.value, fsdp));
   }
   const std::string_view name = name_of(Field::fsdp_config);
-  if (old_flags.empty()) edits.push_back(add_entry_after(words, name, json_line(block)));
+  if (old_flags.empty()) edits.push_back(add_entries_after(words, {{name, json_line(block)}}));
   for (const Entry* flag : old_flags) {
     if (flag != old_flags.front()) {
       edits.push_back(remove_entry(*flag));

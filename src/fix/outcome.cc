@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "base/json_text.h"
 #include "base/text.h"
 
 namespace trainargs {
@@ -26,6 +27,11 @@ class EditIndex {
  private:
   std::map<std::pair<std::uint32_t, Edit::Kind>, const Edit*> edits_;
 };
+
+/// A flag has a mapping as JSON, and a list of one as its word.
+bool is_as_added(const Value& read, const Value& added) {
+  return read == added || read.text() == json_line(added) || Value(List{read}) == added;
+}
 
 class Comparer {
  public:
@@ -65,10 +71,10 @@ class Comparer {
           !(is_stripped ? *found->second == Value(true) : matches(entry.value, *found->second)))
         return false;
       unmatched.erase(found);
-      if (const Edit* add = use(entry.key_span, Edit::Kind::add)) {
-        const Entry& added = add->replacement.mapping()->front();
+      const Edit* add = use(entry.key_span, Edit::Kind::add);
+      for (const Entry& added : add ? *add->replacement.mapping() : Mapping()) {
         const auto there = unmatched.find(added.key);
-        if (there == unmatched.end() || *there->second != added.value) return false;
+        if (there == unmatched.end() || !is_as_added(*there->second, added.value)) return false;
         unmatched.erase(there);
       }
     }

@@ -43,16 +43,18 @@ std::size_t count_crashes(const Diagnostics& findings) {
 ChangeSet rewrites_of(Fixes fixes, const Opened& file, Index& index) {
   ChangeSet set{{file.input.sources[0]}};
   for (auto finding = fixes.begin(); finding != fixes.end(); ++finding) {
-    set[0].fixed_at.push_back((*finding)->span.begin);
+    const auto file_of = [&](const Edit& edit) -> FileEdits& {
+      if (edit.file.empty()) return set[0];
+      return edits_of(set, edit.file,
+                      [&] { return source_of(*index.at(edit.file), index.files()); });
+    };
+    file_of((*finding)->fix[0]).note(**finding, file.input.sources[0]);
     const auto is_same = [&](const Diagnostic* earlier) {
       return is_same_fix(*earlier, **finding);
     };
     if (std::any_of(fixes.begin(), finding, is_same)) continue;
     for (const Edit& edit : (*finding)->fix) {
-      FileEdits& edits = edit.file.empty() ? set[0] : edits_of(set, edit.file, [&] {
-        return source_of(*index.at(edit.file), index.files());
-      });
-      edits.splices.push_back(
+      file_of(edit).splices.push_back(
           {edit.span().begin, edit.span().end, std::string(edit.replacement.text())});
     }
   }

@@ -98,6 +98,7 @@ bool Workspace::apply(std::span<const ChangeSet> sets) {
 void Workspace::Pending::add(const FileEdits& edits) {
   if (!source) source = &edits.source;
   fixed_at.insert(edits.fixed_at.begin(), edits.fixed_at.end());
+  fixes.insert(fixes.end(), edits.fixes.begin(), edits.fixes.end());
   // One set's own splices may start at one place, as a rename and an insertion do.
   for (const Splice& splice : edits.splices) {
     if (!splices.contains(splice.begin)) all.push_back(splice);
@@ -115,6 +116,7 @@ bool Workspace::revise(const std::string& real_path, const Pending& pending) {
   Revision& whole = revisions_.try_emplace(real_path, Revision{revision->before, {}}).first->second;
   whole.after = std::move(revision->after);
   whole.fixed += pending.fixed_at.size();
+  whole.fixes.insert(whole.fixes.end(), pending.fixes.begin(), pending.fixes.end());
   return true;
 }
 

@@ -19,6 +19,7 @@ struct Revision {
   Source before;
   Source after;
   std::size_t fixed = 0;
+  std::vector<MadeFix> fixes{};
 };
 
 class Workspace {
@@ -50,6 +51,7 @@ class Workspace {
     Splices all;
     std::map<std::size_t, Splice> splices;  // the same, by where they begin
     std::set<std::size_t> fixed_at;
+    std::vector<MadeFix> fixes;
 
     void add(const FileEdits& edits);
   };

@@ -184,7 +184,8 @@ void derive_as_source(Draft& draft) {
 }  // namespace
 
 void select_keys(Draft& draft) {
-  if (draft.basis == Basis::stated && draft.config.dialect == Dialect::arguments)
+  if (draft.basis == Basis::stated && draft.config.dialect == Dialect::arguments &&
+      !draft.options.new_defaults)
     derive_as_source(draft);
   const bool everything = draft.options.extent == Extent::full;
   const bool is_stock = !may_be_subclass(draft) && !draft.config.own_class;

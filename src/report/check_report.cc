@@ -75,7 +75,8 @@ std::string check_report(const CheckedFile& file, const Style& style) {
 
 std::string fix_patch(const CheckedFile& file) {
   if (!file.revision) return {};
-  const auto& [before, after, fixed] = *file.revision;
+  const Source& before = file.revision->before;
+  const Source& after = file.revision->after;
   return unified_diff(before.path, {before.text, masked(before)}, {after.text, masked(after)});
 }
 

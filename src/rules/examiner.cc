@@ -10,6 +10,7 @@
 #include "project/configs/detect.h"
 #include "project/configs/dialect.h"
 #include "rules/checkpoints/resume.h"
+#include "rules/code/module_subject.h"
 #include "rules/recipe_launch.h"
 #include "rules/suppress.h"
 #include "secrets/secrets.h"
@@ -63,6 +64,12 @@ Diagnostics findings_of_record(const Input& input) {
       findings.all().push_back(finding);
   }
   return findings;
+}
+
+bool takes_part_in_training(const Opened& file) {
+  const Judging judging = file.options.judging(kLatest);
+  const Subject subject(*file.input.module, file.input.sources, judging, nullptr);
+  return ModuleSubject(subject).part() != ProjectIndex::Part::none;
 }
 
 /// No class of the project could add a finding to a config that has only the Trainer's fields, so
@@ -149,7 +156,8 @@ std::optional<Opened> Examiner::open(Found found) {
     return is_only_module ? std::nullopt : std::optional(std::move(file));
   choose_versions(file);
   if (is_only_module) {
-    if (check(*file.input.module, file.input.sources, file.options).all().empty())
+    const bool is_wanted = file.found.wants_all_python && takes_part_in_training(file);
+    if (!is_wanted && check(*file.input.module, file.input.sources, file.options).all().empty())
       return std::nullopt;
     Value no_tree;
     record_secrets(no_tree, file.input.sources[0], 0, file.input.findings);

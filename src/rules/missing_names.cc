@@ -14,14 +14,6 @@ bool is_only_assigned(const Subject& subject, std::string_view key) {
          !code->constructed->root.find(key);
 }
 
-bool is_read_in_project(const Code& code, std::string_view key) {
-  if (!code.index) return code.module->named(key).size() > 1;
-  const python::Module* own = code.index->at(code.module->path);
-  return own && std::ranges::count(code.index->project_around(*own).readers_of(
-                                       key, SettingOrigin::call(*own, code.span)),
-                                   false, &Reader::is_write) > 0;
-}
-
 Consequence consequence_in_code(const Subject& subject, std::string_view key, bool matters) {
   if (!is_only_assigned(subject, key)) return {kCrash};
   const bool is_lost = matters && !is_read_in_project(*subject.config().code, key);
@@ -50,6 +42,14 @@ std::string version_title(const VersionedKey& key, Release version) {
 }
 
 }  // namespace
+
+bool is_read_in_project(const Code& code, std::string_view key) {
+  if (!code.index) return code.module->named(key).size() > 1;
+  const python::Module* own = code.index->at(code.module->path);
+  return own && std::ranges::count(code.index->project_around(*own).readers_of(
+                                       key, SettingOrigin::call(*own, code.span)),
+                                   false, &Reader::is_write) > 0;
+}
 
 Consequence consequence_of(const Subject& subject, std::string_view key, bool matters) {
   const Consequence found = subject.config().code

@@ -35,6 +35,9 @@ struct Consequence {
 [[nodiscard]] Consequence consequence_of(const Subject& subject, std::string_view key,
                                          bool matters = true);
 
+/// Whether code may read the field of the arguments that the call makes.
+[[nodiscard]] bool is_read_in_project(const Code& code, std::string_view key);
+
 /// "TRL 0.24.0".
 [[nodiscard]] std::string title_of(Library library, Release version);
 

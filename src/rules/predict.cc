@@ -26,6 +26,7 @@ void check_arguments(const Config& config, const Sources& sources, const Judging
     check_unknown_keys(subject, findings);
     check_class_keys(subject, findings);
     check_flags(subject, findings);
+    check_null_trackers(subject, findings);
     check_values(subject, findings);
   }
   subject.forget_assigned();

@@ -14,6 +14,7 @@ void check_trainer(const Subject& subject, Findings& findings);
 void check_keys(const Subject& subject, Findings& findings);
 void check_class_keys(const Subject& subject, Findings& findings);
 void check_flags(Subject& subject, Findings& findings);
+void check_null_trackers(const Subject& subject, Findings& findings);
 void check_values(Subject& subject, Findings& findings);
 
 // After it:

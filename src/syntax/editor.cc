@@ -28,9 +28,7 @@ const Editor* editor_for(const Source& source, const Span& span) {
   return nullptr;
 }
 
-bool is_editable(const Span& span) {
-  return span.known && span.source == 0 && span.form != Form::block;
-}
+bool is_editable(const Span& span) { return span.known && span.form != Form::block; }
 
 Splices splices_at(const Editor& editor, std::string_view text, const Edit& edit,
                    const Place& place) {
@@ -42,8 +40,8 @@ Splices splices_at(const Editor& editor, std::string_view text, const Edit& edit
     case Edit::Kind::strip:
       return editor.strip && is_editable(place.value) ? editor.strip(text, place) : Splices();
     case Edit::Kind::add:
-      if (!editor.add || !is_editable(place.value)) return {};
-      return editor.add(place, edit.replacement.mapping()->front());
+      return is_editable(place.value) ? editor.add(text, place, *edit.replacement.mapping())
+                                      : Splices();
     case Edit::Kind::rename:
     case Edit::Kind::rewrite:
     case Edit::Kind::respell: break;
@@ -53,6 +51,13 @@ Splices splices_at(const Editor& editor, std::string_view text, const Edit& edit
 }
 
 }  // namespace
+
+std::string gap_like(std::string_view text, std::size_t key) {
+  const std::size_t line = line_start(text, key);
+  const std::string_view indent = text.substr(line, key - line);
+  if (!trim(indent).empty()) return " ";
+  return concat(contains(text, "\r\n") ? "\r\n" : "\n", indent);
+}
 
 bool is_simple_word(std::string_view text) {
   return !text.empty() &&
@@ -79,6 +84,7 @@ Splices splices_for(const Source& source, std::span<const Edit> edits) {
     const Editor* editor = editor_for(source, edit.span());
     if (!editor) return {};
     for (const Place& place : edit.places) {
+      if ((place.key.known ? place.key : place.value).source != edit.span().source) return {};
       const Splices some = splices_at(*editor, source.text, edit, place);
       if (some.empty()) return {};
       all.insert(all.end(), some.begin(), some.end());

@@ -44,7 +44,7 @@ TEST_SUITE("stack") {
   }
 
   TEST_CASE("a text that is no stack says why") {
-    CHECK(parse_stack("4.57,peft=0.1").fault.starts_with("`peft` is none of the libraries"));
+    CHECK(parse_stack("4.57,numpy=2.1").fault.starts_with("`numpy` is none of the libraries"));
     CHECK(parse_stack("trl=0.24,trl=0.25").fault == "TRL is named twice");
     CHECK(parse_stack("trl=0.77").fault.starts_with("`0.77` is no release of TRL"));
     for (const char* text : {"", ",", "4", "2.11", "4.99", "4.x", "4x.5", "trl=", "trl=1.-1", "=",

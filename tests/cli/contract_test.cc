@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "../support/checking.h"
 #include "fixtures.h"
 
 namespace trainargs {
@@ -65,6 +66,7 @@ struct Call {
 void check_calls(std::initializer_list<Call> calls) {
   for (const Call& call : calls) {
     const Sandbox box;
+    vouch_for_recipes(box);
     fill_inputs(box);
     box.write("fsdp_config.json", R"({"activation_checkpointing": true})");
     box.write("taken.json", "{}");

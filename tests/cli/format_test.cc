@@ -1,3 +1,4 @@
+#include "../support/checking.h"
 #include "fixtures.h"
 
 namespace trainargs {
@@ -41,6 +42,7 @@ TEST_CASE("markup stays text in Markdown") {
 
 TEST_CASE("GitHub and SARIF output name the place") {
   const Sandbox box;
+  vouch_for_recipes(box);
   box.write("a,b c.yaml", "bf16: true\nseed: 1\nsave_strategy: no\n");
   CHECK(box.run("check --format github")
             .out.starts_with("::error file=a%2Cb c.yaml,line=3,col=16,title=yaml-boolean::"));
@@ -84,6 +86,7 @@ TEST_CASE("a syntax error points at its cause, not at where the parser gave up")
 
 TEST_CASE("a search reports a linked file's warnings once") {
   const Sandbox box;
+  box.write("t.py", kParsesArguments);
   box.write("fsdp_config.json", R"({"fsdp_min_num_params": 1})");
   box.write("train.sh", "torchrun t.py --fsdp True --fsdp_config fsdp_config.json\n");
   CHECK(contains(box.run("check").out, " 1 warning;"));

@@ -1,3 +1,4 @@
+#include "../support/checking.h"
 #include "../support/sandbox.h"
 
 namespace trainargs {
@@ -13,6 +14,7 @@ TEST_CASE("patch and git take the diff of a file with any name") {
     for (const std::string_view apply : {"patch -p1", "git apply"}) {
       CAPTURE(name);
       const Sandbox box;
+      vouch_for_recipes(box);
       box.write(name, concat(kOld, kRest));
       const Outcome run = box.shell(concat("trainargs check --to 4.57 --diff | ", apply));
       CHECK_MESSAGE(box.read(name) == concat(kNew, kRest), run.out, run.err);
@@ -33,6 +35,7 @@ TEST_CASE("a patch holds no secret, and applies wherever the secret's line is") 
       };
       for (const std::string_view apply : {"patch -p1 --fuzz 0", "git apply --unidiff-zero"}) {
         const Sandbox box;
+        vouch_for_recipes(box);
         box.write("a.yaml", text(kOld));
         const Outcome run =
             box.shell(concat("trainargs check --to 4.57 --diff >p; cat p; ", apply, " <p"));

@@ -1,4 +1,5 @@
 // check --select and --error.
+#include "../support/checking.h"
 #include "fixtures.h"
 
 namespace trainargs {
@@ -24,6 +25,7 @@ std::string findings(const Sandbox& box, std::string_view flags) {
 
 TEST_CASE("a hook can fail on a leaked token alone") {
   const Sandbox box;
+  vouch_for_recipes(box);
   box.write("a.yaml", kFaulty);
   box.write("clean/training_args.bin", checkpoint("bert-4.36"));
   CHECK(box.run("check").exit_code == 1);
@@ -42,6 +44,7 @@ TEST_CASE("a hook can fail on a leaked token alone") {
 
 TEST_CASE("--select narrows, --error raises and selects, and --ignore beats both") {
   const Sandbox box;
+  vouch_for_recipes(box);
   box.write("a.yaml", kFaulty);
   CHECK(findings(box, "--select yaml-exponent") == "warning yaml-exponent");
   CHECK(findings(box, "--select yaml-exponent,wrong-type") ==
@@ -77,6 +80,7 @@ TEST_CASE("an ignore comment holds against --error") {
 
 TEST_CASE("--fix changes only what is selected") {
   const Sandbox box;
+  vouch_for_recipes(box);
   box.write("a.yaml", kFaulty);
   CHECK(box.run(concat(kOnlySecrets, " --fix --unsafe-fixes")).exit_code == 0);
   CHECK(box.read("a.yaml") == kFaulty);

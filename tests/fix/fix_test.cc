@@ -6,7 +6,8 @@ namespace trainargs {
 TEST_CASE("comments, quoting, order and a missing final newline survive") {
   CHECK(fixed("a.yaml",
               "# run\n'evaluation_strategy':   'epoch'  # often\n\nlearning_rate: 7e-6 # low\n"
-              "save_strategy: no") ==
+              "save_strategy: no",
+              "--to latest") ==
         "# run\n'eval_strategy':   'epoch'  # often\n\nlearning_rate: 7.0e-6 # low\n"
         "save_strategy: \"no\"");
 }

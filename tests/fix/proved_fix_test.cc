@@ -18,10 +18,11 @@ void expect_untouched(std::string_view name, const std::string& text, std::strin
 
 }  // namespace
 
-TEST_CASE("a rename that would leave no release to run the file is not made") {
-  expect_untouched("a.yaml", concat(kRecipe, "sharded_ddp: ''\nevaluation_strategy: steps\n"), "");
-  CHECK(fixed("a.yaml", concat(kRecipe, "evaluation_strategy: steps\n")) ==
-        concat(kRecipe, "eval_strategy: steps\n"));
+TEST_CASE("with no pin and no target, a rename is offered and not made") {
+  const std::string old = concat(kRecipe, "evaluation_strategy: steps\n");
+  expect_untouched("a.yaml", old, "");
+  CHECK(contains(report_of("a.yaml", old), "needs a target such as `--to latest`"));
+  CHECK(fixed("a.yaml", old, "--to latest") == concat(kRecipe, "eval_strategy: steps\n"));
 }
 
 TEST_CASE("an old name that is not set goes, where its successor would take it for a value") {

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "../cli/fixtures.h"
+#include "../support/checking.h"
 
 namespace trainargs {
 namespace {
@@ -53,6 +54,7 @@ TEST_CASE("a pipe in a store is refused, not waited for") {
 
 TEST_CASE("--fix leaves read-only and hard-linked files as they are, and says why") {
   const Sandbox box;
+  vouch_for_recipes(box);
   box.write("a.yaml", kFixable);
   box.write("b.yaml", kFixable);
   REQUIRE(box.shell("chmod 444 a.yaml; ln b.yaml copy").exit_code == 0);
@@ -75,6 +77,7 @@ TEST_CASE("--fix as root keeps the file's owner" * doctest::skip(::geteuid() != 
 
 TEST_CASE("installed environments are neither checked nor fixed") {
   const Sandbox box;
+  vouch_for_recipes(box);
   for (const std::string_view folder : {".venv/share", "py311/src", "forge/etc"})
     box.write(concat(folder, "/a.yaml"), kFixable);
   box.write("py311/pyvenv.cfg", "");

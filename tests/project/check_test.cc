@@ -55,9 +55,12 @@ TEST_CASE("every rule applies to a call") {
       {"latest", "SFTConfig('o', max_seq_length=512)", "error removed-key max_seq_length"},
       {"trl=0.12", "SFTConfig('o', max_seq_length=512)", ""},
       {"latest", "import unsloth\nSFTConfig('o', max_seq_length=512)", ""},
-      {"latest", "from trl import ORPOConfig\nORPOConfig('o')", "error subclass-fields"},
-      {"", "from trl import PPOConfig\nPPOConfig(model_name='m', learning_rate=1e-5)", ""},
-      {"latest", "from trl import PPOConfig\nPPOConfig(log_with='m')", "error subclass-fields"},
+      {"latest", "from trl import ORPOConfig\nORPOConfig('o')",
+       "error removed-import trl.ORPOConfig"},
+      {"", "from trl import PPOConfig\nPPOConfig(model_name='m', learning_rate=1e-5)",
+       "warning removed-import trl.PPOConfig"},
+      {"latest", "from trl import PPOConfig\nPPOConfig(log_with='m')",
+       "error removed-import trl.PPOConfig; error subclass-fields"},
   });
 }
 
@@ -115,10 +118,11 @@ TEST_CASE("a trainer's call") {
       {"trl=0.16", "SFTTrainer(m, tokenizer=t)", "error removed-key tokenizer"},
       {"trl=0.15", "SFTTrainer(m, tokenizer=t)", "warning deprecated-key tokenizer"},
       {"trl=0.22", "import unsloth\nSFTTrainer(m, tokenizer=t, packing=True)", ""},
-      {"latest", "import unsloth, trl\ntrl.ORPOTrainer(m)", "warning subclass-fields"},
+      {"latest", "import unsloth, trl\ntrl.ORPOTrainer(m)",
+       "warning removed-import trl.ORPOTrainer"},
       {"latest", "import unsloth\nSFTTrainer(m, tokenizer=t)", "warning removed-key tokenizer"},
       {"trl=0.12", "DPOTrainer(m, args=A('o'))", "error wrong-class args"},
-      {"trl=0.8", "DPOTrainer(m, args=A('o'))", ""},
+      {"trl=0.8", "DPOTrainer(m, args=A('o'))", "error too-new-key trl.SFTConfig"},
       {"trl=0.24", "SFTTrainer(m, args=A('o'))", ""},
       {"latest", "class T(Trainer):\n  def __init__(self, t): super().__init__(tokenizer=t)",
        "error removed-key tokenizer"},
@@ -140,7 +144,7 @@ TEST_CASE("without a version, a call that only an older trainer takes keeps its 
     CHECK(contains(fixed_code(old, "--unsafe-fixes"), "processing_class=t"));
     CHECK(contains(fixed_code(old, "--to trl=0.20"), "processing_class=t"));
   }
-  CHECK(fixed_code("SFTTrainer(m, tokenizer=t)", "") == "SFTTrainer(m, processing_class=t)");
+  CHECK(fixed_code("SFTTrainer(m, tokenizer=t)", "") == "SFTTrainer(m, tokenizer=t)");
 }
 
 TEST_CASE("a fix changes only its own characters") {
@@ -162,14 +166,12 @@ TEST_CASE("a fix changes only its own characters") {
 TEST_CASE("no fix breaks other code") {
   for (const char* code : {"d = {'no_cuda': True}\nA(**d)\nprint(d['no_cuda'])",
                            "a = A(jit_mode_eval=False)\nprint(a.jit_mode_eval)",
-                           "def f(x): return x.no_cuda\nf(A(no_cuda=True))",
+                           "def f(x): return x.no_cuda\nrun(f, A(no_cuda=True))",
                            "a = A(warmup_ratio=0.1)\nprint(a.warmup_steps)"}) {
     CHECK(fixed_code(code) == code);
   }
-  CHECK(contains(
-      report_of("fit.py", concat(kImports, "def f(x): return x.no_cuda\nf(A(no_cuda=True))"),
-                "--to latest"),
-      "`.no_cuda` is read in line 3"));
+  CHECK(fixed_code("def f(x): return x.no_cuda\nf(A(no_cuda=True))") ==
+        "def f(x): return x.use_cpu\nf(A(use_cpu=True))");
 }
 
 TEST_CASE("a notebook's finding names its cell, and its fix keeps all else") {
@@ -196,7 +198,8 @@ TEST_CASE("a notebook's `pip install` lines are its pins") {
     const Value cell = Mapping{{"cell_type", "code"}, {"source", code}};
     return findings_of("fit.ipynb", json_line(Mapping{{"cells", List{cell}}}));
   };
-  constexpr std::string_view kTooNew = "error too-new-key eval_strategy";
+  constexpr std::string_view kTooNew =
+      "error too-new-key eval_strategy; warning stale-pin transformers";
   CHECK(findings_after("!pip install -q transformers==4.36.2") == kTooNew);
   CHECK(findings_after("%pip install transformers==4.36.2\n!pip install transformers") == kTooNew);
   CHECK(findings_after("!pip install transformers==4.36.2\n!pip install -qU transformers") == "");

@@ -1,5 +1,6 @@
 #include "project/pins/pins.h"
 
+#include "../support/checking.h"
 #include "../support/sandbox.h"
 #include "base/limits.h"
 #include "fs/disk.h"
@@ -96,6 +97,7 @@ TEST_CASE("a repository of another name may be a fork of the library that is not
 
 TEST_CASE("--fix leaves a script that its pin needs, and a target points at the pin") {
   const Repository box({{"requirements.txt", "torch\ntransformers==4.35.2\n"}});
+  box.write("fit.py", kParsesArguments);
   const std::string old = script("--evaluation_strategy epoch");
   box.write("a.sh", old);
   box.write("b.sh", old);
@@ -112,6 +114,7 @@ TEST_CASE("--fix leaves a script that its pin needs, and a target points at the 
 
 TEST_CASE("what is too new for the pin is an error that names the pin") {
   const Repository box({{"requirements.txt", "transformers==4.38.1"}});
+  box.write("fit.py", kParsesArguments);
   box.write("a.sh", script("--eval_strategy no --warmup_steps 0.1"));
   const Outcome run = box.run("check --hook a.sh");
   CHECK(run.exit_code == 1);
@@ -122,6 +125,7 @@ TEST_CASE("what is too new for the pin is an error that names the pin") {
 
 TEST_CASE("under a range, what some releases refuse is a warning and gets no safe fix") {
   const Repository box({{"requirements.txt", "transformers>=4.30"}});
+  box.write("fit.py", kParsesArguments);
   const std::string old = script("--evaluation_strategy epoch");
   box.write("a.sh", old);
   const Outcome run = box.run("check --fix");

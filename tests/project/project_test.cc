@@ -74,6 +74,7 @@ TEST_CASE("modules that import each other end") {
 
 TEST_CASE("a field that the project declares again is no error in a recipe") {
   const Sandbox box;
+  vouch_for_recipes(box);
   box.write("recipes/a.yaml", "output_dir: o\nseed: 1\njit_mode_eval: true\nno_cuda: true\n");
   CHECK(findings_in(box, "--to latest") ==
         "error removed-key jit_mode_eval; error removed-key no_cuda");
@@ -84,6 +85,7 @@ TEST_CASE("a field that the project declares again is no error in a recipe") {
 
 TEST_CASE("a dataclass that stands in for the Trainer's arguments owns its fields") {
   const Sandbox box;
+  vouch_for_recipes(box);
   box.write(".git/HEAD", "");
   box.write("a.yaml", "output_dir: o\nseed: 1\njit_mode_eval: true\nno_cuda: true\n");
   const std::string flat = "@dataclass\nclass Flat:\n  jit_mode_eval: bool = False\n";
@@ -119,7 +121,9 @@ TEST_CASE(
             "--num_generations 4\n");
   box.write("mine.py", "import trl\nclass MyGRPOTrainer(trl.GRPOTrainer): pass\n");
   CHECK(findings_in(box, "--to latest run.sh") == "error generation-groups num_generations");
-  box.write("mine.py", "import transformers\nclass MyGRPOTrainer(transformers.Trainer): pass\n");
+  box.write("mine.py",
+            "import transformers\nclass Mine(transformers.Trainer):\n  def size(self): return "
+            "self.args.num_generations\n");
   CHECK(findings_in(box, "--to latest run.sh") == "warning generation-groups num_generations");
 }
 
@@ -175,11 +179,10 @@ TEST_CASE("a key that the project's code looks up by name is no error, and keeps
     CHECK(after_fix(concat("TrainingArguments('o', eval_strategy=", read, ")"),
                     "warning removed-key evaluation_strategy") == recipe);
   }
-  for (const std::string_view code :
-       {"TrainingArguments(**cfg)", "a = TrainingArguments(**cfg)\na.evaluation_strategy"}) {
-    CAPTURE(code);
-    CHECK(contains(after_fix(code, "error removed-key evaluation_strategy"), "\neval_strategy"));
-  }
+  constexpr std::string_view kRefused = "error removed-key evaluation_strategy";
+  CHECK(contains(after_fix("TrainingArguments(**cfg)", kRefused), "\neval_strategy"));
+  // Its reader is not among the files to fix.
+  CHECK(after_fix("a = TrainingArguments(**cfg)\na.evaluation_strategy", kRefused) == recipe);
 }
 
 TEST_CASE("a flag whose field the project declares again may take other words") {
@@ -233,10 +236,13 @@ TEST_CASE("a recipe is not taken for a class that came after the pin") {
 TEST_CASE("a parameter of a typer or Fire program is no error in a recipe") {
   const auto findings_with = [](std::string_view before, std::string_view after) {
     const Sandbox box;
+    vouch_for_recipes(box);
     box.write(".git/HEAD", "");
     box.write("a.yaml", "output_dir: o\nseed: 1\njit_mode_eval: true\nno_cuda: true\n");
-    box.write("train.py", concat("from transformers import TrainingArguments\n", before,
-                                 "def main(seed, *, jit_mode_eval: bool = False): pass\n", after));
+    box.write(
+        "train.py",
+        concat("from transformers import TrainingArguments\n", before,
+               "def main(seed, *, jit_mode_eval: bool = False): TrainingArguments()\n", after));
     return findings_in(box, "--to latest");
   };
   CHECK(findings_with("@app.command()\n", "") == "error removed-key no_cuda");

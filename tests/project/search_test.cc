@@ -116,7 +116,7 @@ TEST_CASE("records of past runs and ignored files are searched for secrets, and 
   CHECK(box.read("scratch/tracked.py") != kOldCall);
 
   // What the user names is meant.
-  CHECK(box.run("check --to latest --fix scratch out/.hydra/fit.py").exit_code == 1);
+  CHECK(box.run("check --to latest --fix scratch/fit.py out/.hydra/fit.py").exit_code == 1);
   CHECK(box.read("scratch/fit.py") != kOldCall);
   CHECK(box.read("out/.hydra/fit.py") != kOldCall);
 }

@@ -264,6 +264,7 @@ TEST_CASE("a DeepSpeed file is followed from a recipe and from Python") {
 
 TEST_CASE("--fix writes \"auto\" into a DeepSpeed file that several runs share") {
   const Sandbox box;
+  box.write("fit.py", kParsesArguments);
   const std::string before = config_with(R"("gradient_clipping": 1, "fp16": {"enabled": false})");
   box.write("z.json", before);
   box.write("a.sh", script_with("--fp16"));
@@ -281,6 +282,7 @@ TEST_CASE("--fix writes \"auto\" into a DeepSpeed file that several runs share")
 
 TEST_CASE("a search tells a fault of a shared DeepSpeed file once") {
   const Sandbox box;
+  box.write("fit.py", kParsesArguments);
   box.write("z.json", config_with(R"("hybrid_engine": {"ours": 1})"));
   box.write("runs/a.sh", script_with(""));
   CHECK(findings_in(box, ".") == "error unknown-key hybrid_engine.ours");
@@ -289,6 +291,7 @@ TEST_CASE("a search tells a fault of a shared DeepSpeed file once") {
 
 TEST_CASE("a DeepSpeed file that cannot be fixed says so") {
   const Sandbox box;
+  box.write("fit.py", kParsesArguments);
   box.write("z.json", config_with(R"("gradient_clipping": 2)"));
   box.write("a.sh", script_with(""));
   CHECK(contains(box.shell("ln z.json twin && trainargs check --fix --unsafe-fixes a.sh").out,

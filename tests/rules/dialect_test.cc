@@ -69,6 +69,7 @@ TEST_CASE("a file about every field of a release is no dump") {
 TEST_CASE("a slip or a template does not make a recipe a file about the fields") {
   const auto found = [](std::string_view rest) {
     const Sandbox box;
+    vouch_for_recipes(box);
     box.write("a.yaml", concat("output_dir: o\nper_device_train_batch_size: many\n", rest));
     return findings_in(box, ".");
   };
@@ -123,7 +124,7 @@ TEST_CASE("a tracker's log is a snapshot, and no config to correct") {
             "_wandb:\n  value: {huggingface_version: 4.36.2}\n"
             "num_layers: {desc: null, value: 2}\noutput_dir: {value: runs}\n"
             "seed: {value: 42}\nwarmup_ratio: {value: 0.25}\nhub_token: {value: made-up-word}\n");
-  CHECK(findings_in(box, "--to latest .").empty());
+  CHECK(findings_in(box, "--to latest .") == "warning secret-in-file hub_token.value");
   const Outcome shown = box.run("show wandb/config.yaml");
   CHECK(shown.out == "# release: 4.36\noutput_dir: \"runs\"\nwarmup_ratio: 0.25\n");
   CHECK(!contains(shown.err + box.run("show --all wandb/config.yaml").out, "made-up-word"));

@@ -143,6 +143,7 @@ TEST_CASE("a faulty line break is named as the cause") {
 
 TEST_CASE("the config of a hand-written loop is passed over in a folder") {
   const Sandbox box;
+  vouch_for_recipes(box);
   constexpr std::string_view kShared =
       "warmup_ratio: 0.1\nseed: 1\nweight_decay: 0.1\nlr: 0.1\nheads: 2\nlayers: 3\nwidth: 4\n";
   box.write("loop.yaml", kShared);

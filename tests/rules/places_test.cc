@@ -29,6 +29,7 @@ TEST_CASE("arguments under a key are found by that key, or by their target") {
           {"", "container:\n  args: {seed: any, image: a}\n", ""},
       });
   const Sandbox box;
+  vouch_for_recipes(box);
   box.write("a.json", R"({"lr": 1, "training_args": {"logging_strategy": "step"}})");
   CHECK(findings_in(box, ".") == kBadChoice);
   box.write("a.json", R"({"lr": 1, "training_args": {"evaluation_strategy": "epoch"}})");
@@ -57,7 +58,7 @@ TEST_CASE("a framework's config that only shares some names gets no error, and n
   CHECK(box.read("a.yaml") == config);
   CHECK(findings_in(box, "--to latest a.yaml") == "error removed-key logging_dir");
   box.write("a.yaml", config + "save_strategy: epoch\n");
-  CHECK(findings_in(box, "--to latest") == "error removed-key logging_dir");
+  CHECK(findings_in(box, "--to latest") == "warning removed-key logging_dir");
   box.write("a.yaml",
             "seed: 1\nmax_duration: 1ep\nloader: a\nmodel: b\nfsdp_config: {verbose: true, "
             "precision: pure}\n");
@@ -144,10 +145,12 @@ TEST_CASE("a backslash at the very end of a script is no word") {
 
 TEST_CASE("the assignments of a sourced file are followed") {
   const Sandbox box;
+  box.write("t.py", kParsesArguments);
   box.write("jobs/flags.sh",
             concat(". jobs/flags.sh\nA=(", kBadFlags, ")\nWANDB_API_KEY=made-up-word\n"));
   const auto findings_with = [&](std::string_view sourcing) {
-    box.write("jobs/run.sh", concat(sourcing, "\npython t.py \"${A[@]}\" --tag $WANDB_API_KEY\n"));
+    box.write("jobs/run.sh",
+              concat(sourcing, "\npython t.py \"${A[@]}\" --run_name $WANDB_API_KEY\n"));
     return findings_in(box, "--hook jobs/run.sh");
   };
   CHECK(findings_with("[ -f flags.sh ] && source flags.sh").empty());
@@ -160,6 +163,7 @@ TEST_CASE("the assignments of a sourced file are followed") {
 
 TEST_CASE("a flag that stands in a sourced file is not edited in the script") {
   const Sandbox box;
+  box.write("t.py", kParsesArguments);
   constexpr std::string_view kScript = "source flags.sh\npython t.py $A\n";
   box.write("flags.sh", "A='--output_dir runs --evaluation_strategy epoch'\n");
   box.write("run.sh", kScript);

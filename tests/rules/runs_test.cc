@@ -90,7 +90,7 @@ TEST_CASE("a command is judged by the script that it really starts") {
             .empty());
   CHECK(findings_of_project(
             {{"run.sh", "python train.py --bf16 --fp16\n"}, {"train.py", kParsesArguments}}) ==
-        "error conflicting-precision fp16");
+        "error conflicting-precision bf16");
   CHECK(findings_of_project({{"run.sh", "python train.py --bf16 --fp16\n"}, {"train.py", "pass\n"}})
             .empty());
 

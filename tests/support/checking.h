@@ -22,6 +22,13 @@ namespace trainargs {
 [[nodiscard]] std::string fixed(std::string_view name, std::string_view text,
                                 std::string_view options = "");
 
+/// Settings of trainargs are the user's word that the recipes below them are the Trainer's.
+inline void vouch_for_recipes(const Sandbox& box) { box.write(".trainargs.yaml", "exclude: []\n"); }
+
+inline const std::string kParsesArguments =
+    "from transformers import HfArgumentParser, TrainingArguments\n"
+    "(args,) = HfArgumentParser(TrainingArguments).parse_args_into_dataclasses()\n";
+
 struct Case {
   std::string_view release;  // empty for no --to
   std::string_view text;

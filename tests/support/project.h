@@ -44,9 +44,6 @@ inline void write_project(const Sandbox& box, const ProjectFiles& files) {
   return changed;
 }
 
-inline const std::string kParsesArguments =
-    "from transformers import HfArgumentParser, TrainingArguments\n"
-    "(args,) = HfArgumentParser(TrainingArguments).parse_args_into_dataclasses()\n";
 inline const std::string kLaunchesTrain =
     "python train.py --output_dir out --per_device_train_batch_size 2 --save_strategy no";
 inline const std::string kRecipeStart =

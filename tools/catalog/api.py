@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from . import history, library_file, member_source, module_source, neighbour_source
+from . import history, library_file, member_source, module_source, neighbour_source, requirements
 from .module_source import OPEN, Modules, Names, is_model
 from .sources import CACHE, PypiPackage
 
@@ -148,6 +148,21 @@ def _clashes(apis: dict[str, dict[str, Api]]) -> dict[str, dict[str, list[str]]]
     return table
 
 
+def other_requirements(package: str) -> dict[str, dict[str, str]]:
+    """For each package that is none of ours, the versions that ask for it by each specifier."""
+    versions = versions_of(package)
+    asking: dict[str, dict[str, set[str]]] = {}
+    ours = library_file.settings()
+    for name, version in versions.items():
+        asked = requirements.extract(PypiPackage(package, version).metadata(), None)["requires"]
+        for other in sorted(asked.keys() - ours.keys()):
+            asking.setdefault(other, {}).setdefault(asked[other], set()).add(name)
+    return {
+        other: {specifier: history.spans(some, list(versions)) for specifier, some in rows.items()}
+        for other, rows in asking.items()
+    }
+
+
 def versions_of(package: str) -> dict[str, str]:
     """What the catalog calls each version that is read."""
     if package == "transformers":
@@ -174,3 +189,4 @@ def update() -> None:
         facts = {version: api.facts for version, api in versions.items()}
         library_file.save_facts(f"api/{package}.members.json", facts)
     history.save(CLASHES, _clashes(apis), depth=2)
+    history.save("api/requirements.json", {p: other_requirements(p) for p in PACKAGES}, depth=2)

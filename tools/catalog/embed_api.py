@@ -88,6 +88,13 @@ def main(file: Path) -> None:
         for ours, other in [(tables[package], tables[use.partition(".")[0]])]
     )
     out.export("kLackedUses", "LackedUse", clashes)
+    others = (
+        braces(tables[package].library, tables[package].spans(spans), text(other), text(specifier))
+        for package, asked in history.load("api/requirements.json").items()
+        for other, rows in asked.items()
+        for specifier, spans in rows.items()
+    )
+    out.export("kOtherRequirements", "OtherRequirement", others)
 
     by_hand = history.load("successors.json")
     rows = {n: row for row in by_hand["names"] for n in row["names"].split()}

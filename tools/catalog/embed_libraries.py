@@ -44,9 +44,8 @@ class LibraryTables:
             for other, specifier in (version.facts.get("requires_if_used", {}) | always).items()
         ]
         number = braces(*requirements.number(version.first))
-        return braces(
-            text(version.first), text(version.last), number, self.out.array("Requirement", asked)
-        )
+        names = map(text, (version.first, version.last, version.last_patch))
+        return braces(*names, number, self.out.array("Requirement", asked))
 
     def names(self, package: str, table: str) -> list[str]:
         having: dict[str, list[library_data.Version]] = {}

@@ -16,6 +16,7 @@ class Version:
     first: str
     last: str
     facts: library_file.Facts
+    last_patch: str
 
     def may_satisfy(self, specifier: str) -> bool:
         major, minor, first = requirements.number(self.first)
@@ -29,9 +30,9 @@ def grouped(facts: dict[str, library_file.Facts]) -> list[Version]:
     for name, tables in facts.items():
         same_minor = versions and history.minor(versions[-1].first) == history.minor(name)
         if same_minor and versions[-1].facts == tables:
-            versions[-1].last = name
+            versions[-1].last = versions[-1].last_patch = name
         else:
-            versions.append(Version(name, name, tables))
+            versions.append(Version(name, name, tables, name))
     return versions
 
 
@@ -55,5 +56,6 @@ def load(releases: Sequence[str]) -> dict[str, list[Version]]:
             continue
         by_minor = {history.minor(version): tables for version, tables in facts.items()}
         minors = releases if package == "transformers" else list(by_minor)
-        libraries[package] = [Version(minor, minor, by_minor.get(minor, {})) for minor in minors]
+        patches = {history.minor(version): version for version in facts}
+        libraries[package] = [Version(m, m, by_minor.get(m, {}), patches.get(m, m)) for m in minors]
     return libraries

@@ -21,19 +21,24 @@ def number(version: str) -> tuple[int, ...]:
     return (*parts, 0, 0, 0)[:3]
 
 
-def extract(metadata: str, packages: Collection[str]) -> dict[str, dict[str, str]]:
-    """The specifiers that always bind, and those of the extra that brings the package in."""
+def extract(metadata: str, packages: Collection[str] | None) -> dict[str, dict[str, str]]:
+    """The specifiers that always bind, and those of the extra that brings the package in.
+
+    Without `packages`, all count, and Python too.
+    """
     found: dict[str, dict[str, str]] = {"requires": {}, "requires_if_used": {}}
     line = r"^Requires-Dist: ([\w.-]+)(?:\[.*?\])? ?\(?([^;()\n]*)\)? ?(?:; ?(.*))?$"
     for name, clauses, marker in re.findall(line, metadata, re.MULTILINE):
         package = re.sub(r"[-_.]+", "-", name).lower()
         specifier = clauses.replace(" ", "")
-        if package not in packages or not re.match(r"[<>=!~]", specifier):
+        if (packages is not None and package not in packages) or not re.match(r"[<>=!~]", specifier):
             continue
         if not marker:
             found["requires"][package] = specifier
         elif re.fullmatch(rf"extra ?== ?['\"]({package}|torch|train)['\"]", marker):
             found["requires_if_used"][package] = specifier
+    if packages is None and (python := re.search(r"^Requires-Python: (.*)", metadata, re.MULTILINE)):
+        found["requires"]["python"] = python[1].replace(" ", "")
     return found
 
 

@@ -80,6 +80,15 @@ bool is_worth_following(const python::Object& call) {
          std::ranges::any_of(call.keywords, is_ours);
 }
 
+bool stands_for(std::string_view class_name, std::string_view given, std::string_view field) {
+  const std::optional<Field> stock = find_field(given);
+  const Deprecation* old = stock ? deprecation_of(*stock) : nullptr;
+  const ClassInfo* known = find_class(class_name);
+  const ClassDeprecation* old_in_class = known ? deprecation_of(*known, given) : nullptr;
+  return given == field || (old && name_of(old->successor) == field) ||
+         (old_in_class && old_in_class->successor == field);
+}
+
 bool is_field_of(std::string_view class_name, std::string_view name) {
   const std::optional<Field> field = find_field(name);
   if (field && (!info(*field).seq2seq_only || contains(class_name, "Seq2Seq"))) return true;

@@ -40,6 +40,10 @@ struct OwnClass {
 /// opens the project's files, which most calls are not worth.
 [[nodiscard]] bool is_worth_following(const python::Object& call);
 
+/// Whether giving the one name says what the field is: it is that field, or an older one for it.
+[[nodiscard]] bool stands_for(std::string_view class_name, std::string_view given,
+                              std::string_view field);
+
 /// Whether the name is a field of the library's class, in any version.
 [[nodiscard]] bool is_field_of(std::string_view class_name, std::string_view name);
 

@@ -139,18 +139,25 @@ Referents Flow::comprehension(Spot display) {
   const Tree& tree = display.tree();
   const Spot entry = display.child();
   const Spot clause = display.child(1);
-  if (entry.kind() != Kind::pair || final_name(tree, clause.child(1).node) != "items" ||
-      entry.child().text() != clause.child().child().text())
+  const std::string_view method =
+      clause.child(1).kind() == Kind::call ? final_name(tree, clause.child(1).node) : "";
+  const Spot key = method == "items" ? clause.child().child() : clause.child();
+  if (entry.kind() != Kind::pair || !among({"items", "keys", ""}, method) ||
+      entry.child().text() != key.text())
     return unknown_referent();
+  const Spot whole =
+      method.empty() ? clause.child(1) : display.at(receiver_of(tree, clause.child(1).node));
+  const std::string value = method == "items" ? std::string(clause.child().child(1).text())
+                                              : concat(whole.text(), "[", key.text(), "]");
+  if (method != "items" && entry.child(1).text() != value) return unknown_referent();
   // The evaluator guards the element if a test asks what a class takes.
   const std::vector<Guard>& guards = display.module->program.guards;
   const bool has_test = display.child(2).node != 0;
   const bool asks_class = guards[entry.node] > guards[display.node];
-  Referents found = values(display.at(receiver_of(tree, clause.child(1).node)));
+  Referents found = values(whole);
   for (Referent& one : found) {
     one.is_filtered = one.is_filtered || asks_class;
-    one.is_changed = one.is_changed || (has_test && !asks_class) ||
-                     entry.child(1).text() != clause.child().child(1).text();
+    one.is_changed = one.is_changed || (has_test && !asks_class) || entry.child(1).text() != value;
   }
   return found;
 }

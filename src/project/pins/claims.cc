@@ -150,7 +150,7 @@ Pin pin_for(Library library, const Dependency& asked, const std::shared_ptr<cons
           .is_fork = asked.is_fork,
           .allows_newer = is_beyond_catalog(library, highest),
           .is_newer_than_catalog = is_beyond_catalog(library, lowest),
-          .is_forced = asked.overrides,
+          .is_forced = asked.overrides || asked.skips_requirements,
           .text = written(asked)};
 }
 

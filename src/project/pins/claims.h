@@ -28,7 +28,14 @@ struct PinClaim {
   std::size_t origin = 0;  // the same for one file and those that it includes
 };
 
+struct PinFile {
+  std::shared_ptr<const Source> source;
+  DependencyFile kind;
+  std::vector<Dependency> asked{};  // whichever package
+};
+
 struct Claims {
+  std::vector<PinFile> files;
   std::map<Library, std::vector<PinClaim>> by_library;
   std::optional<Pin> unknown_repository;
   std::vector<UnreadPin> unread;

@@ -120,6 +120,7 @@ class FolderReader {
       if (!was_read && !has_commands(kind))
         claims_.unread.push_back({source, include.span, "cannot read the file that this names"});
     }
+    claims_.files.push_back({source, kind, std::move(found.all)});
     return true;
   }
 

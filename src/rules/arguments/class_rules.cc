@@ -65,7 +65,8 @@ void removed_key(const ClassArgument& a, Findings& findings) {
     offer_rename(a, deprecation->successor, finding);
   } else {
     finding.with_help(std::string(deprecation->help));
-    if (is_needless) finding.with_fix(remove_entry(a.entry), false);
+    if (!is_needless) finding.with_more_help(kChangesTraining);
+    finding.with_fix(remove_entry(a.entry), is_needless);
   }
 }
 

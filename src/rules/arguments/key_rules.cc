@@ -3,8 +3,11 @@
 #include "base/text.h"
 #include "model/renames.h"
 #include "project/configs/spelling.h"
+#include "rules/code/module_subject.h"
 #include "rules/missing_names.h"
 #include "rules/rules.h"
+#include "syntax/python/rewrites.h"
+#include "syntax/python/shapes.h"
 
 namespace trainargs {
 namespace {
@@ -23,6 +26,23 @@ VersionedKey versioned(const Subject& subject, const Entry& entry, Field field, 
 bool changes_nothing(Field field, const Value& value, Release release) {
   const Value& neutral = *default_settings(release)[field];
   return value == neutral || (!is_unknown(value) && !value.truthy() && !neutral.truthy());
+}
+
+/// `group_by_length=flag` in Python.
+void offer_condition(const Subject& subject, const Entry& entry, const Deprecation& deprecation,
+                     Finding& finding) {
+  const Code* call = subject.config().code.get();
+  const python::NodeId value = call ? keyword_value(call->module->tree, call->call, entry.key) : 0;
+  if (value == 0 || subject.may_be_set_elsewhere(name_of(deprecation.successor))) return;
+  ModuleSubject code(subject);
+  const Value& otherwise = *default_settings(subject.release())[deprecation.successor];
+  Rewriting fix(code.module);
+  fix.add({python::replace_node(
+      code.tree, code.tree.parent(value),
+      concat(name_of(deprecation.successor), "=\"", deprecation.value, "\" if ",
+             as_operand(code.tree, value), " else ", python::python_literal(otherwise)))});
+  if (!is_read_in_project(*call, entry.key))
+    code.offer(finding, fix, {Library::transformers, info(deprecation.successor).releases});
 }
 
 void offer_successor(const Subject& subject, const Entry& entry, const Deprecation& deprecation,
@@ -44,12 +64,19 @@ void offer_successor(const Subject& subject, const Entry& entry, const Deprecati
       offer_rename(subject, entry, successor, finding);
       finding.with_fix(replace_value(entry.value, deprecation.value));
     }
+  } else if (deprecation.step == StepKind::on_off && entry.value.unknown() && !taken) {
+    offer_condition(subject, entry, deprecation, finding);
   } else if (deprecation.step == StepKind::warmup) {
     finding.with_help("`warmup_steps` takes a ratio below 1 in its place");
     // Only below 1 does it mean the same, and a ratio of 1 is hardly ever meant.
     const bool is_below_one = entry.value.number().value_or(1) < 1;
-    if (!taken && (is_below_one || (subject.config().code && entry.value.unknown())))
-      offer_rename(subject, entry, successor, finding, is_below_one);
+    const std::optional<double> steps = taken ? taken->value.number() : 0.0;
+    if (steps > 0.0) {
+      finding.with_fix(remove_entry(entry));  // the steps won
+    } else if (steps && (is_below_one || entry.value.unknown())) {
+      offer_rename(subject, entry, successor, finding, is_below_one || subject.has_target());
+      if (taken) finding.with_fix(remove_entry(*taken));
+    }
   }
 }
 
@@ -92,8 +119,9 @@ void old_key(const Subject& subject, const Entry& entry, const Deprecation& depr
   const bool may_hold_flags = subject.config().is_partial && entry.value.unknown() &&
                               era_of(deprecation.field, release).flag == FlagKind::on_off;
   if (finding.fix.empty() && is_needless && !may_hold_flags) {
-    // Scripts read some of these arguments themselves, and logs would move.
-    finding.with_fix(remove_entry(entry), idle);
+    finding.with_fix(remove_entry(entry), idle || removed);
+  } else if (finding.fix.empty() && deprecation.kind == DeprecationKind::cannot_be_carried) {
+    finding.with_more_help(kChangesTraining).with_fix(remove_entry(entry), false);
   }
 }
 

@@ -38,7 +38,11 @@ std::string_view annotation_for(const Entry& setting) {
 std::string field_line(const Entry& setting) {
   const Value& value = setting.value;
   const bool is_single = value.list() && value.list()->size() == 1;
-  return concat(setting.key, ": ", annotation_for(setting), " = ",
+  // The new name would win over a flag that gives the old one.
+  const std::optional<Field> alias =
+      setting.key.field() ? alias_of(*setting.key.field()) : std::nullopt;
+  return concat(alias && has(kLatest, *alias) ? Key(*alias) : setting.key, ": ",
+                annotation_for(setting), " = ",
                 value.mapping()
                     ? concat("'", json_line(value), "'")
                     : python::python_literal(is_single ? value.list()->front() : value));
@@ -130,15 +134,11 @@ std::optional<ArgumentsHome> ArgumentsHome::of_class(python::Flow& flow, Spot na
 
 bool ArgumentsHome::sets(std::string_view name) const {
   const python::Object* made = call_ ? call_->module->object_at(call_->node) : nullptr;
-  const auto says = [&](std::string_view one) {
-    return (made && find_entry(made->keywords, one)) ||
-           std::ranges::any_of(lineage_->own, [&](const python::ClassDefinition* own) {
-             return own->members.contains(one);
-           });
-  };
-  return says(name) || std::ranges::any_of(kDeprecations, [&](const Deprecation& old) {
-           return old.step == StepKind::rename && name_of(old.successor) == name &&
-                  says(name_of(old.field));
+  const std::string class_name = library_class(*lineage_);
+  const auto says = [&](std::string_view given) { return stands_for(class_name, given, name); };
+  return (made && std::ranges::any_of(made->keywords, says, &Entry::key)) ||
+         std::ranges::any_of(lineage_->own, [&](const python::ClassDefinition* own) {
+           return std::ranges::any_of(own->members, says);
          });
 }
 

@@ -1,6 +1,9 @@
 #include "rules/code/module_subject.h"
 
+#include <algorithm>
+
 #include "base/text.h"
+#include "catalog/trainers.h"
 #include "rules/missing_names.h"
 #include "rules/rules.h"
 #include "syntax/python/rewrites.h"
@@ -86,6 +89,11 @@ ProjectIndex::Part ModuleSubject::part() {
   if (!part_) {
     part_ = !index || training().trains() ? ProjectIndex::Part::sure
                                           : project()->part_in_training(module);
+    const auto is_ours = [](const auto& bound) {
+      return !library_class(bound.second).empty() || find_trainer(bound.second);
+    };
+    if (std::ranges::any_of(module.program.exports, is_ours))
+      part_ = std::max(*part_, ProjectIndex::Part::maybe);
   }
   return *part_;
 }
@@ -105,6 +113,8 @@ std::optional<Prediction> ModuleSubject::unless(Library library, ReleaseSet havi
       .doubted_if(guard != python::Guard::none, kMayBeCaught)
       .doubted_if(is_under_availability_test(tree, node),
                   "it runs only where something is installed")
+      .doubted_if(library == Library::trl && module.program.packages.contains("unsloth"),
+                  "Unsloth patches TRL, and may bring it back")
       .doubted_if(part() == ProjectIndex::Part::maybe, "a run may never import this file");
 }
 
@@ -124,7 +134,8 @@ void ModuleSubject::offer(Finding& finding, const Rewriting& fix, const FixNeeds
 void check_module(const Subject& subject, Findings& findings) {
   ModuleSubject code(subject);
   for (const auto rules : {check_imports, check_argument_attributes, check_members, check_overrides,
-                           check_model_loading, check_field_collisions, check_redeclared_fields}) {
+                           check_model_loading, check_trackers_in_branches, check_field_collisions,
+                           check_redeclared_fields}) {
     rules(code, findings);
   }
 }

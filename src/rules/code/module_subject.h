@@ -66,6 +66,7 @@ class ModuleSubject {
     return index ? &index->project_around(module) : nullptr;
   }
   [[nodiscard]] const python::Training& training();
+  [[nodiscard]] ProjectIndex::Part part();
 
   /// `what` happens at the node on all versions but those `having` what it uses. Nothing if none of
   /// them is expected, if the code is ready for it, or if the file takes no part in training.
@@ -84,8 +85,6 @@ class ModuleSubject {
   python::Flow flow;
 
  private:
-  [[nodiscard]] ProjectIndex::Part part();
-
   std::optional<python::Training> training_;
   std::optional<ProjectIndex::Part> part_;
 };
@@ -95,6 +94,7 @@ void check_argument_attributes(ModuleSubject& code, Findings& findings);
 void check_members(ModuleSubject& code, Findings& findings);
 void check_overrides(ModuleSubject& code, Findings& findings);
 void check_model_loading(ModuleSubject& code, Findings& findings);
+void check_trackers_in_branches(ModuleSubject& code, Findings& findings);
 void check_field_collisions(ModuleSubject& code, Findings& findings);
 void check_redeclared_fields(ModuleSubject& code, Findings& findings);
 

@@ -4,9 +4,9 @@
 
 #include "base/text.h"
 #include "catalog/fields.h"
+#include "model/classes/meanings.h"
 #include "model/classes/subclass.h"
 #include "model/constructor.h"
-#include "project/configs/detect.h"
 #include "rules/code/arguments_home.h"
 #include "syntax/python/rewrites.h"
 #include "syntax/python/shapes.h"
@@ -43,20 +43,17 @@ bool is_portable(const python::Module& module, NodeId expression, python::Spot t
 Mapping stock_defaults(const ModuleSubject& code, const ClassInfo& config,
                        const ArgumentsHome& home) {
   const Release release = code.newest_of(Library::transformers);
-  const Release version = code.newest_of(config.library);
+  const Subclass subclass(
+      config, Stack().set(config.library, ReleaseSet::of(code.newest_of(config.library))));
+  const Lookup nothing_given = [](std::string_view) -> const Value* { return nullptr; };
   Mapping kept;
   for (const Field field : fields_of(release)) {
-    const ClassField* row = row_of(config, name_of(field), version);
+    const std::optional<Value> own = meant_default(subclass, name_of(field), nothing_given);
     const Value& stock = *default_settings(release)[field];
-    if (!row || row->default_json.empty() || parse_constant(row->default_json) == stock) continue;
-    // The new name would win over a flag that gives the old one.
-    const Field name = alias_of(field) && has(release, *alias_of(field)) && !home.call()
-                           ? *alias_of(field)
-                           : field;
-    if (!home.sets(name_of(field)) && !find_entry(kept, name_of(name)))
-      kept.push_back({name, stock.is_null() && era_of(field, release).flag <= FlagKind::boolean
-                                ? Value(false)
-                                : stock});
+    const Deprecation* old = deprecation_of(field);
+    const bool is_switch = era_of(field, release).flag <= FlagKind::boolean;
+    if (own && *own != stock && !home.sets(name_of(old ? old->successor : field)))
+      kept.push_back({field, is_switch && stock.is_null() ? Value(false) : stock});
   }
   return kept;
 }
@@ -94,7 +91,7 @@ void offer_move_to_config(const Subject& subject, const ClassInfo& config,
     const std::string target = concat(tree.text_of(given), ".", field);
     if (among({"None", target}, tree.text_of(value))) continue;
     const ClassField* row = row_of(config, field, code.newest_of(config.library));
-    if (home->call() && !home->sets(field) && !home->sets(keyword) &&
+    if (home->call() && !home->sets(field) &&
         (home->call() == code.at(given) || is_portable(code.module, value, *home->call()))) {
       in_call.push_back(concat(field, "=", tree.text_of(value)));
     } else if (tree.kind(given) != Kind::call && row->computed != Computed::rewritten) {

@@ -2,6 +2,7 @@
 
 #include "base/json_text.h"
 #include "base/not_found.h"
+#include "base/text.h"
 #include "syntax/editors.h"
 
 namespace trainargs {
@@ -24,8 +25,17 @@ Splices remove_in_json(std::string_view text, const Place& place) {
   return {{text[before] == ',' ? before : begin, place.value.end}};
 }
 
+Splices add_in_json(std::string_view text, const Place& after, const Mapping& entries) {
+  std::string added;
+  for (const Entry& entry : entries) {
+    added += concat(",", gap_like(text, after.key.begin - (after.key.form == Form::quoted ? 1 : 0)),
+                    json_line(entry.key), ": ", json_line(entry.value));
+  }
+  return {{after.value.end, after.value.end, std::move(added)}};
+}
+
 }  // namespace
 
-constinit const Editor kJsonEditor{replace_in_json, remove_in_json};
+constinit const Editor kJsonEditor{replace_in_json, remove_in_json, add_in_json};
 
 }  // namespace trainargs

@@ -57,6 +57,22 @@ Splices remove_in_python(std::string_view text, const Place& place) {
   return {ends_line ? Splice{before + 1, whole_end} : Splice{begin, next}};
 }
 
+/// After a keyword, or after a key of a dict.
+Splices add_in_python(std::string_view text, const Place& after, const Mapping& entries) {
+  const bool is_in_dict = after.key.form == Form::quoted;
+  const std::size_t begin = after.key.begin - (is_in_dict ? 1 : 0);
+  if (begin == 0 || text[begin - 1] == '.' || text[begin - 1] == '[') return {};  // an assignment
+  const std::string_view like = is_in_dict ? text.substr(begin) : "";
+  std::string added;
+  for (const Entry& entry : entries) {
+    added += concat(
+        ",", gap_like(text, begin),
+        is_in_dict ? concat(python::python_literal(entry.key, like), ": ") : concat(entry.key, "="),
+        python::python_literal(entry.value, like));
+  }
+  return {{after.value.end, after.value.end, std::move(added)}};
+}
+
 }  // namespace
 
 std::string python::python_literal(const Value& value, std::string_view like) {
@@ -78,6 +94,6 @@ std::string python::python_literal(const Value& value, std::string_view like) {
   return keeps_quotes ? quoted_like(like, value.text()) : json_line(value);
 }
 
-constinit const Editor kPythonEditor{replace_in_python, remove_in_python};
+constinit const Editor kPythonEditor{replace_in_python, remove_in_python, add_in_python};
 
 }  // namespace trainargs

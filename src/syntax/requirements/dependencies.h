@@ -21,8 +21,9 @@ struct Dependency {
   std::string group{};          // the extra or group that asks for it; empty if it is always needed
   bool is_conditional = false;  // on a platform or a version of Python
   bool is_fork = false;
-  bool overrides = false;  // uv installs it whatever else is asked for
-  bool upgrades = false;   // it replaces even a version that would do
+  bool overrides = false;           // uv installs it whatever else is asked for
+  bool upgrades = false;            // it replaces even a version that would do
+  bool skips_requirements = false;  // `--no-deps`
 
   [[nodiscard]] bool is_misread() const { return !versions && !specifier.empty(); }
 };

@@ -80,6 +80,7 @@ void read_install(const Command& command, Dependencies& found) {
                                            : parse_requirement(text, word.span);
     if (!wanted) continue;
     wanted->upgrades = upgrades;
+    wanted->skips_requirements = std::ranges::count(command, "--no-deps", &Word::text) > 0;
     found.all.push_back(std::move(*wanted));
   }
 }

@@ -121,6 +121,8 @@ Dependencies read_setup_script(std::string_view text) {
     fail_limit("the size of a Python file", limits::kPythonBytes);
   python::Tree tree{text};
   const python::NodeId module = python::parse({text, span_of(0, text.size(), 0)}, tree);
+  if (!tree.faults.empty())
+    throw ReadFailure(Rule::syntax_error, tree.faults[0].message, {}, tree.faults[0].at);
   SetupReader reader(tree);
   reader.read(module, {});
   return reader.take();

@@ -1,4 +1,5 @@
 #include "base/json_text.h"
+#include "base/not_found.h"
 #include "base/text.h"
 #include "syntax/editors.h"
 
@@ -46,13 +47,22 @@ Splices strip(std::string_view text, const Place& place) {
                       : without_words(text, place.value.begin, place.value.end)};
 }
 
-Splices add(const Place& after, const Entry& entry) {
-  return {{after.value.end, after.value.end,
-           concat(" --", entry.key, " ", shell_word(entry.value, ""))}};
+Splices add_in_shell(std::string_view text, const Place& after, const Mapping& entries) {
+  const std::string gap = gap_like(text, after.key.begin - 2);
+  const std::size_t before = text.find_last_not_of(kWhiteSpace, after.key.begin - 3);
+  const bool is_continued = gap != " " && before != kNone && text[before] == '\\';
+  std::string added;
+  for (const Entry& entry : entries) {
+    const List* items = entry.value.list();
+    added += concat(is_continued ? " \\" : "", gap, "--", entry.key);
+    for (const Value& item : items ? *items : List{entry.value})
+      added += concat(" ", shell_word(item.mapping() ? Value(json_line(item)) : item, ""));
+  }
+  return {{after.value.end, after.value.end, std::move(added)}};
 }
 
 }  // namespace
 
-constinit const Editor kShellEditor{replace_in_shell, remove_in_shell, strip, add};
+constinit const Editor kShellEditor{replace_in_shell, remove_in_shell, add_in_shell, strip};
 
 }  // namespace trainargs

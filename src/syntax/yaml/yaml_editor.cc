@@ -56,8 +56,22 @@ Splices remove(std::string_view text, const Place& place) {
   return {{line_begin, line_end}};
 }
 
+Splices add_in_yaml(std::string_view text, const Place& after, const Mapping& entries) {
+  const std::string gap =
+      gap_like(text, after.key.begin - (after.key.form == Form::quoted ? 1 : 0));
+  const std::size_t next = text.find_first_not_of(kWhiteSpace, after.value.end);
+  if (gap == " " || (next != kNone && contains(",}", text.substr(next, 1))))
+    return kJsonEditor.add(text, after, entries);
+  std::string added;
+  for (const Entry& entry : entries)
+    added += concat(gap, entry.key, ": ", spelled(entry.value, ""));
+  const std::size_t last = text.find_last_not_of(kWhiteSpace, after.value.end - 1);
+  const std::size_t end = std::min(text.find_first_of("\r\n", last), text.size());
+  return {{end, end, std::move(added)}};
+}
+
 }  // namespace
 
-constinit const Editor kYamlEditor{replace, remove};
+constinit const Editor kYamlEditor{replace, remove, add_in_yaml};
 
 }  // namespace trainargs

@@ -1,0 +1,233 @@
+#include "fix/old_defaults.h"
+
+#include <algorithm>
+
+#include "base/json_text.h"
+#include "base/text.h"
+#include "migrate/migration.h"
+#include "model/constructor.h"
+#include "rules/code/arguments_home.h"
+#include "rules/code/model_loading.h"
+#include "rules/missing_names.h"
+#include "rules/weigh.h"
+#include "syntax/python/rewrites.h"
+#include "syntax/python/shapes.h"
+
+namespace trainargs {
+namespace {
+
+/// Only the libraries of the class take part, and a class that came later counts from its start.
+MigrateOptions move_of(const Config& config, const Stack& source, const Stack& target) {
+  MigrateOptions options{.best_effort = true};
+  const auto add = [&](Library library, ReleaseSet having) {
+    const Release to = target.possible(library).last();
+    const Release from = std::max(source.newest_of(library).value_or(to), having.first());
+    options.from.set(library, ReleaseSet::of(std::min(from, to)));
+    options.to.set(library, ReleaseSet::of(to));
+  };
+  add(Library::transformers, all_releases());
+  const ClassInfo* known = find_class(config.class_name);
+  if (known && !info(known->library).is_framework) add(known->library, known->versions);
+  return options;
+}
+
+/// What is unknown says nothing of the defaults, and a file that it names is not ours to write.
+Config known_part_of(const Config& config) {
+  Config part{.dialect = Dialect::arguments, .syntax = config.syntax, .root = Mapping()};
+  part.class_name = config.class_name;
+  for (const Entry& entry : config.entries()) {
+    const bool is_of_sharding = entry.key.starts_with("fsdp") || entry.key.is(Field::deepspeed);
+    if (!holds_unknown(entry.value) && !is_of_sharding) {
+      part.root.mapping()->push_back(entry);
+    } else if (entry.key.is(Field::gradient_accumulation_steps)) {
+      part.root.mapping()->push_back({entry.key, Value(2).at(entry.value.span())});
+    }
+  }
+  return part;
+}
+
+/// The settings that keep the run of the config, less any that it gives.
+Mapping kept_settings(const Config& config, const Sources& sources, const MigrateOptions& options) {
+  if (options.from == options.to) return {};
+  const Config part = known_part_of(config);
+  const Migration migration = migrate(part, sources, options);
+  Mapping kept;
+  for (const Entry& entry : *migration.output.mapping()) {
+    const std::optional<Field> field = entry.key.field();
+    const bool touches_run = !field || info(*field).affects_model || field == Field::report_to;
+    const auto gives = [&](const Entry& given) {
+      return stands_for(config.class_name, given.key, entry.key);
+    };
+    if (touches_run && std::ranges::none_of(config.entries(), gives))
+      kept.push_back({entry.key, Value(entry.value).at({})});
+  }
+  return kept;
+}
+
+std::string name_of_source(const MigrateOptions& options) {
+  return concat("As in ", describe(options.from));
+}
+
+class DefaultFinder {
+ public:
+  DefaultFinder(const Opened& file, const Stack& source)
+      : input_(file.input), source_(source), judging_(file.options.judging(target_release(file))) {}
+
+  Diagnostics run() {
+    for (const Config& config : input_.configs) {
+      if (config.dialect != Dialect::arguments || config.is_snapshot || config.origin) continue;
+      if (config.code) {
+        in_call(config);
+      } else {
+        in_settings(config);
+      }
+    }
+    if (input_.module) {
+      const Subject subject(*input_.module, input_.sources, judging_, nullptr);
+      ModuleSubject code(subject);
+      in_parsers(code);
+      in_loadings(code);
+    }
+    return std::move(found_);
+  }
+
+ private:
+  static Release target_release(const Opened& file) {
+    return file.options.stack.possible(Library::transformers).last();
+  }
+
+  void report(const Config& config, const Span& span, const Mapping& kept,
+              const MigrateOptions& move, std::vector<Edit> fix) {
+    if (kept.empty()) return;
+    std::vector<std::string> settings;
+    for (const Entry& entry : kept)
+      settings.push_back(concat(entry.key, "=", json_line(entry.value)));
+    Finding finding{kAdvice, Rule::changed_default, std::string(kept[0].key), span,
+                    concat(describe(move.to), " has other defaults than ", describe(move.from))};
+    finding.with_help(concat("write ", join(settings, ", "))).fix = std::move(fix);
+    found_.all().push_back(weigh(std::move(finding), {&config, &input_.sources}));
+  }
+
+  void write_at(const ArgumentsHome& home, const Config& config, const Config& judged,
+                const Span& span) {
+    const MigrateOptions move = move_of(config, source_, judging_.stack);
+    Mapping kept = kept_settings(config, input_.sources, move);
+    std::erase_if(kept, [&](const Entry& entry) { return home.sets(entry.key); });
+    Rewriting fix(*judged.code->module);
+    home.write(kept, name_of_source(move), fix);
+    report(judged, span, kept, move, fix.edits());
+  }
+
+  void in_call(const Config& config) {
+    const Code& code = *config.code;
+    // What the call unpacks is a recipe, which gets them in its turn.
+    if (code.guard == python::Guard::deliberate || !code.index || config.is_partial) return;
+    python::Flow flow(*code.module, code.index.get());
+    if (const auto home = ArgumentsHome::of(flow, flow.values({code.module.get(), code.call})))
+      write_at(*home, config, config, code.span);
+  }
+
+  void in_parsers(ModuleSubject& code) {
+    for (const python::DataclassParser& parser : code.training().parsers) {
+      const python::Object* made = code.module.object_named_at(parser.span.begin);
+      if (!made || made->guard == python::Guard::deliberate) continue;
+      for (const python::Spot name : class_names_of_parser(code.flow, code.at(made->node))) {
+        const std::optional<ArgumentsHome> home = ArgumentsHome::of_class(code.flow, name);
+        if (!home) continue;
+        Config bare{.dialect = Dialect::arguments, .root = Mapping()};
+        bare.class_name = library_class(home->lineage());
+        write_at(*home, bare, *input_.module, parser.span);
+      }
+    }
+  }
+
+  /// Where the project's own parser gets them, that has the plain defaults already.
+  void in_settings(const Config& config) {
+    if (input_.sources[0].syntax == Syntax::markdown || config.entries().empty()) return;
+    const MigrateOptions move = move_of(config, source_, judging_.stack);
+    Mapping kept = kept_settings(config, input_.sources, move);
+    const bool is_parsed_here =
+        config.script || !config.chain.parser.closed_in.empty() || config.own_class;
+    if (is_parsed_here) {
+      Config bare{.dialect = Dialect::arguments, .root = Mapping()};
+      bare.class_name = config.class_name;
+      for (const Entry& plain : kept_settings(bare, input_.sources, move))
+        erase_member(kept, plain.key);
+    }
+    const Entry& last = config.entries().back();
+    report(config, last.key_span, kept, move, {add_entries_after(last, kept)});
+  }
+
+  void in_loadings(ModuleSubject& code) {
+    const ReleaseSet in_float32 = releases_that(Behaviour::models_load_in_float32);
+    const std::optional<Release> from = source_.release();
+    if (!from || !in_float32.contains(*from) || in_float32.contains(judging_.release)) return;
+    for (const Loading& loading : loadings_in(code)) {
+      const std::string_view call = code.tree.text_of(loading.call);
+      const std::string_view arguments = call.substr(call.find("from_pretrained"));
+      const auto is_given = [&](std::string_view word) { return contains(arguments, word); };
+      if (!loading.is_of_model ||
+          std::ranges::any_of(std::array{"dtype", "**", "load_in_", "quantization_config"},
+                              is_given) ||
+          !code.unless(Library::transformers, in_float32, loading.call)) {
+        continue;
+      }
+      const MigrateOptions move = move_of({}, source_, judging_.stack);
+      Rewriting fix(code.module);
+      fix.add(python::add_arguments(code.tree, loading.call, {"dtype=\"float32\""},
+                                    concat(name_of_source(move), ": dtype")));
+      report(*input_.module, code.tree.span(name_of_callee(code.tree, loading.call)),
+             {{"dtype", "float32"}}, move, fix.edits());
+    }
+  }
+
+  const Input& input_;
+  const Stack& source_;
+  Judging judging_;
+  Diagnostics found_;
+};
+
+}  // namespace
+
+Stack source_of_file(const Opened& file, const Stack& named, const Stack& by_code) {
+  const Stack pinned = stack_to_check({}, file.versions.pins);
+  Stack source;
+  for (const Library library : {Library::transformers, Library::trl}) {
+    const ReleaseSet both = pinned[library] & by_code[library];
+    ReleaseSet versions = named.has(library) ? named[library] : both;
+    if (versions.empty()) versions = pinned.has(library) ? pinned[library] : by_code[library];
+    if (!versions.empty()) source.set(library, ReleaseSet::of(versions.last()));
+  }
+  return source;
+}
+
+Diagnostics find_changed_defaults(const Opened& file, const Stack& source) {
+  return DefaultFinder(file, source).run();
+}
+
+Diagnostics find_trainer_changes(const Opened& file, const Stack& source) {
+  Diagnostics changes;
+  for (const Config& config : file.input.configs) {
+    if (config.dialect != Dialect::arguments || config.is_snapshot) continue;
+    const MigrateOptions move = move_of(config, source, file.options.stack);
+    if (move.from == move.to) continue;
+    const Config part = known_part_of(config);
+    Migration migration = migrate(part, file.input.sources, move);
+    for (Diagnostic& finding : migration.findings.all()) {
+      // Those that a setting makes up for are changed defaults.
+      const bool is_made_up_for =
+          migration.output.find(top_key(finding.key)) && contains(finding.help, "--new-defaults");
+      if ((finding.rule != Rule::trainer_change && finding.rule != Rule::replaced_value) ||
+          is_made_up_for)
+        continue;
+      if (!finding.span.known)
+        finding.span = config.code                ? config.code->span
+                       : config.entries().empty() ? Span()
+                                                  : config.entries()[0].key_span;
+      changes.all().push_back(std::move(finding));
+    }
+  }
+  return changes;
+}
+
+}  // namespace trainargs
