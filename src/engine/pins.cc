@@ -14,7 +14,7 @@ CodeVersions find_code_versions(const Store& store) {
   used.set(Library::accelerate, all_versions(Library::accelerate));  // the Trainer's own
   Walk walk(store.files, store.paths, store.excludes, Sought::configs);
   store.for_each(walk, [&](Found file) -> std::function<void()> {
-    file.wants_all_python = true;
+    file.is_of_whole_project = true;
     const std::optional<Opened> opened = examiner.open(std::move(file));
     // A page may show the past.
     if (!opened || opened->role != Opened::Role::live ||

@@ -132,7 +132,8 @@ Upgrade upgrade_project(const Store& store, const UpgradeRequest& request) {
   rounds.fix();
   NameSet sources;
   for (const CheckedFile& file : rounds.files()) {
-    if (!file.source.empty()) sources.insert(describe(file.source));
+    if (!file.source.empty() && file.source.filled_from(upgrade.target) != upgrade.target)
+      sources.insert(describe(file.source));
   }
   upgrade.sources = {sources.begin(), sources.end()};
   std::vector<CheckedFile> left_pins = raise_all_pins(rounds, upgrade.target);

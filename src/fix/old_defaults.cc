@@ -5,6 +5,7 @@
 #include "base/json_text.h"
 #include "base/text.h"
 #include "migrate/migration.h"
+#include "model/classes/meanings.h"
 #include "model/constructor.h"
 #include "rules/code/arguments_home.h"
 #include "rules/code/model_loading.h"
@@ -46,26 +47,46 @@ Config known_part_of(const Config& config) {
   return part;
 }
 
+Value as_people_write(const Entry& entry) {
+  const List* items = entry.value.list();
+  return entry.key.is(Field::report_to) && items && items->size() == 1 ? items->front()
+                                                                       : entry.value;
+}
+
+/// "Transformers 4.36, TRL 0.8.0": those of one side that differ from the other's.
+std::string moving_versions(const Stack& side, const Stack& other) {
+  std::vector<std::string> titles;
+  for (const Library library : kAllLibraries) {
+    if (side[library] != other[library]) titles.push_back(title_of(library, side[library].last()));
+  }
+  return join(titles, ", ");
+}
+
 /// The settings that keep the run of the config, less any that it gives.
 Mapping kept_settings(const Config& config, const Sources& sources, const MigrateOptions& options) {
   if (options.from == options.to) return {};
   const Config part = known_part_of(config);
   const Migration migration = migrate(part, sources, options);
+  const ClassInfo* known = find_class(config.class_name);
+  const bool is_complete = config.code != nullptr;  // else a flag may switch anything on
   Mapping kept;
   for (const Entry& entry : *migration.output.mapping()) {
-    const std::optional<Field> field = entry.key.field();
-    const bool touches_run = !field || info(*field).affects_model || field == Field::report_to;
+    const bool is_off =
+        known && is_complete &&
+        is_switched_off(Subclass(*known, options.to), entry.key,
+                        [&](std::string_view name) { return config.root.find(name); });
+    const bool touches_run = !is_off && !entry.key.is(Field::run_name);
     const auto gives = [&](const Entry& given) {
       return stands_for(config.class_name, given.key, entry.key);
     };
     if (touches_run && std::ranges::none_of(config.entries(), gives))
-      kept.push_back({entry.key, Value(entry.value).at({})});
+      kept.push_back({entry.key, as_people_write(entry).at({})});
   }
   return kept;
 }
 
 std::string name_of_source(const MigrateOptions& options) {
-  return concat("As in ", describe(options.from));
+  return concat("As in ", moving_versions(options.from, options.to));
 }
 
 class DefaultFinder {
@@ -103,7 +124,7 @@ class DefaultFinder {
     for (const Entry& entry : kept)
       settings.push_back(concat(entry.key, "=", json_line(entry.value)));
     Finding finding{kAdvice, Rule::changed_default, std::string(kept[0].key), span,
-                    concat(describe(move.to), " has other defaults than ", describe(move.from))};
+                    concat("defaults have changed since ", moving_versions(move.from, move.to))};
     finding.with_help(concat("write ", join(settings, ", "))).fix = std::move(fix);
     found_.all().push_back(weigh(std::move(finding), {&config, &input_.sources}));
   }
@@ -174,8 +195,8 @@ class DefaultFinder {
       }
       const MigrateOptions move = move_of({}, source_, judging_.stack);
       Rewriting fix(code.module);
-      fix.add(python::add_arguments(code.tree, loading.call, {"dtype=\"float32\""},
-                                    concat(name_of_source(move), ": dtype")));
+      fix.add(python::add_arguments(code.tree, loading.call,
+                                    {concat("# ", name_of_source(move)), "dtype=\"float32\""}));
       report(*input_.module, code.tree.span(name_of_callee(code.tree, loading.call)),
              {{"dtype", "float32"}}, move, fix.edits());
     }

@@ -154,17 +154,19 @@ RaisedPins raise_pins(const PinFile& file, const Stack& target) {
     if (!wanted || (is_bare && takes_newest && (is_command(file.kind) || !asked.specifier.empty())))
       continue;
     const Splices splices = lock.empty() ? splices_for_pin(file, asked, *wanted) : Splices();
-    Diagnostics told;
-    add_graded(splices.empty() ? raised.left : told, {.effect = Effect::crash, .is_guessed = true},
-               Rule::stale_pin, asked.package, asked.span,
-               concat("`", asked.package, asked.versions ? asked.specifier : "",
-                      "` does not ask for the target"))
-        .with_help(lock.empty() ? concat("ask for `", asked.package,
-                                         respelled(asked.specifier, *wanted), "`")
-                                : concat("run `", lock, "`"));
+    const std::string old = concat("`", asked.package, asked.versions ? asked.specifier : "", "`");
+    const std::string anew = concat("`", asked.package, respelled(asked.specifier, *wanted), "`");
+    if (!splices.empty()) {
+      raised.edits.splices.insert(raised.edits.splices.end(), splices.begin(), splices.end());
+      raised.edits.note(
+          {.rule = Rule::stale_pin, .span = asked.span, .message = concat(old, " becomes ", anew)},
+          *file.source);
+      continue;
+    }
+    add_graded(raised.left, {.effect = Effect::crash, .is_guessed = true}, Rule::stale_pin,
+               asked.package, asked.span, concat(old, " does not ask for the target"))
+        .with_help(lock.empty() ? concat("ask for ", anew) : concat("run `", lock, "`"));
     if (!lock.empty()) break;
-    raised.edits.splices.insert(raised.edits.splices.end(), splices.begin(), splices.end());
-    for (const Diagnostic& finding : told.all()) raised.edits.note(finding, *file.source);
   }
   Value no_tree;
   Diagnostics told_by_check;

@@ -74,7 +74,7 @@ class Rounds::Round {
     if (!all_.store_.paths.empty()) examiner.require_settings(all_.store_.paths[0]);
     all_.store_.for_each(walk, [&](Found found) -> std::function<void()> {
       if (request_.in_hook) found.reach = Reach::discovered;
-      found.wants_all_python = request_.upgrading.has_value();
+      found.is_of_whole_project = request_.upgrading.has_value();
       auto changes = std::make_shared<ChangeSet>();
       auto file = std::make_shared<std::optional<CheckedFile>>(check(found, *changes));
       if (!*file && !found.is_argument) return [] {};

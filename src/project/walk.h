@@ -36,7 +36,8 @@ struct Found {
   Index* modules = nullptr;             // if null, the files that it imports are read anew
   std::optional<std::string> bytes{};   // if it was read ahead
   bool is_declared = false;             // the project's settings vouch for it
-  bool wants_all_python = false;        // that names a library, even if nothing in it is gone
+  /// For `upgrade` and `pins`: every Python file that takes part counts, and a page is a launch.
+  bool is_of_whole_project = false;
 };
 
 [[nodiscard]] bool is_excluded(std::string_view path, const std::vector<std::string>& globs);

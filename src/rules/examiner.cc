@@ -156,7 +156,7 @@ std::optional<Opened> Examiner::open(Found found) {
     return is_only_module ? std::nullopt : std::optional(std::move(file));
   choose_versions(file);
   if (is_only_module) {
-    const bool is_wanted = file.found.wants_all_python && takes_part_in_training(file);
+    const bool is_wanted = file.found.is_of_whole_project && takes_part_in_training(file);
     if (!is_wanted && check(*file.input.module, file.input.sources, file.options).all().empty())
       return std::nullopt;
     Value no_tree;

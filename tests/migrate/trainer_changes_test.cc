@@ -126,7 +126,7 @@ TEST_CASE("the config.json beside a checkpoint tells which model's changes hold"
   };
   CHECK(causes(for_model("LlamaForCausalLM")) == "token count");
   CHECK(causes(for_model("GPT2LMHeadModel")).empty());
-  CHECK(causes(for_model("GPT2LMHeadModel"), "note").empty());
+  CHECK(causes(for_model("GPT2LMHeadModel"), "note") == "final evaluation");
   CHECK(contains(causes(for_model("MyModel"), "note"), "token count"));
 }
 

@@ -216,7 +216,7 @@ TEST_CASE("a notebook with findings about its pins is still one file") {
   const Value cell = Mapping{{"cell_type", "code"}, {"source", code}};
   box.write("fit.ipynb", json_line(Mapping{{"cells", List{cell}}}));
   CHECK(box.run("check --to latest").out.starts_with("fit.ipynb:cell 1:"));
-  CHECK(contains(box.run("check --to latest").out, "1 file checked: 1 error, 1 warning"));
+  CHECK(contains(box.run("check --to latest").out, "1 file checked: 1 error, 2 warnings"));
   const Outcome fixed = box.run("check --to latest --fix");
   CHECK(contains(fixed.out, "fit.ipynb:cell 1:1:14: warning[stale-pin]"));
   CHECK(contains(fixed.out, "1 file checked"));

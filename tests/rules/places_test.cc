@@ -222,7 +222,8 @@ TEST_CASE("the old FSDP flags of a script become the target's") {
   CHECK(
       fixed("a.sh", words, "--to 5.17 --unsafe-fixes") ==
       script(
-          R"(--fsdp --fsdp_config '{"version": 1, "cpu_offload": true, "auto_wrap_policy": "NO_WRAP"}')"));
+          "--fsdp \\\n"
+          R"(  --fsdp_config '{"version": 1, "cpu_offload": true, "auto_wrap_policy": "NO_WRAP"}')"));
   // This strategy also needs a variable in the environment.
   const std::string hybrid = script("--fsdp 'hybrid_shard auto_wrap' --fsdp_min_num_params 9");
   CHECK(fixed("a.sh", hybrid, "--to 5.17") == hybrid);

@@ -63,7 +63,7 @@ _STACKS: dict[str, tuple[str, ...] | Layer] = {
         "5.17",
         (
             *("transformers==5.27.1", "accelerate==1.16.0"),
-            *("trl==1.20.0", "sentence-transformers==6.3.0"),
+            *("trl==1.20.0", "sentence-transformers==6.3.0", "peft==0.22.0"),
         ),
     ),
 }

@@ -57,7 +57,7 @@ std::optional<Input> load_candidate(FileSystem& files, const Found& found) {
   // Of a notebook, only the code gets the prefilter.
   const bool is_wanted =
       found.path.ends_with(".ipynb") || may_be_ours(*bytes, syntax) ||
-      (found.wants_all_python && syntax == Syntax::python && names_a_library(*bytes));
+      (found.is_of_whole_project && syntax == Syntax::python && names_a_library(*bytes));
   if (!is_wanted) return std::nullopt;
   return load(files, found, *bytes);
 }

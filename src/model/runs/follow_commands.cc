@@ -6,6 +6,7 @@
 #include "model/runs/links.h"
 #include "model/runs/run_finder.h"
 #include "project/configs/command_line.h"
+#include "syntax/document.h"
 
 namespace trainargs {
 namespace {
@@ -146,7 +147,11 @@ void RunFinder::assume_any_script(const Found& found, Config& config) {
   if (code.any_class) config.own_class = code.any_class;
   const std::string& name = config.command->script;
   const std::optional<Recognized> known = recognize(config, {});
-  const bool is_declared = found.reach == Reach::named || (known && known->is_certain) ||
+  // Many a project keeps its only launch in a page, for a script that it takes from elsewhere.
+  const bool is_only_launch = found.is_of_whole_project && code.of_flags.empty() &&
+                              syntax_by_name(found.path) == Syntax::markdown;
+  const bool is_declared = found.reach == Reach::named || is_only_launch ||
+                           (known && known->is_certain) ||
                            (!config.script && contains(name, " "));  // as "trl sft"
   const bool is_elsewhere = !config.script && name.ends_with(".py") &&
                             name.find(kUnknownPart, name.rfind('/') + 1) == kNone &&

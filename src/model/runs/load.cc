@@ -90,6 +90,14 @@ Input load(FileSystem& files, const Found& found, std::string_view bytes) {
   Input input = read_input(label_of(found), bytes, found.reach, [&](std::string_view name) {
     return sourced_text(files, name, found.path);
   });
+  // A doc may show the past, and leave out what does not matter to it.
+  for (Config& config : input.configs) {
+    if (input.sources[0].syntax != Syntax::markdown ||
+        (found.is_of_whole_project && config.command))
+      continue;
+    config.chain.set(RunLink::settings, Evidence{});
+    config.is_partial = true;
+  }
   if (input.configs.size() != 1 || found.path == "-") return input;
   Config& config = input.configs[0];
   if (config.syntax == Syntax::json) {

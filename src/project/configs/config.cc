@@ -51,7 +51,6 @@ void refuse_kind(Input& input) {
       .with_help("`trainargs explain unknown-format` lists the kinds that it reads");
 }
 
-/// A doc may show the past, and leave out what does not matter to it.
 void add_page_examples(Input& input) {
   for (const CodeBlock& block : code_blocks(input.sources[0].text)) {
     const bool is_python = block.language == CodeBlock::Language::python;
@@ -60,10 +59,6 @@ void add_page_examples(Input& input) {
   }
   for (Config& config : python_configs_in_page(input.sources[0]))
     input.configs.push_back(std::move(config));
-  for (Config& config : input.configs) {
-    config.chain.set(RunLink::settings, Evidence{});
-    config.is_partial = true;
-  }
 }
 
 void add_tree(Document document, Reach reach, Input& input) {

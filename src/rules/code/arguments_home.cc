@@ -18,6 +18,7 @@ using python::Spot;
 
 /// HfArgumentParser reads a flag by its field's annotation.
 std::string_view annotation_for(const Entry& setting) {
+  if (setting.key.is(Field::report_to)) return "list[str]";
   if (const std::optional<Field> field = setting.key.field()) {
     switch (era_of(*field, kLatest).flag) {
       case FlagKind::on_off:
@@ -157,15 +158,12 @@ void ArgumentsHome::write(const Mapping& settings, std::string_view comment, Rew
   // An unknown `**` may give the same keyword, which Python refuses.
   if (!made || made->is_partial) return fix.give_up();
   python::Lines keywords = more_keywords;
-  std::vector<std::string_view> names;
+  if (!settings.empty()) keywords.push_back(concat("# ", comment));
   for (const Entry& setting : settings) {
     keywords.push_back(concat(setting.key, "=", python::python_literal(setting.value)));
-    names.push_back(setting.key);
   }
   if (keywords.empty()) return;
-  fix.add(*call_->module,
-          python::add_arguments(call_->tree(), call_->node, keywords,
-                                names.empty() ? "" : concat(comment, ": ", join(names, ", "))));
+  fix.add(*call_->module, python::add_arguments(call_->tree(), call_->node, keywords));
 }
 
 void ArgumentsHome::write_fields(const Mapping& settings, std::string_view comment,

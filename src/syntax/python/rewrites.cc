@@ -45,6 +45,15 @@ std::string on_new_lines(const Tree& tree, NodeId node, const Lines& lines) {
   return text;
 }
 
+bool is_comment(const std::string& text) { return text.starts_with('#'); }
+
+Lines as_list(const Lines& texts, std::string_view indent) {
+  Lines lines;
+  for (const std::string& text : texts)
+    lines.push_back(concat(indent, text, is_comment(text) ? "" : ","));
+  return lines;
+}
+
 }  // namespace
 
 NodeId statement_of(const Tree& tree, NodeId node) {
@@ -125,23 +134,19 @@ Splices remove_element(const Tree& tree, NodeId element) {
   return kPythonEditor.remove(tree.text, {whole, whole});
 }
 
-Splices add_elements_after(const Tree& tree, NodeId element, const Lines& texts,
-                           std::string_view comment) {
+Splices add_elements_after(const Tree& tree, NodeId element, const Lines& texts) {
   const std::size_t end = tree[element].end;
-  if (!starts_line(tree, element)) {
-    Splices splices =
-        comment.empty() ? Splices()
-                        : insert_before(tree, statement_of(tree, element), {concat("# ", comment)});
-    splices.push_back({end, end, concat(", ", join(texts, ", "))});
-    return splices;
-  }
-  Lines lines = comment.empty() ? Lines() : Lines{concat("# ", comment)};
-  for (const std::string& text : texts) lines.push_back(concat(text, ","));
+  if (!starts_line(tree, element) && std::ranges::none_of(texts, is_comment))
+    return {{end, end, concat(", ", join(texts, ", "))}};
+  // A line that continues the list shows how its lines are indented.
+  const bool continues =
+      line_start(tree.text, tree[element].begin) > tree[tree.parent(element)].begin;
+  Lines lines = as_list(texts, continues ? "" : indent_step(tree));
   const bool has_comma = tree.text.substr(after_blanks(tree, end)).starts_with(',');
   const std::size_t rest = has_comma ? after_blanks(tree, end) + 1 : end;
+  const std::size_t next = tree.text.find_first_not_of(kWhiteSpace, line_end(tree, rest));
   const bool is_open =
-      ends_line(tree, rest) &&
-      !tree.text.substr(line_end(tree, rest)).starts_with(concat(line_break(tree), ","));
+      ends_line(tree, rest) && (has_comma || next == kNone || tree.text[next] != ',');
   if (!has_comma || !is_open) lines.back().pop_back();
   if (!is_open) return {{end, end, concat(",", on_new_lines(tree, element, lines))}};
   const std::size_t at = line_end(tree, rest);
@@ -150,14 +155,13 @@ Splices add_elements_after(const Tree& tree, NodeId element, const Lines& texts,
   return splices;
 }
 
-Splices add_arguments(const Tree& tree, NodeId call, const Lines& texts, std::string_view comment) {
-  if (tree.child(call, 1) != 0)
-    return add_elements_after(tree, tree.last_child(call), texts, comment);
-  Splices splices = comment.empty()
-                        ? Splices()
-                        : insert_before(tree, statement_of(tree, call), {concat("# ", comment)});
-  splices.push_back({tree[call].end - 1, tree[call].end - 1, join(texts, ", ")});
-  return splices;
+Splices add_arguments(const Tree& tree, NodeId call, const Lines& texts) {
+  if (tree.child(call, 1) != 0) return add_elements_after(tree, tree.last_child(call), texts);
+  const std::size_t end = tree[call].end - 1;
+  if (std::ranges::none_of(texts, is_comment)) return {{end, end, join(texts, ", ")}};
+  Lines lines = as_list(texts, indent_step(tree));
+  lines.back().pop_back();
+  return {{end, end, on_new_lines(tree, call, lines)}};
 }
 
 }  // namespace trainargs::python

@@ -32,12 +32,11 @@ using Lines = std::vector<std::string>;
 
 /// Of a call's arguments, a function's parameters or the names of an import.
 [[nodiscard]] Splices remove_element(const Tree& tree, NodeId element);
-/// Puts more after the element, each on a line of its own if that is.
-[[nodiscard]] Splices add_elements_after(const Tree& tree, NodeId element, const Lines& texts,
-                                         std::string_view comment = {});
+/// Puts more after the element. Each gets a line of its own if the element has one, or if one of
+/// them is a comment, which stands for those after it.
+[[nodiscard]] Splices add_elements_after(const Tree& tree, NodeId element, const Lines& texts);
 /// After the last of the call's arguments, if it has any.
-[[nodiscard]] Splices add_arguments(const Tree& tree, NodeId call, const Lines& texts,
-                                    std::string_view comment = {});
+[[nodiscard]] Splices add_arguments(const Tree& tree, NodeId call, const Lines& texts);
 
 /// The text of a literal. Strings get the quotes of `like`, if it is one.
 [[nodiscard]] std::string python_literal(const Value& value, std::string_view like = {});

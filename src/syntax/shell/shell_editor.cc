@@ -30,9 +30,12 @@ Splice without_words(std::string_view text, std::size_t begin, std::size_t end) 
 Splices remove_in_shell(std::string_view text, const Place& place) {
   const Span& key = place.key;
   const Span& value = place.value;
-  if (key.begin < 3 || text.substr(key.begin - 2, 2) != "--" || value.begin < key.end) return {};
+  if (key.begin < 3 || text.substr(key.begin - 2, 2) != "--") return {};
   const std::size_t begin = key.begin - 2;
   if (!contains(kWhiteSpace, text.substr(begin - 1, 1))) return {};
+  if (value.begin < key.end) {  // a bare switch stands for its own value
+    return value.begin >= begin ? Splices{without_words(text, begin, key.end)} : Splices();
+  }
   const std::string_view between = text.substr(key.end, value.begin - key.end);
   if (between == "=" || between.find_first_not_of(kGap) == std::string_view::npos) {
     return {without_words(text, begin, value.end)};
