@@ -80,6 +80,21 @@ bool is_idle(const ClassDeprecation& deprecation, const Value& value) {
   return std::ranges::find(*idle.list(), value) != idle.list()->end();
 }
 
+bool holds(const Condition& condition, const Value& value) {
+  const List others = *parse_constant(condition.json).list();
+  const auto is_among = [&](const Value& item) { return std::ranges::count(others, item) > 0; };
+  const bool is_comparable = value.number().has_value() == others[0].number().has_value();
+  switch (condition.test) {
+    case Condition::Test::is_on: return value.truthy();
+    case Condition::Test::equals:
+      return value.list() ? std::ranges::any_of(*value.list(), is_among) : is_among(value);
+    case Condition::Test::differs: return is_comparable && !is_among(value);
+    case Condition::Test::below: return is_comparable && value.number() < others[0].number();
+    case Condition::Test::above: return is_comparable && value.number() > others[0].number();
+  }
+  return false;
+}
+
 ReleaseSet versions_with(std::span<const VersionedName> names, std::string_view name) {
   const auto found = std::ranges::lower_bound(names, name, is_before, &VersionedName::name);
   return found != names.end() && found->name == name ? found->versions : ReleaseSet();

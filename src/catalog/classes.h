@@ -29,6 +29,8 @@ namespace trainargs {
 /// Whether later versions do what the value of the removed field said.
 [[nodiscard]] bool is_idle(const ClassDeprecation& deprecation, const Value& value);
 
+[[nodiscard]] bool holds(const Condition& condition, const Value& value);
+
 /// Empty if the name is not among these, which are sorted.
 [[nodiscard]] ReleaseSet versions_with(std::span<const VersionedName> names, std::string_view name);
 

@@ -102,6 +102,16 @@ struct Refusal {
   std::string_view help;
 };
 
+/// A way in which later versions of a class's trainer make another run of the same settings.
+struct ClassChange {
+  ReleaseSet old_versions;
+  std::span<const Condition> conditions;
+  bool loses_setting;  // that of the first condition
+  std::string_view name;
+  std::string_view text;  // of the later versions
+  std::string_view help;
+};
+
 /// A subclass of TrainingArguments. Its rows leave out those of a base in another library.
 struct ClassInfo {
   Library library;
@@ -114,6 +124,7 @@ struct ClassInfo {
   std::span<const ClassDeprecation> deprecations;
   std::span<const Meaning> meanings;
   std::span<const Refusal> refusals;
+  std::span<const ClassChange> changes;
   std::string_view successor;  // of a class that was renamed
   std::string_view help;       // for one that was removed
 };

@@ -75,7 +75,13 @@ Mapping kept_settings(const Config& config, const Sources& sources, const Migrat
         known && is_complete &&
         is_switched_off(Subclass(*known, options.to), entry.key,
                         [&](std::string_view name) { return config.root.find(name); });
-    const bool touches_run = !is_off && !entry.key.is(Field::run_name);
+    const std::optional<Field> field = entry.key.field();
+    const bool is_of_class =
+        known && Subclass(*known, options.to)
+                     .may_set_default(field && alias_of(*field) ? name_of(*alias_of(*field))
+                                                                : std::string_view(entry.key));
+    const bool touches_run = !is_off && (!field || info(*field).affects_model ||
+                                         field == Field::report_to || is_of_class);
     const auto gives = [&](const Entry& given) {
       return stands_for(config.class_name, given.key, entry.key);
     };
@@ -167,14 +173,15 @@ class DefaultFinder {
     if (input_.sources[0].syntax == Syntax::markdown || config.entries().empty()) return;
     const MigrateOptions move = move_of(config, source_, judging_.stack);
     Mapping kept = kept_settings(config, input_.sources, move);
-    const bool is_parsed_here =
-        config.script || !config.chain.parser.closed_in.empty() || config.own_class;
+    const bool is_parsed_here = config.knows_its_class || config.script ||
+                                !config.chain.parser.closed_in.empty() || config.own_class;
     if (is_parsed_here) {
       Config bare{.dialect = Dialect::arguments, .root = Mapping()};
       bare.class_name = config.class_name;
       for (const Entry& plain : kept_settings(bare, input_.sources, move))
         erase_member(kept, plain.key);
     }
+    if (kept.empty()) return;
     const Entry& last = config.entries().back();
     report(config, last.key_span, kept, move, {add_entries_after(last, kept)});
   }

@@ -54,9 +54,10 @@ void describe_origin(Draft& draft) {
   const Config& config = draft.config;
   origin.class_name = result.target_class.empty() ? result.class_name : result.target_class;
   origin.of_snapshot = config.is_snapshot;
-  origin.source = draft.result.source_releases;
+  const bool stays = config.origin && config.is_snapshot && !draft.is_moving();
+  origin.source = stays ? config.origin->source : draft.result.source_releases;
   origin.target = draft.targets;
-  origin.source_libraries = result.source_libraries;
+  origin.source_libraries = stays ? config.origin->source_libraries : result.source_libraries;
   origin.target_libraries = result.target_libraries;
   // The file was edited for another release, and so is no snapshot any more.
   if (!config.origin || config.is_snapshot) return;

@@ -8,6 +8,7 @@ version has a name that a module has lost. "members" and "calls" are as member_s
 import gc
 import hashlib
 import json
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -97,7 +98,7 @@ def _shortest_home(definition: str, newest: Api) -> str:
     return next((m for m in above if newest.definition(f"{m}.{name}") == definition), "")
 
 
-def _moves(package: str, apis: dict[str, Api]) -> dict[str, dict[str, str]]:
+def _moves(package: str, apis: dict[str, Api], transformers: Api) -> dict[str, dict[str, str]]:
     newest = list(apis.values())[-1]
     definers: dict[str, list[str]] = {}
     for module, names in newest.names.items():
@@ -129,6 +130,9 @@ def _moves(package: str, apis: dict[str, Api]) -> dict[str, dict[str, str]]:
                 if "experimental" not in other
             )
             home = _shortest_home(definers[name][0], newest) if is_unique else ""
+        if not home and re.fullmatch(r"is_\w+_available", name):  # the others now ask Transformers
+            homes = ("transformers.utils", "transformers")
+            home = next((one for one in homes if name in transformers.names[one]), "")
         if home:
             moves.setdefault(module, {}).setdefault(home, []).append(name)
     return {m: {home: " ".join(names) for home, names in to.items()} for m, to in moves.items()}
@@ -183,7 +187,7 @@ def update() -> None:
         names: dict[str, Any] = {
             "versions": list(versions),
             "modules": _modules(versions),
-            "moves": _moves(package, versions),
+            "moves": _moves(package, versions, list(apis["transformers"].values())[-1]),
         }
         history.save(f"api/{package}.names.json", names, depth=2)
         facts = {version: api.facts for version, api in versions.items()}

@@ -128,6 +128,18 @@ class ClassTables:
                 conditions = self.out.array("Condition", map(condition, rule["when"].split()))
                 yield braces(self.set_of(package, members), conditions, text(rule["help"]))
 
+    def change_rows(self, package: str, name: str, versions: dict[str, Version]) -> Iterator[str]:
+        for rule in self.deprecations.get(package, {}).get("changes", []):
+            if applies(rule, name):
+                old = [first for first in versions if history.within(rule["old"], first)]
+                conditions = map(condition, rule.get("when", "").split())
+                yield braces(
+                    self.set_of(package, old),
+                    self.out.array("Condition", conditions),
+                    rule.get("loses", False),
+                    *(text(rule[key]) for key in ("name", "text", "help")),
+                )
+
     def rows(self, package: str) -> Iterator[str]:
         for name, versions in self.classes(package).items():
             facts = {first: version.facts["classes"][name] for first, version in versions.items()}
@@ -150,6 +162,7 @@ class ClassTables:
                     self.out.array("ClassDeprecation", self.deprecation_rows(package, name, versions)),
                     self.out.array("Meaning", self.meaning_rows(package, name, versions)),
                     self.out.array("Refusal", self.refusal_rows(package, name, versions)),
+                    self.out.array("ClassChange", self.change_rows(package, name, versions)),
                     text(end.get("to", "")),
                     text(end.get("help", "")),
                 )

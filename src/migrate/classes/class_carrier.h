@@ -24,6 +24,8 @@ class ClassCarrier {
   void add_arrivals();
   /// Gives the target's default to each field that was left to the source's.
   void take_target_defaults();
+  /// Where the target's trainer makes another run of the same settings.
+  void report_changes();
 
   // class_fields.cc:
   void rename_fields();

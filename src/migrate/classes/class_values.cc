@@ -186,6 +186,39 @@ void ClassCarrier::take_target_defaults() {
   }
 }
 
+void ClassCarrier::report_changes() {
+  const ClassInfo& layer = *target_.layers().back();
+  const Release before = source_.versions(*source_.layers().back()).last();
+  const auto is_met = [&](const Condition& condition) {
+    const Value* given = lookup_(condition.field);
+    return holds(
+        condition,
+        given ? *given : meant_default(source_, condition.field, lookup_).value_or(Value()));
+  };
+  for (const ClassChange& change : layer.changes) {
+    // Where the source is a guess, so is the change.
+    if (!draft_.class_defaults_bind || !change.old_versions.contains(before) ||
+        change.old_versions.contains(target_.versions(layer).last()) ||
+        !std::ranges::all_of(change.conditions, is_met)) {
+      continue;
+    }
+    const ClassKey* key = change.conditions.empty() ? nullptr : find(change.conditions[0].field);
+    const Span span = key && key->input ? key->input->value.span() : Span();
+    const std::string since =
+        concat("from ", info(layer.library).title, " ",
+               info(layer.library, (layer.versions - change.old_versions).first()).first, " on, ",
+               change.text);
+    if (change.loses_setting && key) {
+      draft_.cannot_carry(key->name, span, since, change.help);
+    } else {
+      draft_.findings
+          .warning(Rule::trainer_change, key ? key->name : "", span,
+                   concat(change.name, ": ", since))
+          .with_help(std::string(change.help));
+    }
+  }
+}
+
 void carry_subclass(Draft& draft) {
   if (!draft.target_class) return;
   ClassCarrier carrier(draft);
@@ -196,6 +229,7 @@ void carry_subclass(Draft& draft) {
   carrier.retire_fields();
   carrier.add_arrivals();
   if (draft.options.new_defaults) carrier.take_target_defaults();
+  carrier.report_changes();
   carrier.write_fields();
 }
 

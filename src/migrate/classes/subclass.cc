@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "catalog/clashes.h"
 #include "migrate/draft.h"
 #include "model/classes/recognize.h"
 #include "project/configs/detect.h"
@@ -122,9 +123,39 @@ void report_unmet_requirement(Draft& draft) {
   }
 }
 
+/// The versions of the class that work with the target's Transformers.
+ReleaseSet running_versions(const Draft& draft, const ClassInfo& layer) {
+  ReleaseSet running;
+  for (const Release version : layer.versions) {
+    if (!find_clash(layer.library, ReleaseSet::of(version), Library::transformers, draft.targets))
+      running = running | ReleaseSet::of(version);
+  }
+  return running;
+}
+
+/// A library that the target leaves out stays, in those of its versions that run with the target.
+/// If none does, it moves to the nearest that does.
+Stack target_with_running_libraries(Draft& draft) {
+  Stack to = draft.options.to;
+  for (const ClassInfo* layer : std::vector(draft.subclass->layers())) {
+    const ReleaseSet running = running_versions(draft, *layer);
+    if (!draft.is_moving() || to.has(layer->library) || running.empty() ||
+        info(layer->library).is_framework) {
+      continue;
+    }
+    const ReleaseSet own = draft.subclass->versions(*layer);
+    if ((own & running).empty()) {
+      to.set(layer->library, ReleaseSet::of(closest(running, own.last())));
+    } else {
+      draft.subclass = draft.subclass->narrowed(Stack().set(layer->library, running));
+    }
+  }
+  return to;
+}
+
 void choose_target_class(Draft& draft) {
+  const Stack to = target_with_running_libraries(draft);
   const Subclass source = *draft.subclass;
-  const Stack& to = draft.options.to;
   draft.target_class = source;
   if (std::ranges::none_of(source.layers(),
                            [&](const ClassInfo* layer) { return to.has(layer->library); })) {
@@ -196,11 +227,13 @@ void choose_class(Draft& draft) {
   choose_target_class(draft);
   result.target_libraries = draft.target_class->stack();
   if (!draft.options.to.empty() && draft.is_snapshot()) report_unmet_requirement(draft);
-  if (draft.is_moving() && draft.is_snapshot() && !draft.options.to.has(known.library)) {
+  const bool was_moved = config.origin && config.origin->source != config.origin->target;
+  if ((draft.is_moving() || was_moved) && draft.is_snapshot() && !draft.carries_class &&
+      !draft.options.to.has(known.library)) {
     draft.findings
         .note(Rule::subclass_fields, {}, {},
               concat("only the fields of Transformers were moved; those of the subclass are as in ",
-                     result.subclass_versions))
+                     draft.subclass->describe()))
         .with_help(concat("`--to ", name_of(draft.target), ",", info(known.library).package,
                           "=VERSION` moves them too"));
     // The file is then likely to meet a later version, whose defaults must not change the run.

@@ -34,7 +34,8 @@ const Survey::Code& Survey::code() {
         for (const python::Lineage& lineage : *classes) any.add(lineage);
       }
       if (training->makes_arguments) any.declare(training->command_parameters);
-      has_library_class = has_library_class || !training->argument_classes.empty();
+      has_library_class =
+          has_library_class || !training->argument_classes.empty() || !training->trainers.empty();
     }
     for (const std::vector<Receiver>* receivers : {&code_.of_flags, &code_.of_files}) {
       for (const Receiver& receiver : *receivers) {

@@ -86,6 +86,10 @@ void Evaluator::define_member(NodeId node, std::size_t owner) {
   if (tree_.kind(node) == Kind::annotated && tree_.kind(first) == Kind::name) {
     evaluate(tree_.child(node, 1));
     Value value = field_default(tree_.child(node, 2), program_.classes[owner]);
+    const NodeId made = tree_.child(node, 2);
+    if (tree_.kind(made) == Kind::call &&
+        tree_.text_of(keyword_value(tree_, made, "init")) == "False")
+      program_.classes[owner].fields_without_init.emplace(tree_.text_of(first));
     program_.classes[owner].fields.push_back(
         {std::string(tree_.text_of(first)), std::move(value), tree_.span(first)});
     return bind(first, {});

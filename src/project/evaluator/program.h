@@ -71,8 +71,9 @@ struct ClassDefinition {
   NodeId node = 0;
   std::vector<std::string> bases{};
   bool is_dataclass = false;
-  bool is_decorated = false;    // by something else, which may change it
-  Mapping fields{};             // the annotated names, with their defaults
+  bool is_decorated = false;  // by something else, which may change it
+  Mapping fields{};           // the annotated names, with their defaults
+  NameSet fields_without_init{};
   NameSet members{};            // its methods, other class variables, and what it sets on `self`
   NameSet init_parameters{};    // of its own `__init__`
   NameSet flag_aliases{};       // from the metadata of its fields

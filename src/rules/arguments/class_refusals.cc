@@ -4,6 +4,7 @@
 #include "base/json_text.h"
 #include "base/text.h"
 #include "project/configs/spelling.h"
+#include "rules/missing_names.h"
 #include "rules/rules.h"
 
 namespace trainargs {
@@ -16,21 +17,6 @@ std::optional<Value> setting(const Subject& subject, std::string_view name) {
   const ClassField* row = subject.recognized()->subclass.default_row(name);
   if (subject.config().is_partial || !row || row->default_json.empty()) return std::nullopt;
   return parse_constant(row->default_json);
-}
-
-bool holds(const Condition& condition, const Value& value) {
-  const List others = *parse_constant(condition.json).list();
-  const auto is_among = [&](const Value& item) { return std::ranges::count(others, item) > 0; };
-  const bool is_comparable = value.number().has_value() == others[0].number().has_value();
-  switch (condition.test) {
-    case Condition::Test::is_on: return value.truthy();
-    case Condition::Test::equals:
-      return value.list() ? std::ranges::any_of(*value.list(), is_among) : is_among(value);
-    case Condition::Test::differs: return is_comparable && !is_among(value);
-    case Condition::Test::below: return is_comparable && value.number() < others[0].number();
-    case Condition::Test::above: return is_comparable && value.number() > others[0].number();
-  }
-  return false;
 }
 
 void report(const Subject& subject, const ClassInfo& layer, const Refusal& refusal,
@@ -52,6 +38,31 @@ void report(const Subject& subject, const ClassInfo& layer, const Refusal& refus
       .with_help(std::string(refusal.help));
 }
 
+bool all_hold(const Subject& subject, std::span<const Condition> conditions) {
+  return std::ranges::all_of(conditions, [&](const Condition& condition) {
+    const std::optional<Value> value = setting(subject, condition.field);
+    return value && holds(condition, *value);
+  });
+}
+
+void report_lost(const Subject& subject, const ClassInfo& layer, const ClassChange& change,
+                 Findings& findings) {
+  const Recognized& found = *subject.recognized();
+  const ReleaseSet versions = found.subclass.versions(layer);
+  const Entry* lost = find_entry(subject.config().entries(), change.conditions[0].field);
+  if (!lost || change.old_versions.contains(versions.last()) ||
+      !all_hold(subject, change.conditions))
+    return;
+  const ReleaseSet later = layer.versions - change.old_versions;
+  findings
+      .add(kLostSetting.on(layer.library, later, versions)
+               .of_key()
+               .doubted_if(!found.is_certain, kUncertainClass),
+           Rule::ignored_key, lost->key, lost->key_span,
+           concat("from ", title_of(layer.library, later.first()), " on, ", change.text))
+      .with_help(std::string(change.help));
+}
+
 }  // namespace
 
 void check_class_refusals(const Subject& subject, Findings& findings) {
@@ -64,12 +75,10 @@ void check_class_refusals(const Subject& subject, Findings& findings) {
         !refusal.versions.contains(subclass.versions(layer).last())) {
       continue;
     }
-    if (std::ranges::all_of(refusal.conditions, [&](const Condition& condition) {
-          const std::optional<Value> value = setting(subject, condition.field);
-          return value && holds(condition, *value);
-        })) {
-      report(subject, layer, refusal, *blamed, findings);
-    }
+    if (all_hold(subject, refusal.conditions)) report(subject, layer, refusal, *blamed, findings);
+  }
+  for (const ClassChange& change : layer.changes) {
+    if (change.loses_setting) report_lost(subject, layer, change, findings);
   }
 }
 

@@ -38,6 +38,7 @@ std::string_view annotation_for(const Entry& setting) {
 /// A dataclass takes no list or dict as a default. The constructor reads these in their place.
 std::string field_line(const Entry& setting) {
   const Value& value = setting.value;
+  if (value.unknown()) return concat(setting.key, ": ", value.unknown()->label);
   const bool is_single = value.list() && value.list()->size() == 1;
   // The new name would win over a flag that gives the old one.
   const std::optional<Field> alias =

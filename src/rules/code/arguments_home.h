@@ -24,7 +24,7 @@ class ArgumentsHome {
   [[nodiscard]] bool sets(std::string_view name) const;
 
   /// Writes these as keywords, or as fields of the project's class, which it makes if need be. With
-  /// a `base`, the arguments become of that class of TRL.
+  /// a `base`, the arguments become of that class of TRL. An unknown stands for a field's own code.
   void write(const Mapping& settings, std::string_view comment, Rewriting& fix,
              const ClassInfo* base = nullptr,
              const std::vector<std::string>& more_keywords = {}) const;

@@ -13,10 +13,12 @@ using python::Kind;
 using python::NodeId;
 using Nodes = std::vector<NodeId>;
 
-FixNeeds needs_of(const NewPath& to, Library library) {
+/// Another package may have got the name only when the library gave it up.
+FixNeeds needs_of(const NewPath& to, std::string_view old_path) {
+  const Importable old = *find_importable(old_path);
   const std::optional<Importable> found = find_importable(to.path);
-  return found ? FixNeeds{found->library, found->versions}
-               : FixNeeds{library, all_versions(library)};
+  if (found && found->library == old.library) return {old.library, found->versions};
+  return {old.library, all_versions(old.library) - (to.path.empty() ? ReleaseSet() : old.versions)};
 }
 
 /// Whether other files may import the name from this one.
@@ -187,8 +189,8 @@ void offer_import_fix(ModuleSubject& code, NodeId alias, Finding& finding) {
   const Plan plan = plan_for(code, alias);
   if (plan.step == Plan::Step::none) return;
   const NodeId statement = tree.parent(alias);
-  const Library library = *api_library(path_of_alias(tree, alias));
-  FixNeeds needs = needs_of(plan.step == Plan::Step::move ? plan.to : NewPath(), library);
+  FixNeeds needs =
+      needs_of(plan.step == Plan::Step::move ? plan.to : NewPath(), path_of_alias(tree, alias));
   Rewriting fix(code.module);
   Nodes gone;
   python::Lines moved;
@@ -198,7 +200,7 @@ void offer_import_fix(ModuleSubject& code, NodeId alias, Finding& finding) {
     gone.push_back(other);
     moved.push_back(carry_out(code, other, its, fix));
     if (its.step == Plan::Step::move)
-      needs.versions = needs.versions & needs_of(its.to, library).versions;
+      needs.versions = needs.versions & needs_of(its.to, path_of_alias(tree, other)).versions;
   }
   python::Lines lines;
   if (std::string rest = without(tree, statement, gone); !rest.empty())
@@ -223,8 +225,7 @@ void offer_attribute_fix(ModuleSubject& code, NodeId attribute, std::string_view
     fix.add({python::replace_node(code.tree, attribute,
                                   fix.import(code.at(attribute), to.module(), to.name()))});
   }
-  code.offer(finding, fix, needs_of(to, *api_library(path)),
-             to.successor ? to.successor->caveat : "");
+  code.offer(finding, fix, needs_of(to, path), to.successor ? to.successor->caveat : "");
 }
 
 }  // namespace trainargs

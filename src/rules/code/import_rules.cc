@@ -27,10 +27,13 @@ bool may_fail_unnoticed(const python::Tree& tree, NodeId node) {
 /// Null if no expected version lacks the path, or the code is ready for that.
 Finding* report(ModuleSubject& code, std::string_view path, const Importable& found, NodeId node,
                 Findings& findings) {
-  const std::optional<Prediction> crash = may_fail_unnoticed(code.tree, node)
-                                              ? std::nullopt
-                                              : code.unless(found.library, found.versions, node);
+  std::optional<Prediction> crash = may_fail_unnoticed(code.tree, node)
+                                        ? std::nullopt
+                                        : code.unless(found.library, found.versions, node);
   if (!crash) return nullptr;
+  crash = crash->doubted_if(
+      code.tree.kind(node) == Kind::path && code.tree.around(node, Kind::function) != 0,
+      "it is imported only when the function runs");
   const Span span = code.tree.span(node);
   if (!code.has_lost(found.library, found.versions)) {
     findings.add(

@@ -78,6 +78,33 @@ void offer_successor(ModuleSubject& code, const LibraryMember& lost, std::string
              {lost.library, successor->to.empty() ? all_versions(lost.library) : next->versions()});
 }
 
+/// An override hands on a parameter that the library has dropped, as in
+/// `super()._save_checkpoint(model, trial, metrics)`.
+void offer_shorter_call(ModuleSubject& code, NodeId call, const LibraryMember& method,
+                        const Signature& now, Finding& finding) {
+  const python::Tree& tree = code.tree;
+  const NodeId function = tree.around(call, Kind::function);
+  const NodeId last = tree.last_child(call);
+  const std::string_view name =
+      tree.text_of(tree.kind(last) == Kind::keyword ? tree.child(last, 1) : last);
+  if (function == 0 || tree.text_of(tree.child(function, 1)) != final_name(tree, call) ||
+      now.find(name))
+    return;
+  const Signature own = signature_of_method(tree, function);
+  CallShape shorter = shape_of_call(tree, call);
+  if (!own.find(name) || !own.find(name)->has_default) return;
+  if (tree.kind(last) == Kind::keyword) {
+    shorter.keywords.pop_back();
+  } else {
+    --shorter.positional;
+  }
+  Rewriting fix(code.module);
+  fix.add(python::remove_element(tree, last));
+  code.offer(finding, fix,
+             {method.library, versions_taking(method, shorter) -
+                                  versions_taking(method, shape_of_call(tree, call))});
+}
+
 void check_call(ModuleSubject& code, NodeId call, const LibraryMember& method, bool is_sure,
                 Findings& findings) {
   const CallShape shape = shape_of_call(code.tree, call);
@@ -105,6 +132,7 @@ void check_call(ModuleSubject& code, NodeId call, const LibraryMember& method, b
       is_keyword ? find_successor(concat(method.class_name, ".", *refused)) : nullptr;
   if (!successor) {
     if (!is_keyword) finding.with_help(concat("it takes `(", signature.spelled(), ")`"));
+    offer_shorter_call(code, call, method, signature, finding);
   } else if (successor->to.empty()) {
     finding.with_help(std::string(successor->help));
   } else {

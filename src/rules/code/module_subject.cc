@@ -41,6 +41,15 @@ void Rewriting::add(const python::Module& in, const Splices& splices) {
     edits_.push_back(std::move(edit));
 }
 
+/// Of two insertions at the end of a line, the one that continues the line goes first.
+std::vector<Edit> Rewriting::edits() const {
+  std::vector<Edit> edits = is_possible_ ? edits_ : std::vector<Edit>();
+  std::ranges::stable_sort(edits, {}, [](const Edit& edit) {
+    return edit.replacement.text().find_first_of("\r\n") == 0;
+  });
+  return edits;
+}
+
 std::string Rewriting::import(python::Spot at, std::string_view module, std::string_view name) {
   const python::Tree& tree = at.tree();
   const auto& exports = at.module->program.exports;

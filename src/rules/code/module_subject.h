@@ -24,9 +24,7 @@ class Rewriting {
   /// How code at the node can name `module.name`. It adds the import if need be.
   [[nodiscard]] std::string import(python::Spot at, std::string_view module, std::string_view name);
 
-  [[nodiscard]] std::vector<Edit> edits() const {
-    return is_possible_ ? edits_ : std::vector<Edit>();
-  }
+  [[nodiscard]] std::vector<Edit> edits() const;
 
  private:
   const python::Module& home_;

@@ -46,16 +46,40 @@ class OverrideRule {
     return own && super_calls_in(own->tree(), own->node, method).empty();
   }
 
-  /// Why the override refuses a call that the library makes; empty if it takes all.
-  [[nodiscard]] std::string refusal_in(const MemberEra& era) const {
+  /// The calls that the library makes, and that its own method takes.
+  [[nodiscard]] std::vector<CallShape> calls_in(const MemberEra& era) const {
+    std::vector<CallShape> calls;
     for (const std::string_view text : split(era.calls, ",")) {
-      const CallShape call = CallShape::parse(text);
-      // A call that the library's own method refuses is not made.
-      if (replaces(call.caller) || !Signature::parse(era.signature).refusal_of(call).empty())
-        continue;
-      if (std::string refusal = own_.refusal_of(call); !refusal.empty()) return refusal;
+      CallShape call = CallShape::parse(text);
+      if (!replaces(call.caller) && Signature::parse(era.signature).refusal_of(call).empty())
+        calls.push_back(std::move(call));
     }
-    return {};
+    return calls;
+  }
+
+  /// A call that the override has never taken shows that the project's runs do not get there, as
+  /// one without evaluation does not. So only a call counts that is new, or whose caller it served.
+  [[nodiscard]] std::optional<CallShape> refused_in(const MemberEra& era,
+                                                    const ApiMember& member) const {
+    for (const CallShape& call : calls_in(era)) {
+      if (own_.refusal_of(call).empty()) continue;
+      bool was_served = false;
+      for (const MemberEra& other : member.eras) {
+        for (const CallShape& earlier : calls_in(other)) {
+          was_served =
+              was_served || (earlier.caller == call.caller && own_.refusal_of(earlier).empty());
+        }
+      }
+      const bool is_new_caller = std::ranges::any_of(member.eras, [&](const MemberEra& other) {
+        return other.is_method() && !other.calls.empty() &&
+               other.versions.first() < era.versions.first() &&
+               !contains(other.calls, concat("@", call.caller)) &&
+               Signature::parse(other.signature).parameters.size() == own_.parameters.size() &&
+               call.keywords.empty();
+      });
+      if (was_served || is_new_caller) return call;
+    }
+    return std::nullopt;
   }
 
   Finding& add(const Prediction& what, std::string message, Findings& findings) const {
@@ -87,7 +111,7 @@ class OverrideRule {
   bool report_refusal(const LibraryMember& base, Findings& findings) {
     ReleaseSet fitting = all_versions(base.library);
     for (const MemberEra& era : base.member->eras) {
-      if (!refusal_in(era).empty()) fitting = fitting - era.versions;
+      if (refused_in(era, *base.member)) fitting = fitting - era.versions;
     }
     const Release newest = code_.newest_of(base.library);
     const std::optional<Prediction> crash = code_.unless(base.library, fitting, function_);
@@ -95,11 +119,19 @@ class OverrideRule {
     const Release refusing = (code_.versions(base.library).expected - fitting).last();
     const MemberEra& era = *base.member->in(refusing);
     const Signature now = Signature::parse(era.signature);
-    Finding& finding = add(crash->doubted_if(replaces("train") || replaces("_inner_training_loop"),
-                                             "the project's own loop may be its only caller"),
-                           concat("this `", name_, "` ", refusal_in(era), ", so ",
-                                  title_of(base.library, refusing), " cannot call it"),
-                           findings);
+    const CallShape call = *refused_in(era, *base.member);
+    const bool is_one_way = std::ranges::any_of(calls_in(era), [&](const CallShape& other) {
+      return other.caller == call.caller && own_.refusal_of(other).empty();
+    });
+    Finding& finding =
+        add(crash
+                ->doubted_if(replaces("train") || replaces("_inner_training_loop"),
+                             "the project's own loop may be its only caller")
+                .doubted_if(is_one_way || !find_member("transformers.Trainer", call.caller),
+                            "only some runs call it so"),
+            concat("this `", name_, "` ", own_.refusal_of(call), ", so ",
+                   title_of(base.library, refusing), " cannot call it"),
+            findings);
     finding.with_help(concat("the library's takes `(", now.spelled(), ")`"));
     if (refusing == newest) offer_widening(base, now, finding);
     return true;
@@ -123,7 +155,8 @@ class OverrideRule {
     const std::vector<std::string_view> added = added_in(now);
     const auto is_used = [&](std::string_view name) {
       return std::ranges::any_of(code_.module.named(name), [&](NodeId node) {
-        return tree_.child(function_, 1) < node && node < function_;
+        return tree_.child(function_, 1) < node && node < function_ &&
+               !tree_.is_child(node, Kind::attribute, 1) && !tree_.is_child(node, Kind::keyword);
       });
     };
     if (added.empty() || std::ranges::any_of(added, is_used)) return;

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "catalog/fields.h"
+#include "model/constructor.h"
 #include "rules/code/arguments_home.h"
 #include "rules/missing_names.h"
 #include "syntax/python/rewrites.h"
@@ -24,6 +25,42 @@ FixNeeds versions_with_field(std::string_view class_name, std::string_view name)
                : FixNeeds{Library::transformers, {}};
 }
 
+bool is_hidden(const Lineage& arguments, std::string_view name) {
+  return std::ranges::any_of(arguments.own, [&](const python::ClassDefinition* own) {
+    return own->fields_without_init.contains(name);
+  });
+}
+
+/// The parser makes no flag of a field that the constructor does not take, so the project's keeps
+/// it.
+void offer_hiding(ModuleSubject& code, NodeId parser, std::string_view name, const FixNeeds& having,
+                  Finding& finding) {
+  for (const python::Spot one : class_names_of_parser(code.flow, code.at(parser))) {
+    const std::optional<ArgumentsHome> home = ArgumentsHome::of_class(code.flow, one);
+    if (!home || home->sets(name)) continue;
+    const std::optional<Field> field = find_field(name);
+    const Release version = code.newest_of(having.library);
+    const ClassInfo* known = find_class(library_class(home->lineage()));
+    const ClassField* row =
+        known && having.library != Library::transformers ? row_of(*known, name, version) : nullptr;
+    if (row ? row->default_json.empty() : !field) return;
+    const Value usual =
+        row ? parse_constant(row->default_json) : *default_settings(version)[*field];
+    if (usual.list() || usual.mapping()) return;
+    const python::Lineage& lineage = home->lineage();
+    const python::Spot place = lineage.own.empty()
+                                   ? one.at(top_statement_of(one.tree(), one.node))
+                                   : python::Spot{lineage.homes[0], lineage.own[0]->node};
+    Rewriting fix(code.module);
+    const std::string declaration = concat(
+        usual.boolean() ? "bool" : "object", " = ", fix.import(place, "dataclasses", "field"),
+        "(default=", python::python_literal(usual), ", init=False)");
+    home->write({{name, Unknown{Unknown::Kind::expansion, declaration}}},
+                "No flag: another class of the parser has a field of this name", fix);
+    return code.offer(finding, fix, having);
+  }
+}
+
 void check_parser(ModuleSubject& code, const python::DataclassParser& parser, Findings& findings) {
   const python::Object* made = code.module.object_named_at(parser.span.begin);
   const auto arguments = std::ranges::find_if(
@@ -35,21 +72,25 @@ void check_parser(ModuleSubject& code, const python::DataclassParser& parser, Fi
     if (!library_class(other).empty()) continue;
     for (const python::ClassDefinition* own : other.own) {
       for (const Entry& field : own->fields) {
+        if (is_hidden(*arguments, field.key)) continue;
         const auto [library, having] = versions_with_field(class_name, field.key);
         const ReleaseSet lacking = all_versions(library) - having;
         // Where no version lacks it, these classes are alternatives and never meet.
-        const std::optional<Prediction> crash = lacking.empty() || !own->is_dataclass
-                                                    ? std::nullopt
-                                                    : code.unless(library, lacking, made->node);
+        const std::optional<Prediction> crash =
+            lacking.empty() || !own->is_dataclass || own->fields_without_init.contains(field.key)
+                ? std::nullopt
+                : code.unless(library, lacking, made->node);
         if (!crash) continue;
         const Release colliding = (code.versions(library).expected & having).last();
-        findings
-            .add(*crash, Rule::field_collision, field.key, parser.span,
-                 concat("`", own->name, "` has a field `", field.key, "`, and so has `",
-                        last_part(class_name, '.'), "` in ", title_of(library, colliding)))
-            .with_help(concat("argparse refuses the second `--", field.key,
-                              "`: rename the field of `", own->name,
-                              "`, or delete it and read that of the arguments"));
+        Finding& finding =
+            findings
+                .add(*crash, Rule::field_collision, field.key, parser.span,
+                     concat("`", own->name, "` has a field `", field.key, "`, and so has `",
+                            last_part(class_name, '.'), "` in ", title_of(library, colliding)))
+                .with_help(
+                    concat("argparse refuses the second `--", field.key,
+                           "`: declare the library's again with `init=False`, or rename one"));
+        offer_hiding(code, made->node, field.key, {library, having}, finding);
       }
     }
   }

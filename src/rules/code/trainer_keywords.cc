@@ -83,6 +83,7 @@ void offer_move_to_config(const Subject& subject, const ClassInfo& config,
   FixNeeds needs{config.library, config.versions};
   python::Lines in_call;
   python::Lines assignments;
+  std::string_view caveat;
   for (const auto& [keyword, field] : keywords) {
     const NodeId value = keyword_value(tree, trainer.call, keyword);
     if (value == 0) return;  // it stands in a dict
@@ -96,6 +97,13 @@ void offer_move_to_config(const Subject& subject, const ClassInfo& config,
       in_call.push_back(concat(field, "=", tree.text_of(value)));
     } else if (tree.kind(given) != Kind::call && row->computed != Computed::rewritten) {
       assignments.push_back(concat(target, " = ", tree.text_of(value)));
+    } else if (tree.kind(given) == Kind::name) {
+      // Only the constructor puts such a value into its final form.
+      assignments.insert(assignments.begin(),
+                         concat(tree.text_of(given), " = ",
+                                fix.import(code.at(trainer.call), "dataclasses", "replace"), "(",
+                                tree.text_of(given), ", ", field, "=", tree.text_of(value), ")"));
+      caveat = "the fix constructs the arguments a second time";
     } else {
       return;
     }
@@ -106,7 +114,7 @@ void offer_move_to_config(const Subject& subject, const ClassInfo& config,
     home->write(is_stock ? stock_defaults(code, config, *home) : Mapping(),
                 "As with TrainingArguments", fix, is_stock ? &config : nullptr, in_call);
   }
-  code.offer(finding, fix, needs);
+  code.offer(finding, fix, needs, caveat);
 }
 
 }  // namespace trainargs

@@ -130,8 +130,8 @@ Splices remove_statement(const Tree& tree, NodeId statement) {
 }
 
 Splices remove_element(const Tree& tree, NodeId element) {
-  const Span whole = tree.span(element);
-  return kPythonEditor.remove(tree.text, {whole, whole});
+  // As a quoted value it may hold comments, which go with it.
+  return kPythonEditor.remove(tree.text, {tree.span(element), tree.span(element, Form::quoted)});
 }
 
 Splices add_elements_after(const Tree& tree, NodeId element, const Lines& texts) {
