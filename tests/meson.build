@@ -2,6 +2,7 @@ cpp.has_header('doctest/doctest.h', required: true)
 
 test_args = [
   '-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS',
+  '-DTRAINARGS_SANITIZED=' + (get_option('b_sanitize') != 'none').to_string(),
   '-DTRAINARGS_PROGRAM="' + program.full_path() + '"',
   '-DTRAINARGS_SOURCE_ROOT="' + meson.project_source_root() + '"',
 ]

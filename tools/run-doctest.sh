@@ -7,6 +7,11 @@ shift
 
 rm -rf "$logs"
 mkdir "$logs"
+root=$(dirname "$(readlink -f "$0")")/..
+RULES_SEEN=$(readlink -f "$logs")/rules
+export RULES_SEEN
+findings=$root/testdata/snapshots/findings.tsv
+[[ ! -v UPDATE_SNAPSHOTS ]] || (($# > 0)) || : >"$findings"
 total=$("$program" --count --no-colors "$@" | sed -n 's/.*passing the current filters: *//p')
 
 # Small shards, so that no core waits long for a slow one.
@@ -26,6 +31,11 @@ for log in "$logs"/*.log; do
   # A crash, or a leak found at exit, is a failure too.
   failed=$((failed + (${failures:-0} > 0 ? failures : 1)))
 done
+[[ ! -v UPDATE_SNAPSHOTS ]] || LC_ALL=C sort -uo "$findings" "$findings"
+if (($# == 0)) && sed -n 's/^### //p' "$root/docs/rules.md" | grep -vxFf "$RULES_SEEN"; then
+  echo "No test makes the program report these rules."
+  failed=$((failed + 1))
+fi
 if ((${total:-0} == 0)); then
   echo "No test matches."
   total=1 failed=1

@@ -7,6 +7,7 @@ from trainargs._callback import SaveArguments
 from trainargs._commands import check, diff, read
 from trainargs._findings import Error, Finding, FindingWarning, ProgramError, UsageError
 from trainargs._load import load
+from trainargs._upgrade import upgrade
 
 __all__ = [
     "Error",
@@ -19,4 +20,5 @@ __all__ = [
     "diff",
     "load",
     "read",
+    "upgrade",
 ]

@@ -50,7 +50,8 @@ struct LackedUse {
   ReleaseSet versions;
   Library other;
   ReleaseSet others;
-  std::string_view use;  // "transformers.Cache", or "transformers.Trainer.__init__(tokenizer)"
+  std::string_view use;      // "transformers.Cache", or "transformers.Trainer.__init__(tokenizer)"
+  std::string_view trainer;  // if only this one of the library's makes the use
 };
 
 /// What some versions of a library ask of a package that is none of ours, or of Python.

@@ -23,7 +23,8 @@ struct Clash {
 [[nodiscard]] bool builds_on_transformers(Library library);
 
 /// Why none of `versions` takes any of `others`, said of the newest of each; nothing if some do.
+/// Without a `trainer`, only what breaks all of the library's trainers counts.
 [[nodiscard]] std::optional<Clash> find_clash(Library library, ReleaseSet versions, Library other,
-                                              ReleaseSet others);
+                                              ReleaseSet others, std::string_view trainer = {});
 
 }  // namespace trainargs

@@ -21,6 +21,14 @@ extern const ReleaseSet kStrategyMayBeAName;
 extern const ReleaseSet kStrategyMayBeLowerCase;
 /// ...a bare `no` for `mixed_precision` is turned back into the word.
 extern const ReleaseSet kPrecisionMayBeFalse;
+/// ...`no_sync` is handed on to DeepSpeed at any stage of ZeRO.
+extern const ReleaseSet kNoSyncReachesZero;
+
+/// The versions of DeepSpeed that refuse `no_sync` while gradients are sharded.
+extern const ReleaseSet kZeroRefusesNoSync;
+/// The versions of torch whose `load` allows only some imports.
+extern const ReleaseSet kTorchRestrictsLoading;
+extern const std::span<const std::string_view> kOptimizersWithoutFsdp2;
 
 // The versions of TRL in which...
 /// ...RLOO trains in a loop of its own, as PPO does in all.
@@ -30,6 +38,8 @@ extern const ReleaseSet kGroupsAreChecked;
 /// ...that batch spans all steps of an accumulation.
 extern const ReleaseSet kGroupsSpanAccumulation;
 extern const ReleaseSet kChecksEvaluationGroups;
+/// ...DPO's reference model gets the whole DeepSpeed config, with its optimizer and scheduler.
+extern const ReleaseSet kReferenceModelGetsSchedule;
 
 /// The releases whose Trainer takes FSDP and DeepSpeed from `accelerate launch`.
 extern const ReleaseSet kTrainerObeysLauncher;

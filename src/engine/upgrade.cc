@@ -98,6 +98,11 @@ Stack reachable_stack(const CheckReport& report, const Stack& target) {
     }
     std::ranges::move(limits_in(blocking, file.sources), std::back_inserter(limits));
   }
+  // Of most findings that are not about a name, only the target is known to have them.
+  const auto may_hold_on_all = [&](const Limit& limit) {
+    return limit.refusing == target[limit.library];
+  };
+  if (std::ranges::any_of(limits, may_hold_on_all)) return {};
   for (const Library library : kCoreLibraries) {
     if (target.has(library))
       allowed.set(library,

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "fix/fsdp_flags.h"
 #include "fix/rewrite_proof.h"
+#include "fix/trial.h"
 #include "fs/overlay.h"
 #include "syntax/encoding.h"
 
@@ -57,7 +58,7 @@ void Fixer::keep_within_scope(Diagnostic& finding) {
       withhold(finding, "it is not fixed through this link, which leads out of the named folders");
   } else if (!scope_.includes_linked(path) || !examiner_.is_live(path)) {
     withhold(finding, concat("the fix lies in ", path, ", which is not among the files to fix"));
-  } else {
+  } else if (!moves_a_run(finding.rule)) {
     finding.fix_is_safe = false;  // other runs may name that file too
   }
 }

@@ -95,10 +95,37 @@ std::string name_of_source(const MigrateOptions& options) {
   return concat("As in ", moving_versions(options.from, options.to));
 }
 
+/// A class of arguments that a parser fills, as a config that says nothing.
+struct ParsedClass {
+  ArgumentsHome home;
+  Config bare;
+  Span parser;
+};
+
+std::vector<ParsedClass> parsed_classes(ModuleSubject& code) {
+  std::vector<ParsedClass> classes;
+  for (const python::DataclassParser& parser : code.training().parsers) {
+    const python::Object* made = code.module.object_named_at(parser.span.begin);
+    if (!made || made->guard == python::Guard::deliberate) continue;
+    for (const python::Spot name : class_names_of_parser(code.flow, code.at(made->node))) {
+      const std::optional<ArgumentsHome> home = ArgumentsHome::of_class(code.flow, name);
+      if (!home) continue;
+      Config bare{.dialect = Dialect::arguments, .root = Mapping()};
+      bare.class_name = library_class(home->lineage());
+      classes.push_back({*home, std::move(bare), parser.span});
+    }
+  }
+  return classes;
+}
+
+Judging judging_of(const Opened& file) {
+  return file.options.judging(file.options.stack.possible(Library::transformers).last());
+}
+
 class DefaultFinder {
  public:
   DefaultFinder(const Opened& file, const Stack& source)
-      : input_(file.input), source_(source), judging_(file.options.judging(target_release(file))) {}
+      : input_(file.input), source_(source), judging_(judging_of(file)) {}
 
   Diagnostics run() {
     for (const Config& config : input_.configs) {
@@ -112,17 +139,14 @@ class DefaultFinder {
     if (input_.module) {
       const Subject subject(*input_.module, input_.sources, judging_, nullptr);
       ModuleSubject code(subject);
-      in_parsers(code);
+      for (const ParsedClass& parsed : parsed_classes(code))
+        write_at(parsed.home, parsed.bare, *input_.module, parsed.parser);
       in_loadings(code);
     }
     return std::move(found_);
   }
 
  private:
-  static Release target_release(const Opened& file) {
-    return file.options.stack.possible(Library::transformers).last();
-  }
-
   void report(const Config& config, const Span& span, const Mapping& kept,
               const MigrateOptions& move, std::vector<Edit> fix) {
     if (kept.empty()) return;
@@ -152,20 +176,6 @@ class DefaultFinder {
     python::Flow flow(*code.module, code.index.get());
     if (const auto home = ArgumentsHome::of(flow, flow.values({code.module.get(), code.call})))
       write_at(*home, config, config, code.span);
-  }
-
-  void in_parsers(ModuleSubject& code) {
-    for (const python::DataclassParser& parser : code.training().parsers) {
-      const python::Object* made = code.module.object_named_at(parser.span.begin);
-      if (!made || made->guard == python::Guard::deliberate) continue;
-      for (const python::Spot name : class_names_of_parser(code.flow, code.at(made->node))) {
-        const std::optional<ArgumentsHome> home = ArgumentsHome::of_class(code.flow, name);
-        if (!home) continue;
-        Config bare{.dialect = Dialect::arguments, .root = Mapping()};
-        bare.class_name = library_class(home->lineage());
-        write_at(*home, bare, *input_.module, parser.span);
-      }
-    }
   }
 
   /// Where the project's own parser gets them, that has the plain defaults already.
@@ -233,27 +243,36 @@ Diagnostics find_changed_defaults(const Opened& file, const Stack& source) {
   return DefaultFinder(file, source).run();
 }
 
-Diagnostics find_trainer_changes(const Opened& file, const Stack& source) {
+Diagnostics find_trainer_changes(const Opened& file, const Stack& source,
+                                 std::string_view original) {
   Diagnostics changes;
-  for (const Config& config : file.input.configs) {
-    if (config.dialect != Dialect::arguments || config.is_snapshot) continue;
+  const auto add_changes_of = [&](const Config& config, const Span& place) {
     const MigrateOptions move = move_of(config, source, file.options.stack);
-    if (move.from == move.to) continue;
-    const Config part = known_part_of(config);
-    Migration migration = migrate(part, file.input.sources, move);
+    if (move.from == move.to) return;
+    Migration migration = migrate(known_part_of(config), file.input.sources, move);
     for (Diagnostic& finding : migration.findings.all()) {
       // Those that a setting makes up for are changed defaults.
       const bool is_made_up_for =
           migration.output.find(top_key(finding.key)) && contains(finding.help, "--new-defaults");
-      if ((finding.rule != Rule::trainer_change && finding.rule != Rule::replaced_value) ||
-          is_made_up_for)
-        continue;
-      if (!finding.span.known)
-        finding.span = config.code                ? config.code->span
-                       : config.entries().empty() ? Span()
-                                                  : config.entries()[0].key_span;
+      // A key that a fix wrote has its value in the target's terms already.
+      const bool is_read_anew =
+          finding.rule == Rule::replaced_value && contains(original, finding.key);
+      if ((finding.rule != Rule::trainer_change && !is_read_anew) || is_made_up_for) continue;
+      if (!finding.span.known) finding.span = place;
       changes.all().push_back(std::move(finding));
     }
+  };
+  for (const Config& config : file.input.configs) {
+    if (config.dialect != Dialect::arguments || config.is_snapshot) continue;
+    const Span first_key = config.entries().empty() ? Span() : config.entries()[0].key_span;
+    add_changes_of(config, config.code ? config.code->span : first_key);
+  }
+  if (file.input.module) {
+    const Judging judging = judging_of(file);
+    const Subject subject(*file.input.module, file.input.sources, judging, nullptr);
+    ModuleSubject code(subject);
+    for (const ParsedClass& parsed : parsed_classes(code))
+      add_changes_of(parsed.bare, parsed.parser);
   }
   return changes;
 }

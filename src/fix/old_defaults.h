@@ -10,7 +10,9 @@ namespace trainargs {
 [[nodiscard]] Diagnostics find_changed_defaults(const Opened& file, const Stack& source);
 
 /// A `trainer-change` for each way in which the target trains otherwise, whatever is written.
-[[nodiscard]] Diagnostics find_trainer_changes(const Opened& file, const Stack& source);
+/// `original` is the file's text before any fix.
+[[nodiscard]] Diagnostics find_trainer_changes(const Opened& file, const Stack& source,
+                                               std::string_view original);
 
 /// The versions that the file was written for: those named, else the newest that its pins and the
 /// project's code allow. An open range tells nothing, and so stands for the target.

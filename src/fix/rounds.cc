@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "compare/checkpoint.h"
 #include "fix/fixer.h"
+#include "fix/fsdp_move.h"
 #include "fix/old_defaults.h"
 #include "rules/repeats.h"
 
@@ -103,8 +104,12 @@ class Rounds::Round {
     const Stack source = source_of_file(file, how.named_source, how.by_code);
     if (!how.new_defaults && all_.writes_defaults_)
       findings.append(find_changed_defaults(file, source));
-    if (request_.upgrading && all_.writes_defaults_)
-      findings.append(find_trainer_changes(file, source));
+    if (request_.upgrading && all_.writes_defaults_) {
+      const Revision* revision = all_.workspace_.revision_of(file.found.path);
+      findings.append(find_trainer_changes(
+          file, source, (revision ? revision->before : file.input.sources[0]).text));
+      findings.append(find_fsdp_moves(file, source, how.fsdp_version));
+    }
     return source;
   }
 
@@ -196,8 +201,9 @@ void Rounds::fix() {
   settle();
   // The old defaults come last, since a setting may get their name from another fix.
   writes_defaults_ = true;
-  if (std::ranges::any_of(last_->files,
-                          [](const CheckedFile& file) { return !file.source.empty(); })) {
+  if (request_.upgrading || std::ranges::any_of(last_->files, [](const CheckedFile& file) {
+        return !file.source.empty();
+      })) {
     read_again();
     settle();
   }

@@ -136,9 +136,9 @@ Proof Trial::verdict(const Baseline& baseline, Proof at_best) const {
   if (const std::string lost = version_lost(old_failures.size()); !lost.empty()) {
     return {Proven::unsafe, refusal_of_fix(lost, options_.has_target)};
   }
-  const bool restores_defaults = std::ranges::all_of(
-      intent_.cured, [](const auto& fixed) { return fixed.first == Rule::changed_default; });
-  if (restores_defaults || differ_only_in_spelling(before_.config, after_.config)) return at_best;
+  const bool is_a_move = std::ranges::all_of(
+      intent_.cured, [](const auto& fixed) { return moves_a_run(fixed.first); });
+  if (is_a_move || differ_only_in_spelling(before_.config, after_.config)) return at_best;
   const std::string changed = release_changed(failures.size());
   return changed.empty() ? at_best
                          : Proof{Proven::unsafe, concat("the fix changes the run on ", changed)};

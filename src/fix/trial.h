@@ -11,6 +11,12 @@
 
 namespace trainargs {
 
+/// Whether the rule's fix is worked out by a migration, to give the target another run than the
+/// file as it stands would.
+[[nodiscard]] inline bool moves_a_run(Rule rule) {
+  return rule == Rule::changed_default || rule == Rule::fsdp_move;
+}
+
 enum class Proven : std::uint8_t {
   harmful,  // the edit does not take, damages something else, or leaves more errors
   unsafe,   // it does what it says, but a run may change or stop starting

@@ -103,7 +103,13 @@ void validate(Draft& draft, const Sources& sources) {
   check_schema(draft, own, findings);
 
   for (Diagnostic& finding : findings.all()) {
-    if (draft.findings.mentions(finding.rule, finding.key)) continue;
+    const auto refuses_it = [&](const Diagnostic& said) {
+      return said.rule == Rule::cannot_carry &&
+             last_part(said.key, '.') == last_part(finding.key, '.');
+    };
+    if (draft.findings.mentions(finding.rule, finding.key) ||
+        (finding.claim.is_failure() && std::ranges::any_of(draft.findings.all(), refuses_it)))
+      continue;
     finding.fix.clear();
     // DeepSpeed's own refusals are no fault of the arguments, and no reason to drop its config.
     if (finding.key.starts_with("deepspeed.") && finding.rule != Rule::deepspeed_mismatch)

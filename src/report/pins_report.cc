@@ -34,6 +34,11 @@ std::string cause_of_bound(const CodeVersions& found, Library library, Release b
                        (limit.refusing & found.stack[library]).empty();
     if (binds && (!cause || (cause->is_guessed && !limit.is_guessed))) cause = &limit;
   }
+  // The message of a name speaks of its removal, and the versions before its arrival lack it too.
+  if (cause && beside < found.stack[library].first() &&
+      cause->refusing.last() > found.stack[library].last())
+    return concat(cause->place, ": ", info(library, beside).first,
+                  " does not yet have what this line uses");
   return cause
              ? concat(cause->place, ": ", cause->cause)
              : concat(info(library, beside).first, " does not work with the other libraries here");

@@ -11,7 +11,8 @@ void check_combinations(Subject& subject, Findings& findings) {
   for (const auto family :
        {check_schedule, check_resources, check_deepspeed, check_sharding, check_launcher_flags,
         check_process_count, check_precedence, check_generation_groups, check_wrapped_layers,
-        check_trainer_fsdp_keys, check_class_refusals}) {
+        check_trainer_fsdp_keys, check_class_refusals, check_fsdp2, check_idle_settings,
+        check_run_clashes, check_script}) {
     family(subject, findings);
   }
 }
@@ -43,6 +44,16 @@ void check_arguments(const Config& config, const Sources& sources, const Judging
   }
 }
 
+void check_launch_config_alone(const Config& config, const Sources& sources, const Stack& stack,
+                               Findings& findings) {
+  check_launch_config(config.root, sources, stack, findings);
+  check_launch_numbers(config.root, findings);
+  const Value read = as_launcher_reads(config.root, stack);
+  const FsdpRun run = framework_fsdp(read, FsdpReader::accelerate);
+  check_fsdp2_run(run, nullptr, findings);
+  check_fsdp2_recomputing(run, findings);
+}
+
 }  // namespace
 
 Findings predict(const Config& config, const Sources& sources, const Judging& judging) {
@@ -55,7 +66,7 @@ Findings predict(const Config& config, const Sources& sources, const Judging& ju
         check_arguments(config, sources, judging, findings);
       break;
     case Dialect::accelerate:
-      check_launch_config(config.root, sources, judging.stack, findings);
+      check_launch_config_alone(config, sources, judging.stack, findings);
       check_deepspeed_without_arguments(config, judging, findings);
       break;
     case Dialect::axolotl:

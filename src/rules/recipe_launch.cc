@@ -11,7 +11,9 @@ constexpr std::array kLaunchRules{
     Rule::deepspeed_mismatch,    Rule::deepspeed_overrides, Rule::double_checkpointing,
     Rule::fsdp_not_enabled,      Rule::generation_groups,   Rule::invalid_launch_config,
     Rule::invalid_launcher_flag, Rule::other_models_layer,  Rule::overridden_setting,
-    Rule::save_only_model,       Rule::zero_conflict};
+    Rule::save_only_model,       Rule::zero_conflict,       Rule::device_map,
+    Rule::quantized_model,       Rule::reference_model,     Rule::resume_ignored,
+    Rule::unsaved_model,         Rule::fsdp_version};
 
 }  // namespace
 

@@ -22,6 +22,10 @@ void check_class_refusals(const Subject& subject, Findings& findings);
 void check_schedule(const Subject& subject, Findings& findings);
 void check_resources(const Subject& subject, Findings& findings);
 void check_deepspeed(const Subject& subject, Findings& findings);
+void check_fsdp2(const Subject& subject, Findings& findings);
+void check_idle_settings(const Subject& subject, Findings& findings);
+void check_run_clashes(const Subject& subject, Findings& findings);
+void check_script(const Subject& subject, Findings& findings);
 void check_sharding(const Subject& subject, Findings& findings);
 void check_trainer_fsdp_keys(const Subject& subject, Findings& findings);
 

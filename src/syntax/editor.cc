@@ -33,15 +33,14 @@ bool is_editable(const Span& span) { return span.known && span.form != Form::blo
 Splices splices_at(const Editor& editor, std::string_view text, const Edit& edit,
                    const Place& place) {
   if (!is_editable(edit.kind == Edit::Kind::replace ? place.value : place.key)) return {};
+  const bool is_bounded = is_editable(place.value) || editor.bounds_every_value;
   switch (edit.kind) {
     case Edit::Kind::replace: return editor.replace(text, place.value, edit.replacement);
-    case Edit::Kind::remove:
-      return is_editable(place.value) ? editor.remove(text, place) : Splices();
+    case Edit::Kind::remove: return is_bounded ? editor.remove(text, place) : Splices();
     case Edit::Kind::strip:
       return editor.strip && is_editable(place.value) ? editor.strip(text, place) : Splices();
     case Edit::Kind::add:
-      return is_editable(place.value) ? editor.add(text, place, *edit.replacement.mapping())
-                                      : Splices();
+      return is_bounded ? editor.add(text, place, *edit.replacement.mapping()) : Splices();
     case Edit::Kind::rename:
     case Edit::Kind::rewrite:
     case Edit::Kind::respell: break;

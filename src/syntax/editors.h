@@ -14,6 +14,8 @@ struct Editor {
   Splices (*add)(std::string_view text, const Place& after, const Mapping& entries);
   /// Null where the syntax has no such edit.
   Splices (*strip)(std::string_view text, const Place& place) = nullptr;
+  /// Whether it knows where a value ends that it could not replace, such as that of a bare switch.
+  bool bounds_every_value = false;
 };
 
 extern const Editor kJsonEditor;

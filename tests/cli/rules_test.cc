@@ -1,44 +1,9 @@
-// No rule goes untested. Here are those that belong to no other test's subject.
-#include <algorithm>
-#include <filesystem>
-
+// The rules that belong to no other test's subject. tools/run-doctest.sh sees that none is
+// untested.
 #include "../migrate/migrated.h"
 #include "fixtures.h"
 
 namespace trainargs {
-namespace {
-
-/// The words of the tests' code, with `Rule::a_b` as `a-b`. Comment lines do not count.
-NameSet words_in_tests() {
-  NameSet words;
-  for (const auto& file : std::filesystem::recursive_directory_iterator(project_path("tests"))) {
-    if (!file.path().string().ends_with("_test.cc")) continue;
-    const std::string code = file_bytes(file.path());
-    for (const std::string_view line : split(code, "\n")) {
-      if (trim(line).starts_with("//")) continue;
-      for (const std::string_view piece : split(line, " \"'`()[]{},;.=\\")) {
-        std::string word(last_part(piece.substr(0, piece.find_last_not_of(':') + 1), ':'));
-        if (piece.starts_with("Rule::")) std::ranges::replace(word, '_', '-');
-        words.insert(std::move(word));
-      }
-    }
-  }
-  return words;
-}
-
-}  // namespace
-
-TEST_CASE("every rule is named by some test") {
-  const NameSet words = words_in_tests();
-  const std::string page = file_bytes(project_path("docs/rules.md"));
-  int rules = 0;
-  for (const std::string_view line : split(page, "\n")) {
-    if (!line.starts_with("### ")) continue;
-    CHECK_MESSAGE(words.contains(line.substr(4)), "no test names the rule ", line.substr(4));
-    ++rules;
-  }
-  CHECK(rules > 60);
-}
 
 TEST_CASE("a file that is not there is unreadable") {
   const Migrated run = migrated(Sandbox(), "absent.bin");

@@ -89,10 +89,10 @@ TEST_CASE("installed environments are neither checked nor fixed") {
   CHECK(box.run("check py311").exit_code == 1);
 }
 
-TEST_CASE("a limit on memory costs threads, and running out of it is named") {
+// A sanitizer cannot even start under such a limit.
+TEST_CASE("a limit on memory costs threads, and running out of it is named" *
+          doctest::skip(TRAINARGS_SANITIZED)) {
   const Sandbox box;
-  // A sanitizer cannot even start under such a limit.
-  if (box.shell("ulimit -v 1000000; trainargs --version").exit_code != 0) return;
   fill_store(box, 400);
   CHECK(contains(box.shell("ulimit -v 1000000; trainargs migrate -j 64 --dry-run store").out,
                  "400 files: 400 would-write"));

@@ -60,7 +60,7 @@ TEST_CASE("hybrid sharding needs FSDP1") {
   CHECK(contains(report, "error[fsdp-version]"));
   CHECK(contains(report, "`version: 1`"));
   expect_of_arguments({{"5.17", "fsdp: hybrid_shard, fsdp_config: {version: 1}",
-                        "warning deprecated-key fsdp; note deprecated-key fsdp_config.version"}});
+                        "note deprecated-key fsdp; note deprecated-key fsdp_config.version"}});
 }
 
 TEST_CASE("layer classes") {

@@ -1,5 +1,7 @@
 #include "checking.h"
 
+#include <cstdlib>
+#include <fstream>
 #include <vector>
 
 namespace trainargs {
@@ -9,9 +11,23 @@ std::string target_of(const Case& item) {
   return item.release.empty() ? "" : concat("--to ", item.release);
 }
 
-}  // namespace
+/// A table's case names only rules and keys. Its places and messages are held against a snapshot.
+void expect_as_recorded(std::string_view input, const Value& found) {
+  const std::string path = project_path("testdata/snapshots/findings.tsv");
+  std::string line = json_line(input);
+  for (const std::string_view part : {"line", "column", "message"})
+    line += concat("\t", found.find(part) ? json_line(*found.find(part)) : "");
+  line += "\n";
+  static const std::string kRecorded = file_bytes(path);
+  if (std::getenv("UPDATE_SNAPSHOTS")) {
+    std::ofstream(path, std::ios::app) << line;
+  } else {
+    CHECK_MESSAGE(contains(kRecorded, line), "not in findings.tsv: ", line);
+  }
+}
 
-std::string findings_in(const Sandbox& box, std::string_view arguments) {
+/// `input` is empty for a test that looks at the messages itself.
+std::string findings_for(const Sandbox& box, std::string_view arguments, std::string_view input) {
   const Outcome outcome = box.run(concat("check --format json ", arguments));
   INFO(outcome.err);
   const Value report = json(outcome.out);
@@ -24,10 +40,17 @@ std::string findings_in(const Sandbox& box, std::string_view arguments) {
       lines.emplace_back(
           trim(concat(severity, " ", found.find("rule")->text(), " ", key ? key->text() : "")));
       failed = failed || severity == "error";
+      if (!input.empty()) expect_as_recorded(input, found);
     }
   }
   CHECK(outcome.exit_code == (failed ? 1 : 0));
   return join(lines, "; ");
+}
+
+}  // namespace
+
+std::string findings_in(const Sandbox& box, std::string_view arguments) {
+  return findings_for(box, arguments, "");
 }
 
 std::string findings_of(std::string_view name, std::string_view text, std::string_view options) {
@@ -58,7 +81,10 @@ std::string fixed(std::string_view name, std::string_view text, std::string_view
 void expect_in_file(std::string_view name, std::initializer_list<Case> cases) {
   for (const Case& item : cases) {
     INFO(item.release, " ", item.text);
-    CHECK(findings_of(name, item.text, target_of(item)) == item.findings);
+    const Sandbox box;
+    box.write(name, item.text);
+    CHECK(findings_for(box, concat(target_of(item), " ", name),
+                       concat(item.release, " ", item.text)) == item.findings);
   }
 }
 
@@ -73,8 +99,8 @@ void expect_of_flags(std::initializer_list<Case> cases) {
   const Sandbox box;
   for (const Case& item : cases) {
     INFO(item.release, " ", item.text);
-    CHECK(findings_in(box, concat(target_of(item), " -- --output_dir out ", item.text)) ==
-          item.findings);
+    CHECK(findings_for(box, concat(target_of(item), " -- --output_dir out ", item.text),
+                       concat(item.release, " ", item.text)) == item.findings);
   }
 }
 

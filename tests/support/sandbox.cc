@@ -37,6 +37,24 @@ std::string project_path(std::string_view relative) {
   return concat(TRAINARGS_SOURCE_ROOT, "/", relative);
 }
 
+namespace {
+
+/// Adds each rule that the program has really reported to the file that RULES_SEEN names.
+void note_rules_in(std::string_view output) {
+  const char* path = std::getenv("RULES_SEEN");
+  std::string rules;
+  for (const std::string_view lead : {"error[", "warning[", "note[", R"("rule": ")"}) {
+    for (std::size_t at = output.find(lead); path && at != std::string_view::npos;
+         at = output.find(lead, at)) {
+      at += lead.size();
+      rules += concat(output.substr(at, output.find_first_of("]\"", at) - at), "\n");
+    }
+  }
+  if (!rules.empty()) std::ofstream(path, std::ios::app) << rules;
+}
+
+}  // namespace
+
 Sandbox::Sandbox() : root_(fs::temp_directory_path() / "trainargs-test-XXXXXX") {
   REQUIRE(mkdtemp(root_.data()) != nullptr);
   fs::create_directory(root_ + "/work");
@@ -68,7 +86,9 @@ Outcome Sandbox::shell(std::string_view script) const {
   const std::string command = concat("cd '", path(""), "' && PATH='", program_folder(),
                                      "':$PATH && (\n", script, "\n) </dev/null >../out 2>../err");
   const int status = std::system(command.c_str());
-  return {WEXITSTATUS(status), file_bytes(root_ + "/out"), file_bytes(root_ + "/err")};
+  Outcome outcome{WEXITSTATUS(status), file_bytes(root_ + "/out"), file_bytes(root_ + "/err")};
+  if (!contains(script, "explain")) note_rules_in(outcome.out + outcome.err);
+  return outcome;
 }
 
 }  // namespace trainargs

@@ -26,11 +26,13 @@ _READERS = (module_source, member_source, neighbour_source)
 class Api:
     names: dict[str, Names]
     facts: library_file.Facts
-    uses: list[str]
+    uses: dict[str, list[str]]
 
     def has(self, dotted: str) -> bool:
         module, _, name = dotted.rpartition(".")
-        return dotted in self.names or not self.names.get(module, {}).keys().isdisjoint({name, OPEN})
+        return dotted in self.names or not self.names.get(module, {}).keys().isdisjoint(
+            {name, OPEN}
+        )
 
     def definition(self, dotted: str) -> str:
         """Follows imports to where the name is defined, or out of the package."""
@@ -141,14 +143,17 @@ def _moves(package: str, apis: dict[str, Api], transformers: Api) -> dict[str, d
 def _clashes(apis: dict[str, dict[str, Api]]) -> dict[str, dict[str, list[str]]]:
     """For each use, the versions that make it, and those of the neighbour that lack it."""
     table: dict[str, dict[str, list[str]]] = {}
-    for package, versions in apis.items():
-        for use in sorted({use for api in versions.values() for use in api.uses}):
+    for versions in apis.values():
+        made = (pair for api in versions.values() for pair in api.uses.items())
+        for user, use in sorted({(user, use) for user, uses in made for use in uses}):
             others = apis.get(use.partition(".")[0], {})
             lacking = {version for version, other in others.items() if not other.offers(use)}
             if lacking and len(lacking) < len(others):
-                using = {version for version, api in versions.items() if use in api.uses}
+                using = {
+                    version for version, api in versions.items() if use in api.uses.get(user, ())
+                }
                 spans = history.spans(using, list(versions)), history.spans(lacking, list(others))
-                table.setdefault(package, {})[use] = list(spans)
+                table.setdefault(user, {})[use] = list(spans)
     return table
 
 

@@ -179,7 +179,9 @@ class Tables:
         keys = [self.fsdp_key(name, key) for name, key in catalog.fsdp_keys.items()]
         self.export("kFsdpKeys", "FsdpKeyInfo", keys)
         self.export(
-            "kDeprecations", "Deprecation", [self.deprecation(*item) for item in catalog.deprecations["fields"].items()]
+            "kDeprecations",
+            "Deprecation",
+            [self.deprecation(*item) for item in catalog.deprecations["fields"].items()],
         )
         substitutes = [
             braces(

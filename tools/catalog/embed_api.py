@@ -82,8 +82,16 @@ def main(file: Path) -> None:
     out.export("kApiModules", "ApiModule", (modules[name] for name in sorted(modules)))
     out.export("kApiMembers", "ApiMember", (members[name] for name in sorted(members)))
     clashes = (
-        braces(ours.library, ours.spans(using), other.library, other.spans(lacking), text(use))
-        for package, uses in history.load("api/clashes.json").items()
+        braces(
+            ours.library,
+            ours.spans(using),
+            other.library,
+            other.spans(lacking),
+            text(use),
+            text(trainer),
+        )
+        for user, uses in history.load("api/clashes.json").items()
+        for package, _, trainer in [user.partition(".")]
         for use, (using, lacking) in uses.items()
         for ours, other in [(tables[package], tables[use.partition(".")[0]])]
     )

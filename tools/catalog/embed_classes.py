@@ -64,7 +64,9 @@ class ClassTables:
                 present = self.own_fields(name, after) | self.stock_fields
                 for field in sorted(self.own_fields(name, before) - present):
                     deprecation = self.deprecation(package, name, field)
-                    where = f"library_deprecations.json: {package} {after.first} removes {name}.{field}"
+                    where = (
+                        f"library_deprecations.json: {package} {after.first} removes {name}.{field}"
+                    )
                     if deprecation is None:
                         yield f"{where}: give it a deprecation"
                     elif "to" in deprecation and deprecation["to"] not in present:
@@ -87,7 +89,9 @@ class ClassTables:
                     "inherited" not in facts,
                 )
 
-    def deprecation_rows(self, package: str, name: str, versions: dict[str, Version]) -> Iterator[str]:
+    def deprecation_rows(
+        self, package: str, name: str, versions: dict[str, Version]
+    ) -> Iterator[str]:
         own = [self.own_fields(name, version) for version in versions.values()]
         removed = {field for before, after in pairwise(own) for field in before - after}
         for field in sorted(set.union(*own)):
@@ -159,7 +163,9 @@ class ClassTables:
                     f"Library::{base_library or 'transformers'}",
                     text(each),
                     self.out.array("ClassField", self.field_rows(package, name, versions)),
-                    self.out.array("ClassDeprecation", self.deprecation_rows(package, name, versions)),
+                    self.out.array(
+                        "ClassDeprecation", self.deprecation_rows(package, name, versions)
+                    ),
                     self.out.array("Meaning", self.meaning_rows(package, name, versions)),
                     self.out.array("Refusal", self.refusal_rows(package, name, versions)),
                     self.out.array("ClassChange", self.change_rows(package, name, versions)),

@@ -13,6 +13,9 @@ def export(out: Tables, allowed: Callable[[str, str], str]) -> None:
         constant = "k" + name.title().replace("_", "")
         versions = allowed(row["library"], row["versions"])
         out.lines.append(f"constinit const ReleaseSet {constant} = {versions};")
+    out.export(
+        "kOptimizersWithoutFsdp2", "std::string_view", map(text, launch["optimizers_without_fsdp2"])
+    )
     winners = sorted(launch["trainer_default_beats_launcher"].items())
     out.export(
         "kTrainerDefaultBeatsLauncher",

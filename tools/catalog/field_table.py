@@ -78,7 +78,10 @@ def page(catalog: Catalog) -> str:
     text = INTRODUCTION.format(first=catalog.releases[0], last=catalog.releases[-1])
     for class_name in dict.fromkeys(field["class"] for field in fields.values()):
         rows = [
-            [*field_row(catalog, name, "fields"), deprecation(catalog.deprecations["fields"].get(name, {}))]
+            [
+                *field_row(catalog, name, "fields"),
+                deprecation(catalog.deprecations["fields"].get(name, {})),
+            ]
             for name in sorted(fields)
             if fields[name]["class"] == class_name
         ]

@@ -101,9 +101,12 @@ def _members(lineage: list[ast.ClassDef]) -> dict[str, str]:
             elif isinstance(line, ast.Assign):
                 members.setdefault(ast.unparse(line.targets[0]), ATTRIBUTE)
         for part in ast.walk(node):
-            if isinstance(part, ast.Attribute) and is_on_self(part):
-                if isinstance(part.ctx, ast.Store):
-                    members.setdefault(part.attr, ATTRIBUTE)
+            if (
+                isinstance(part, ast.Attribute)
+                and is_on_self(part)
+                and isinstance(part.ctx, ast.Store)
+            ):
+                members.setdefault(part.attr, ATTRIBUTE)
     if "dataclass" in _spelled(lineage[0].decorator_list):
         members.setdefault("__init__", " ".join(["*args", *(f"{name}=" for name in fields)]))
     return members

@@ -10,10 +10,10 @@ from collections.abc import Iterator
 from .member_source import Classes, is_on_self
 from .module_source import absolute
 
-# A use counts if every one of these needs it, since a project may take either.
+# A use is the library's if every one of these needs it, since a project may take any.
 ENTRIES = {
     "transformers": ("Trainer",),
-    "trl": ("SFTTrainer", "DPOTrainer"),
+    "trl": ("SFTTrainer", "DPOTrainer", "GRPOTrainer", "KTOTrainer", "RewardTrainer"),
     "peft": ("LoraConfig",),
 }
 _STARTS = ("__init__", "train", "_inner_training_loop")
@@ -85,10 +85,13 @@ def _keywords(node: ast.ClassDef) -> set[str]:
     return uses
 
 
-def extract(package: str, classes: Classes) -> list[str]:
-    each = []
+def extract(package: str, classes: Classes) -> dict[str, list[str]]:
+    """Under the package's name what all its entries use, and under a trainer's what it adds."""
+    each = {}
     for name, module in classes.defined("|".join(ENTRIES.get(package, ()))).items():
         node = next(classes.lineage(module, name))[1]
         keywords = _keywords(node) if name.endswith("Trainer") else set()
-        each.append(_imported(classes, module) | keywords)
-    return sorted(set.intersection(*each)) if each else []
+        each[name] = _imported(classes, module) | keywords
+    common = set.intersection(*each.values()) if each else set()
+    own = {f"{package}.{name}": sorted(uses - common) for name, uses in each.items()}
+    return {package: sorted(common)} | own

@@ -31,13 +31,17 @@ def extract(metadata: str, packages: Collection[str] | None) -> dict[str, dict[s
     for name, clauses, marker in re.findall(line, metadata, re.MULTILINE):
         package = re.sub(r"[-_.]+", "-", name).lower()
         specifier = clauses.replace(" ", "")
-        if (packages is not None and package not in packages) or not re.match(r"[<>=!~]", specifier):
+        if (packages is not None and package not in packages) or not re.match(
+            r"[<>=!~]", specifier
+        ):
             continue
         if not marker:
             found["requires"][package] = specifier
         elif re.fullmatch(rf"extra ?== ?['\"]({package}|torch|train)['\"]", marker):
             found["requires_if_used"][package] = specifier
-    if packages is None and (python := re.search(r"^Requires-Python: (.*)", metadata, re.MULTILINE)):
+    if packages is None and (
+        python := re.search(r"^Requires-Python: (.*)", metadata, re.MULTILINE)
+    ):
         found["requires"]["python"] = python[1].replace(" ", "")
     return found
 

@@ -37,7 +37,7 @@ def main() -> None:
     parser.add_argument("program", type=lambda path: Path(path).resolve())
     parser.add_argument("folder", type=Path)
     options = parser.parse_args()
-    command = [python_for(NEWEST), "-m", "tools.differential.breaks_worker"]
+    command = [str(python_for(NEWEST)), "-m", "tools.differential.breaks_worker"]
     oracle = subprocess.Popen(
         command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
     )

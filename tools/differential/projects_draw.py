@@ -8,7 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 RELEASES = ("4.36", "4.46", "4.57", "5.27")
-_SETTINGS: dict[str, object] = {"evaluation_strategy": "epoch", "no_cuda": True, "warmup_ratio": 0.1}
+_SETTINGS: dict[str, object] = {
+    "evaluation_strategy": "epoch",
+    "no_cuda": True,
+    "warmup_ratio": 0.1,
+}
 # Every name of the project's own, so that a test can rename them.
 IDENTIFIERS = ("Options", "BaseOptions", "MyGRPOTrainer", "describe", "settings", "opts", "build")
 

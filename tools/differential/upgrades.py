@@ -24,7 +24,9 @@ ROOT = Path(__file__).resolve().parents[2]
 # The old releases log four decimals.
 TOLERANCE = 2e-4
 STACKS = {
-    "4.36": Layer("4.36", ("transformers==4.36.2", "trl==0.7.10", "peft==0.8.2", "datasets==2.21.0")),
+    "4.36": Layer(
+        "4.36", ("transformers==4.36.2", "trl==0.7.10", "peft==0.8.2", "datasets==2.21.0")
+    ),
     "4.46": Layer("4.46", ("transformers==4.46.3", "datasets==3.2.0")),
     "4.49": Layer("4.46", ("transformers==4.49.0", "trl==0.15.2")),
 }

@@ -125,9 +125,11 @@ void report_unmet_requirement(Draft& draft) {
 
 /// The versions of the class that work with the target's Transformers.
 ReleaseSet running_versions(const Draft& draft, const ClassInfo& layer) {
+  const std::string trainer = concat(layer.name.substr(0, layer.name.rfind("Config")), "Trainer");
   ReleaseSet running;
   for (const Release version : layer.versions) {
-    if (!find_clash(layer.library, ReleaseSet::of(version), Library::transformers, draft.targets))
+    if (!find_clash(layer.library, ReleaseSet::of(version), Library::transformers, draft.targets,
+                    trainer))
       running = running | ReleaseSet::of(version);
   }
   return running;

@@ -2,6 +2,7 @@
 #include "base/json_text.h"
 #include "base/text.h"
 #include "migrate/fsdp/fsdp_writer.h"
+#include "model/launch/fsdp2_limits.h"
 #include "rules/fsdp/fsdp_advice.h"
 
 namespace trainargs {
@@ -57,6 +58,45 @@ void FsdpWriter::refuse_what_the_target_lacks() {
              "pick a later release with `--to`");
     }
   }
+}
+
+void FsdpWriter::fit_to_fsdp2() {
+  if (!version_changed_ || !run_.is_fsdp2()) return;
+  for (Fsdp2Obstacle& obstacle : fsdp2_obstacles(run_, draft_[Field::optim].text())) {
+    const Entry* entry = obstacle.entry;
+    draft_.findings
+        .error(Rule::cannot_carry, entry ? path(*entry) : "optim",
+               entry ? entry->value.span() : draft_.span(Field::optim), std::move(obstacle.message))
+        .with_help(std::move(obstacle.help));
+  }
+  constexpr FsdpKey kRecomputing = FsdpKey::activation_checkpointing;
+  if (!run_.enabled() || !run_[kRecomputing].truthy()) return;
+  trainer_recomputes_ = true;
+  run_.set(kRecomputing, false, run_.origin(kRecomputing));
+  draft_.set(checkpointing_field(draft_.source), true);
+  draft_.findings
+      .note(Rule::replaced_value, dotted(kFsdpBlock, info(kRecomputing).name), {},
+            concat("the Trainer's `", name_of(checkpointing_field(target_)),
+                   "` takes the place of FSDP's own"))
+      .with_help(std::string(kRecomputesWithOtherDropout));
+}
+
+void FsdpWriter::report_loading_change() {
+  constexpr FsdpKey kLoading = FsdpKey::cpu_ram_efficient_loading;
+  constexpr Behaviour kTellsModel = Behaviour::fsdp_argument_sets_environment;
+  const bool was_in_effect =
+      input_.reader != FsdpReader::trainer || behaves(draft_.source, kTellsModel);
+  if (!run_.enabled() || !run_[kLoading].truthy() || !was_in_effect ||
+      behaves(target_, kTellsModel) || spelled(kLoading).empty())
+    return;
+  const Entry* entry = run_.origin(kLoading);
+  draft_.findings
+      .warning(Rule::trainer_change, dotted(kFsdpBlock, info(kLoading).name),
+               entry ? entry->key_span : Span(),
+               concat("loading: in ", draft_.target_name(),
+                      " every process reads the weights, despite `", info(kLoading).name, "`"))
+      .with_help(
+          "set the environment variable ACCELERATE_USE_FSDP=true, as `accelerate launch` does");
 }
 
 void FsdpWriter::warn_dropped(FsdpKey key) {

@@ -10,6 +10,8 @@ namespace trainargs {
 void FsdpWriter::write() {
   choose_version();
   refuse_what_the_target_lacks();
+  fit_to_fsdp2();
+  report_loading_change();
   // Accelerate wraps nothing by a size of 0, where the word auto_wrap would wrap by class.
   if (!is_switch_ && run_[FsdpKey::auto_wrap_policy].text() == "SIZE_BASED_WRAP" &&
       run_[FsdpKey::min_num_params].number() == 0) {

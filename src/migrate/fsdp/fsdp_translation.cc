@@ -94,6 +94,8 @@ void FsdpWriter::translate_read(const Entry& entry, FsdpKey key) {
                entry.value);  // validation reports it
   }
   if (verbatim()) return put(entry, entry.key, value_for(key, &entry.value));
+  if (key == FsdpKey::activation_checkpointing && trainer_recomputes_)
+    return record(entry, Action::converted, nullptr, name_of(checkpointing_field(target_)));
   const bool counts = key == FsdpKey::reshard_after_forward
                           ? run_.origin(FsdpKey::sharding_strategy) == &entry || !run_.enabled()
                           : run_.uses(key);
@@ -155,7 +157,8 @@ void FsdpWriter::translate_ignored(const Entry& entry, std::optional<FsdpKey> ke
                          behaves(target_, Behaviour::fsdp_backward_prefetch_crashes);
     return !key || (!crashes && !trainer_reads(*key, name, target_, false));
   };
-  if (input_.reader == FsdpReader::trainer && !input_.is_stored && has_config()) {
+  const bool is_dead = key && !is_trainer_spelling(*key, entry.key);
+  if (input_.reader == FsdpReader::trainer && !input_.is_stored && has_config() && !is_dead) {
     // Validation says that nothing reads it.
     if (stays_ignored(bare)) return put(entry, bare, entry.value);
     if (stays_ignored(entry.key)) return put(entry, entry.key, entry.value);

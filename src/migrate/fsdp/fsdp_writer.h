@@ -25,6 +25,10 @@ class FsdpWriter {
     return input_.is_stored && !draft_.is_moving() && !version_changed_;
   }
   [[nodiscard]] bool has_config() const { return has(target_, Field::fsdp_config); }
+  [[nodiscard]] static Field checkpointing_field(Release release) {
+    return has(release, Field::activation_checkpointing) ? Field::activation_checkpointing
+                                                         : Field::gradient_checkpointing;
+  }
   /// Settings that old releases take as words of `fsdp`.
   [[nodiscard]] static bool is_word_setting(FsdpKey key) {
     return key == FsdpKey::sharding_strategy || key == FsdpKey::reshard_after_forward ||
@@ -35,6 +39,8 @@ class FsdpWriter {
   void refuse(FsdpKey key, std::string message, std::string help);
   void choose_version();
   void refuse_what_the_target_lacks();
+  void fit_to_fsdp2();
+  void report_loading_change();
   void warn_dropped(FsdpKey key);
 
   // fsdp_translation.cc
@@ -70,6 +76,7 @@ class FsdpWriter {
   Release speller_;
   bool is_switch_;
   bool version_changed_ = false;
+  bool trainer_recomputes_ = false;  // in the place of FSDP
   Mapping config_;
 };
 

@@ -116,7 +116,7 @@ std::optional<Value> fsdp_meaning(FsdpKey key, const Value& value) {
       if (value.number() == 1 || value.text() == "1") return 1;
       return value.number() == 2 || value.text() == "2" ? KeyMeaning(2) : std::nullopt;
     case FsdpKind::reshard:
-      if (KeyMeaning on = switch_meaning(value); on && !value.integer()) return on;
+      if (KeyMeaning on = switch_meaning(value); on && value != Value(1)) return on;
       return choice_meaning(FsdpKey::sharding_strategy, value);
     case FsdpKind::any: break;
   }

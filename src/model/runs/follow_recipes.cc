@@ -113,6 +113,7 @@ void RunFinder::follow_recipes(const Found& found, Input& input) {
     if (!recipe->second) continue;
     Config run = launched(*recipe->second, std::move(command), input.sources);
     if (run.class_name.empty()) follow_script(found, run);
+    if (!run.script) run.script = script_of(*run.command, found).module;
     add_inquiries(found, run);
     if (run.dialect != Dialect::foreign) runs.configs.push_back(std::move(run));
   }

@@ -76,6 +76,10 @@ void RunFinder::add_inquiries(const Found& file, Config& config) {
                    [this, found] { return group_trainer_evidence(survey_of(found).project()); });
   config.chain.set(RunLink::deepspeed,
                    [this, found] { return deepspeed_evidence(survey_of(found).project()); });
+  if (config.dialect == Dialect::accelerate && file.reach != Reach::named) {
+    config.chain.set(RunLink::launcher_flags,
+                     Evidence{Confidence::guessed, "a flag of the launch may override it"});
+  }
   if (config.dialect != Dialect::arguments && config.dialect != Dialect::fsdp) return;
   const bool is_whole = config.dialect == Dialect::arguments && !lacks_receiver(config);
   config.chain.set_keys([this, found, origin = origin_of(found, config), is_whole](auto key) {

@@ -28,8 +28,9 @@ enum class RunLink : std::uint8_t {
   library,          // it is the published one, in a version of the catalog
   group_trainer,    // TRL's own trainer samples the groups of GRPO or RLOO
   deepspeed,        // a library's trainer starts it
+  launcher_flags,   // none that we do not see overrides the launch config
 };
-inline constexpr std::size_t kRunLinkCount = 6;
+inline constexpr std::size_t kRunLinkCount = 7;
 
 /// What reads a command's flags or a recipe's keys into the classes.
 struct Parser {

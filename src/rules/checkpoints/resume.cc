@@ -83,6 +83,7 @@ void check_config(FileSystem& files, const Config& config, const std::string& pa
   const std::optional<Checkpoint> checkpoint = read_checkpoint(files, folder, state);
   if (!checkpoint) return;
   check_resume_mismatch(reading, *checkpoint, releases, findings);
+  check_sharded_resume(reading, *checkpoint, findings);
   if (options.releases().empty()) return;
   check_obstacles(*checkpoint,
                   {releases, "the job may run elsewhere, with another folder of that name",

@@ -48,6 +48,8 @@ void check_obstacles(const Checkpoint& checkpoint, const Resumer& resumer, Findi
 /// The obstacles, what is missing, and if nothing is in the way, a note that says so.
 void check_resumable(const Checkpoint& checkpoint, const Resumer& resumer, Findings& findings);
 
+/// DeepSpeed and FSDP each resume only from a layout of their own.
+void check_sharded_resume(const Reading& config, const Checkpoint& checkpoint, Findings& findings);
 /// Holds a config against the checkpoint that it resumes from, on any of `releases`.
 void check_resume_mismatch(const Reading& config, const Checkpoint& checkpoint, ReleaseSet releases,
                            Findings& findings);

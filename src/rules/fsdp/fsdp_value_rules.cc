@@ -92,7 +92,8 @@ bool check_fsdp_value(const FsdpEntry& at, FsdpKey key, Findings& findings) {
 void check_against_version(const FsdpEntry& at, FsdpKey key, bool is_fsdp2, Findings& findings) {
   const Value& value = at.entry.value;
   const Value meaning = fsdp_meaning(key, value).value_or(Value());
-  if (key == FsdpKey::reshard_after_forward && is_fsdp2 && meaning.string()) {
+  // 1 is FULL_SHARD to FSDP1, and true to FSDP2.
+  if (key == FsdpKey::reshard_after_forward && is_fsdp2 && meaning.string() && value != Value(1)) {
     Finding& finding = findings.add(
         kCrash, Rule::fsdp_version, at.path, value.span(),
         concat("under FSDP2 `", at.entry.key, "` is true or false, not ", brief(value)));

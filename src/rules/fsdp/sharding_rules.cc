@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "model/launch/deepspeed_run.h"
+#include "model/launch/fsdp2_limits.h"
 #include "project/configs/spelling.h"
 #include "rules/rules.h"
 
@@ -90,10 +91,15 @@ void fsdp_words_deprecated(const Subject& s, Findings& findings) {
   if (s.release_is_guess() || !s.behaves(Behaviour::fsdp_is_a_switch) || !s.is_on(Field::fsdp) ||
       s[Field::fsdp].boolean())
     return;
+  const bool has_version = s.fsdp() && s.fsdp()->origin(FsdpKey::version);
   findings
-      .add(kAdvice, Rule::deprecated_key, "fsdp", s.span(Field::fsdp),
-           "words in `fsdp` are deprecated, and without a `version` they now mean FSDP2")
-      .with_help("`trainargs migrate` writes `fsdp: true` and the `fsdp_config` for the same run");
+      .add(has_version ? kNote : kAdvice, Rule::deprecated_key, "fsdp", s.span(Field::fsdp),
+           concat("words in `fsdp` are deprecated",
+                  has_version ? "" : ", and without a `version` they now mean FSDP2"))
+      .with_help(
+          has_version
+              ? "`trainargs migrate` writes `fsdp: true` and the `fsdp_config` for the same run"
+              : "`trainargs upgrade` keeps the run on FSDP1");
 }
 
 void fsdp_not_enabled(const Subject& s, Findings& findings) {
@@ -129,8 +135,10 @@ void double_checkpointing(const Subject& s, Findings& findings) {
         .add(kCrash, Rule::double_checkpointing, key, span,
              concat("`", key, "` cannot go with FSDP's `", entry->key, "`"))
         .with_related(entry->key_span, "FSDP's own checkpointing")
-        .with_help(concat("turn the argument `", key, "` off: FSDP's own is cheaper"));
-  } else if (s.is_on(Field::fsdp) &&
+        .with_help(run->is_fsdp2()
+                       ? concat("turn FSDP's own off: ", kRecomputesWithOtherDropout)
+                       : concat("turn the argument `", key, "` off: FSDP's own is cheaper"));
+  } else if (s.is_on(Field::fsdp) && run && !run->is_fsdp2() &&
              releases_reading(FsdpKey::activation_checkpointing).contains(s.release())) {
     findings
         .add(kAdvice, Rule::double_checkpointing, key, span,

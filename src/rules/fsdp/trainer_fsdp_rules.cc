@@ -30,7 +30,8 @@ void fsdp_prefix(const Item& item, Findings& findings) {
       item.block.from_file && item.subject.behaves(Behaviour::fsdp_file_prefixes_crash);
   const bool needed = item.read_as(entry.key) && !item.read_as(bare);
   if (bare == entry.key || (needed && !crashes)) return;
-  if (!crashes && item.is_projects()) return;
+  // A key that is not read by either name has its own finding, with a remedy that works.
+  if (!crashes && (item.is_projects() || !item.read_as(bare))) return;
   const bool ignored = item.is_ignored_for_its_prefix();
   std::string message = concat("the Trainer's name for `", entry.key, "` has no prefix");
   if (crashes) {
@@ -112,7 +113,63 @@ void fsdp1_key_under_fsdp2(const Item& item, FsdpKey key, Findings& findings) {
       .with_help(by_default ? "add `version: 1` to stay on FSDP1" : "remove it");
 }
 
+/// Whether the Trainer hands this setting to Accelerate.
+bool is_handed_on(const Item& item, FsdpKey key) {
+  const FsdpRun& run = item.block.run;
+  return run.enabled() && run.uses(key) && !run[FsdpKey::xla].truthy() &&
+         item.subject.behaves(Behaviour::fsdp_goes_through_accelerate);
+}
+
+void wrap_size(const Item& item, Findings& findings) {
+  const Value& size = item.at.entry.value;
+  if (!(size.number() > 0)) return;
+  if (is_handed_on(item, FsdpKey::min_num_params) && size.real() && *size.real() < kLargestExact) {
+    const auto whole = static_cast<std::int64_t>(*size.real());
+    findings
+        .add(kCrash.of_type(), Rule::wrong_type, item.at.path, size.span(),
+             concat("Accelerate takes `", item.at.entry.key, "` only as an integer"))
+        .with_help(concat("write ", std::to_string(whole)))
+        .with_fix(replace_value(size, whole));
+  } else if (item.block.run.enabled() && !item.block.run.uses(FsdpKey::min_num_params) &&
+             item.subject.behaves(Behaviour::fsdp_is_a_switch) &&
+             !item.subject.release_is_guess()) {
+    findings
+        .add(kAdvice, Rule::ignored_key, item.at.path, item.at.entry.key_span,
+             concat("`", item.at.entry.key, "` counts only with the policy SIZE_BASED_WRAP"))
+        .with_help("set `auto_wrap_policy` to it under FSDP1, or remove the size");
+  }
+}
+
+/// The names are joined with commas and split again, and each part must then be a class.
+void wrap_classes(const Item& item, Findings& findings) {
+  const Value& classes = item.at.entry.value;
+  if (!is_handed_on(item, FsdpKey::transformer_layer_cls_to_wrap)) return;
+  if (classes.list() && classes.list()->empty()) {
+    findings
+        .add(kCrash, Rule::wrong_type, item.at.path, classes.span(),
+             "Accelerate takes an empty list for a class without a name, and does not find it")
+        .with_help("leave the key out, and the model's own layers are wrapped")
+        .with_fix(remove_entry(item.at.entry), false);
+  }
+  for (const Value& names : classes.list() ? std::span(*classes.list()) : std::span(&classes, 1)) {
+    if (!contains(names.text(), " ")) continue;
+    const std::string tight = join(split(names.text(), ", "), ",");
+    findings
+        .add(kCrash.of_value(), Rule::wrong_type, item.at.path, names.span(),
+             "Accelerate takes a space for a part of the class's name, and does not find it")
+        .with_help(concat("write \"", tight, "\""))
+        .with_fix(replace_value(names, tight));
+  }
+}
+
 void check_item(const Item& item, std::optional<bool> says_fsdp2, Findings& findings) {
+  if (item.block.from_file && item.at.entry.key == "fsdp_config" && item.at.entry.value.mapping()) {
+    findings
+        .add(kLostSetting, Rule::unknown_key, item.at.path, item.at.entry.key_span,
+             "the Trainer reads the keys at the top of this file, and none below `fsdp_config`")
+        .with_help("take them out of that mapping");
+    return;
+  }
   if (!item.key) {
     if (!item.is_projects()) report_unknown_fsdp_key(item.at, findings);
     return;
@@ -127,6 +184,8 @@ void check_item(const Item& item, std::optional<bool> says_fsdp2, Findings& find
   if (read) {
     switch_spelling(item, key, findings);
     fsdp1_key_under_fsdp2(item, key, findings);
+    if (key == FsdpKey::min_num_params) wrap_size(item, findings);
+    if (key == FsdpKey::transformer_layer_cls_to_wrap) wrap_classes(item, findings);
   } else if (!item.is_ignored_for_its_prefix()) {
     ignored_key(item, key, findings);
   }

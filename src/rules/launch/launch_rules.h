@@ -19,6 +19,11 @@ void check_layers_of_model(const Config& config, const FsdpRun& run, Findings& f
 void check_linked_launch_config(const Config& config, const Sources& sources, const Stack& stack,
                                 Findings& findings);
 
+/// `optimizer` may be null.
+void check_fsdp2_run(const FsdpRun& run, const Entry* optimizer, Findings& findings);
+void check_fsdp2_recomputing(const FsdpRun& run, Findings& findings);
+/// Of a launch config, with any flags in the place of their keys.
+void check_launch_numbers(const Value& root, Findings& findings);
 /// The values at the top of a launch config.
 void check_launch_values(const Value& root, const Stack& stack, Findings& findings);
 

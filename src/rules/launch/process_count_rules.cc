@@ -16,17 +16,6 @@ void too_few_for_multi_gpu(const Subject& s, const AccelerateLaunch& launch, Fin
       *count->integer() < 2)
     findings.add(kCrash, Rule::invalid_launcher_flag, "multi_gpu", multi->name_span,
                  "`--multi_gpu` needs at least 2 processes");
-  const Value* ids = launch.root.find("gpu_ids");
-  const Value* machines = launch.root.find("num_machines");
-  if (!s.config().linked(Link::launch_config) || !launch.is_in_mode("MULTI_GPU") || !ids ||
-      ids->text().empty() || !all_digits(ids->text()) || (machines && *machines != Value(1)) ||
-      launch.is_partial) {
-    return;
-  }
-  findings
-      .add(kCrash, Rule::invalid_launch_config, "gpu_ids", ids->span(),
-           "`accelerate launch` refuses a single GPU for a multi-GPU launch")
-      .with_related(launch.mode()->span(), "what asks for several");
 }
 
 void no_process_count(const Subject& s, const AccelerateLaunch& launch, Findings& findings) {
@@ -94,6 +83,8 @@ void check_process_count(const Subject& subject, Findings& findings) {
   if (!subject.launch()) return;
   too_few_for_multi_gpu(subject, *subject.launch(), findings);
   no_process_count(subject, *subject.launch(), findings);
+  if (subject.config().linked(Link::launch_config) && !subject.launch()->is_partial)
+    check_launch_numbers(subject.launch()->root, findings);
 }
 
 }  // namespace trainargs

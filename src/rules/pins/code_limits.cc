@@ -63,16 +63,24 @@ Limits limits_of(const Input& input, const CheckOptions& options) {
   Limits limits;
   for (const Library library : kCoreLibraries) {
     ReleaseSet left = all_versions(library);
+    std::array<NameSet, 2> failing_at_end;
+    Limits found;
     for (const bool from_newest : {true, false}) {
       for (int step = 0; step < kMostSteps && !left.empty(); ++step) {
         const Release end = from_newest ? left.last() : left.first();
         for (Limit& limit : limits_on(input, options, library, end)) {
           left = left - limit.refusing;
-          limits.push_back(std::move(limit));
+          if (limit.refusing == ReleaseSet::of(end))
+            failing_at_end.at(from_newest).insert(limit.place);
+          found.push_back(std::move(limit));
         }
         if (left.contains(end)) break;
       }
     }
+    // What fails on old and new versions alike is a fault of the code, and bounds nothing.
+    std::ranges::copy_if(found, std::back_inserter(limits), [&](const Limit& limit) {
+      return !failing_at_end[0].contains(limit.place) || !failing_at_end[1].contains(limit.place);
+    });
   }
   return limits;
 }

@@ -25,7 +25,7 @@ class TomlFile {
   /// Throws ReadFailure.
   explicit TomlFile(std::string_view text);
 
-  [[nodiscard]] TomlView root() const { return TomlView(root_); }
+  [[nodiscard]] TomlView root() const { return TomlView(&root_); }
   /// A string's own text where it can be found on its line, and else the line.
   [[nodiscard]] Span span(TomlView node) const;
 

@@ -66,6 +66,6 @@ Splices add_in_shell(std::string_view text, const Place& after, const Mapping& e
 
 }  // namespace
 
-constinit const Editor kShellEditor{replace_in_shell, remove_in_shell, add_in_shell, strip};
+constinit const Editor kShellEditor{replace_in_shell, remove_in_shell, add_in_shell, strip, true};
 
 }  // namespace trainargs
