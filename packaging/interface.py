@@ -39,6 +39,7 @@ COMMON = [
     Option("-h --help", "", "Print this help"),
     Option("--version", "", "Print the version"),
 ]
+REPORT = Option("--report", "FILE", "Write the report to this file: .html, .md, .json or text")
 JOBS = Option("-j --jobs", "N", "Threads (default: one for each core)")
 EXCLUDE = Option("--exclude", "GLOB", "Skip matching files and folders")
 BATCH = [
@@ -73,7 +74,8 @@ COMMANDS = [
             Option("--force", "", "Replace a different training_args.json"),
             Option("--replace", "", "Delete each pickle that its JSON fully replaces"),
             Option("--exit-on-write", "", "Exit with 1 if a file was written, for hooks"),
-            Option("--report", "FILE", "Write the report to this file"),
+            Option("--ignore", "RULE", "Leave out the warnings and notes of this rule"),
+            REPORT,
             Option("--format", "text|json|markdown", "Format of the report"),
             *BATCH,
         ],
@@ -90,7 +92,7 @@ COMMANDS = [
             Option("--unsafe-fixes", "", "Also apply fixes that may change the run"),
             Option("--dry-run", "", "Print the patch, and change nothing"),
             Option("--allow-dirty", "", "Change files that Git could not bring back"),
-            Option("--report", "FILE", "Write the report to this file"),
+            REPORT,
             Option("--format", "text|json|markdown", "Format of the report"),
             JOBS,
             EXCLUDE,
@@ -116,7 +118,12 @@ COMMANDS = [
             Option("--error", "RULE", "Make the findings of this rule errors"),
             Option("--ignore", "RULE", "Leave out the findings of this rule"),
             Option("--hook", "", "Treat named files as if found in a folder"),
-            Option("--format", "text|json|github|sarif", "Format of the findings"),
+            Option("--baseline", "FILE", "Leave out the findings that this file lists"),
+            Option("--update-baseline", "", "Write all findings to the baseline, and pass"),
+            Option("--statistics", "", "Print only how many findings each rule has"),
+            Option("--exit-zero", "", "Exit with 0 whatever is found"),
+            Option("--stdin-filename", "FILE", "Check standard input as if it were this file"),
+            Option("--format", "text|concise|json|github|sarif", "Format of the findings"),
             *BATCH,
         ],
     ),
@@ -134,6 +141,7 @@ COMMANDS = [
             Option("--columns", "FIELD", "Settings to show, separated by commas"),
             Option("--to", "STACK", "Show the settings as these versions have them"),
             FROM_IF_UNTOLD,
+            Option("--report", "FILE", "Also write a page with loss curves to this .html file"),
             Option("--format", "text|csv|json", "Format of the output"),
             *BATCH,
         ],

@@ -4,9 +4,12 @@ import('python').find_installation(pure: true).install_sources(
   'trainargs/_callback.py',
   'trainargs/_classes.py',
   'trainargs/_commands.py',
+  'trainargs/_fetch.py',
   'trainargs/_findings.py',
   'trainargs/_load.py',
   'trainargs/_migration.py',
   'trainargs/_program.py',
+  'trainargs/_stores.py',
+  'trainargs/_upgrade.py',
   'trainargs/py.typed',
   subdir: 'trainargs')

@@ -32,7 +32,7 @@ common = declare_dependency(
   dependencies: libraries)
 
 generated = {}
-foreach folder : ['secrets', 'syntax', 'catalog', 'rules']
+foreach folder : ['secrets', 'syntax', 'catalog', 'report']
   subdir(folder)
 endforeach
 

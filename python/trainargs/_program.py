@@ -60,7 +60,8 @@ def find_program() -> str:
 def environment() -> dict[str, str]:
     """Makes the stack `installed` mean this interpreter, whichever one the shell has active."""
     folders = [os.path.abspath(entry) for entry in sys.path if isinstance(entry, str)]
-    return {**os.environ, "PYTHONPATH": os.pathsep.join(folders), "VIRTUAL_ENV": sys.prefix}
+    python = {"VIRTUAL_ENV": sys.prefix, "TRAINARGS_PYTHON": sys.executable}
+    return {**os.environ, **python, "PYTHONPATH": os.pathsep.join(folders)}
 
 
 def path_argument(path: AnyPath) -> str:

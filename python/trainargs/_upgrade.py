@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import tempfile
 from typing import Any
 
 from trainargs._program import AnyPath, flags, path_argument, run
@@ -23,7 +25,12 @@ def upgrade(
     """
     switches = {"--dry-run": dry_run, "--unsafe-fixes": unsafe_fixes, "--allow-dirty": allow_dirty}
     words = [*flags("to", to), *flags("from", from_), *(s for s, on in switches.items() if on)]
-    answer = run("upgrade", *words, path_argument(path))
-    if dry_run:
-        return {**answer.document(answer.err), "patch": answer.out}
-    return answer.document(answer.out)
+    with tempfile.TemporaryDirectory() as folder:
+        # With the report in a file, the patch has standard output to itself.
+        report = os.path.join(folder, "report.json")
+        answer = run("upgrade", *words, f"--report={report}", path_argument(path))
+        if not os.path.exists(report):
+            raise answer.fault()
+        with open(report, encoding="utf-8") as file:
+            document = answer.document(file.read())
+    return {**document, "patch": answer.out} if dry_run else document

@@ -35,6 +35,8 @@ struct Diagnostic {
   bool several_documents = false;
   /// What the grader made the severity of. The findings of `migrate` have none.
   Claim claim{};
+  /// The engine adds edits in other files, so that `fix` alone would do harm.
+  bool fix_goes_further = false;
 
   Diagnostic& with_help(std::string text);
   Diagnostic& with_more_help(std::string_view text);

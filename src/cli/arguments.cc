@@ -83,8 +83,8 @@ void read_path_list(Arguments& arguments, FileSystem& files, const std::string& 
 }
 
 Format format_argument(std::string_view name) {
-  constexpr std::array<std::string_view, 6> kFormats{"text",   "json",  "markdown",
-                                                     "github", "sarif", "csv"};
+  constexpr std::array<std::string_view, 7> kFormats{"text",  "json", "markdown", "github",
+                                                     "sarif", "csv",  "concise"};
   return static_cast<Format>(std::ranges::find(kFormats, name) - kFormats.begin());
 }
 
@@ -159,6 +159,11 @@ void take(Arguments& a, Deferred& later, OptionId id, const std::string& value) 
     case select:        add_rules(a.rules.selected, value); break;
     case error:         add_rules(a.rules.errors, value); break;
     case columns:       for (const auto item : items) { a.columns.emplace_back(trim(item)); } break;
+    case baseline:      a.baseline = value; break;
+    case update_baseline: a.update_baseline = on; break;
+    case statistics:    a.statistics = on; break;
+    case exit_zero:     a.exit_zero = on; break;
+    case stdin_filename: a.stdin_filename = value; break;
     case hook:          a.hook = on; break;
     case allow_dirty:   a.allow_dirty = on; break;
     case all:           a.all = on; break;
@@ -188,7 +193,8 @@ void respell_paths(Arguments& a) {
   for (std::vector<std::string>* list : {&a.paths, &a.path_lists, &a.excludes}) {
     for (std::string& path : *list) path = os::own_spelling(std::move(path));
   }
-  for (std::string* path : {&a.fsdp_config, &a.destination.file, &a.destination.folder, &a.report})
+  for (std::string* path : {&a.fsdp_config, &a.destination.file, &a.destination.folder, &a.report,
+                            &a.baseline, &a.stdin_filename})
     *path = os::own_spelling(std::move(*path));
 }
 

@@ -43,6 +43,11 @@ struct Arguments {
   std::vector<std::string> columns;
 
   RuleChoice rules;
+  std::string baseline;
+  std::string stdin_filename;
+  bool update_baseline = false;
+  bool statistics = false;
+  bool exit_zero = false;
   bool fix = false;
   bool unsafe_fixes = false;
   bool diff = false;

@@ -3,7 +3,11 @@
 #include "base/utf8.h"
 #include "cli/batch.h"
 #include "cli/commands.h"
+#include "engine/baseline.h"
+#include "fs/stand_in.h"
+#include "project/settings.h"
 #include "report/check_report.h"
+#include "report/digest.h"
 #include "report/findings.h"
 
 namespace trainargs {
@@ -14,6 +18,15 @@ CheckRequest request_of(const Arguments& arguments) {
     throw UsageError("a command line after -- goes with neither paths nor fixes");
   if (arguments.diff && arguments.format_was_given)
     throw UsageError("--diff prints a patch, and takes no --format");
+  if (arguments.statistics && (arguments.diff || arguments.format_was_given))
+    throw UsageError("--statistics goes with neither --diff nor --format");
+  if (!arguments.stdin_filename.empty() &&
+      (arguments.fix || arguments.update_baseline || arguments.training_words ||
+       std::ranges::any_of(arguments.paths, [](const std::string& path) { return path != "-"; }))) {
+    throw UsageError(
+        "--stdin-filename checks standard input alone, and writes nothing: --diff prints its "
+        "fixes");
+  }
   const Fixing fixing = arguments.fix ? Fixing::write : Fixing::none;
   return {arguments.target, arguments.rules, arguments.diff ? Fixing::preview : fixing,
           arguments.unsafe_fixes, arguments.hook};
@@ -42,12 +55,37 @@ void print_files(const std::vector<CheckedFile>& files, const Style& style, Stre
   }
 }
 
+std::vector<std::string> paths_of(const Arguments& arguments) {
+  if (!arguments.stdin_filename.empty()) return {arguments.stdin_filename};
+  return arguments.paths.empty() && arguments.path_lists.empty() ? std::vector<std::string>{"."}
+                                                                 : arguments.paths;
+}
+
 CheckReport report_of(const Arguments& arguments, const CheckRequest& request, FileSystem& files,
                       Console& console) {
   if (arguments.training_words) return check_words(files, *arguments.training_words, request);
-  Store store = store_of(arguments, files, console);
-  if (store.paths.empty() && arguments.path_lists.empty()) store.paths = {"."};
+  std::optional<StandIn> unsaved;
+  if (!arguments.stdin_filename.empty())
+    unsaved.emplace(files, arguments.stdin_filename, files.read("-", Streams::read));
+  Store store = store_of(arguments, unsaved ? *unsaved : files, console);
+  store.paths = paths_of(arguments);
   return check_store(store, request);
+}
+
+/// Returns what there is to say of it.
+std::string apply_baseline(const Arguments& arguments, FileSystem& files, CheckReport& report) {
+  const std::vector<std::string> paths = paths_of(arguments);
+  std::string baseline = arguments.baseline;
+  if (baseline.empty() && !arguments.training_words && !paths.empty())
+    baseline =
+        Projects(files).of(files.status(paths[0]).is_folder() ? paths[0] + "/" : paths[0]).baseline;
+  if (baseline.empty() && arguments.update_baseline)
+    throw UsageError("--update-baseline needs --baseline FILE, or `baseline:` in .trainargs.yaml");
+  if (baseline.empty()) return {};
+  if (arguments.update_baseline) update_baseline(files, baseline, report, paths);
+  const std::size_t known = leave_out_known(files, baseline, report);
+  return concat("the baseline ", arguments.update_baseline ? "now lists " : "hides ",
+                count_of(known, "finding"), "\n");
 }
 
 }  // namespace
@@ -55,19 +93,29 @@ CheckReport report_of(const Arguments& arguments, const CheckRequest& request, F
 ExitCode run_check(const Arguments& arguments, FileSystem& files, Console& console) {
   const CheckRequest request = request_of(arguments);
   const Style style = arguments.style_for(console.out);
-  const CheckReport report = report_of(arguments, request, files, console);
+  CheckReport report = report_of(arguments, request, files, console);
+  const std::string of_baseline = apply_baseline(arguments, files, report);
+  const bool is_for_people = style.format == Format::text || style.format == Format::concise;
+  if (is_for_people && !style.verbose)
+    leave_out_unasked_notes(report.files, arguments.rules.selected);
   CheckTally tally;
   for (const CheckedFile& file : report.files) {
     tally.add(CheckTally::of(file));
     if (arguments.diff) print_patch(file, console);
   }
-  if (!arguments.diff) {
+  if (arguments.statistics) {
+    Digest digest;
+    for (const CheckedFile& file : report.files) digest.add(file.sources, file.findings);
+    console.out.say(digest.statistics(Severity::note));
+  } else if (!arguments.diff) {
+    if (style.format == Format::text && !style.verbose) tell_equal_findings_once(report.files);
     print_files(report.files, style, console.out);
     console.out.say(check_closing(tally, request, style));
   }
   console.out.flush();
   for (const std::string& warning : report.warnings) console.err.say(printable(warning) + "\n");
-  if (!style.quiet && !arguments.hook) console.err.say(check_coverage(tally));
+  if (!style.quiet && !arguments.hook) console.err.say(check_coverage(tally) + of_baseline);
+  if (arguments.exit_zero) return kSuccess;
   return tally.errors + tally.fixed > 0 || (arguments.strict && tally.warnings > 0) ? kFailure
                                                                                     : kSuccess;
 }

@@ -7,9 +7,11 @@
 #include "catalog/fields.h"
 #include "cli/batch.h"
 #include "cli/commands.h"
+#include "cli/report_file.h"
 #include "engine/show.h"
 #include "report/comparison_report.h"
 #include "report/findings.h"
+#include "report/listing_page.h"
 #include "report/listing_report.h"
 #include "report/shown_run.h"
 
@@ -96,11 +98,20 @@ ExitCode run_list(const Arguments& arguments, FileSystem& files, Console& consol
     throw UsageError("list takes files and folders, and no command line");
   Store store = store_of(arguments, files, console);
   if (store.paths.empty() && arguments.path_lists.empty()) store.paths = {"."};
-  const Listing listing = list_runs(store, columns_of(arguments), compare_options(arguments));
+  const bool has_page = !arguments.report.empty();
+  if (has_page && !arguments.report.ends_with(".html"))
+    throw UsageError("the --report of list is a page, and its name ends in .html");
+  const Listing listing =
+      list_runs(store, columns_of(arguments), compare_options(arguments), has_page);
   if (listing.runs.empty()) {
     print_findings(listing.findings, arguments, console.err);
     console.err.say("trainargs: error: no training_args.bin or training_args.json was found\n");
     return kFailure;
+  }
+  if (has_page) {
+    ReportFile page(files, arguments.report);
+    page.stream().say(listing_page(listing));
+    page.commit();
   }
   if (!arguments.style.quiet) {
     const ListingLayout layout{arguments.style.verbose ? 0 : line_width(),

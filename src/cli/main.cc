@@ -4,28 +4,31 @@
 #include "base/system/system.h"
 #include "base/utf8.h"
 #include "cli/commands.h"
+#include "cli/remote.h"
 #include "fs/disk.h"
 #include "model/runs/load.h"
 
 namespace trainargs {
 namespace {
 
-ExitCode run(std::vector<std::string> words, Console& console) {
+ExitCode run(const std::string& program, std::vector<std::string> words, Console& console) {
   Disk disk;
-  const Arguments arguments = parse_arguments(std::move(words), disk);
+  MountedFiles files(disk);
+  Arguments arguments = parse_arguments(std::move(words), files);
   if (!arguments.help.empty()) {
     console.out.say(arguments.help);
     return kSuccess;
   }
   for (const std::string& warning : arguments.warnings) console.err.say(printable(warning) + "\n");
   console.err.flush();
-  if (arguments.command == "migrate") return run_migrate(arguments, disk, console);
-  if (arguments.command == "check") return run_check(arguments, disk, console);
-  if (arguments.command == "upgrade") return run_upgrade(arguments, disk, console);
-  if (arguments.command == "pins") return run_pins(arguments, disk, console);
-  if (arguments.command == "show") return run_show(arguments, disk, console);
-  if (arguments.command == "list") return run_list(arguments, disk, console);
-  if (arguments.command == "diff") return run_diff(arguments, disk, console);
+  mount_remote_paths(arguments, program, files);
+  if (arguments.command == "migrate") return run_migrate(arguments, files, console);
+  if (arguments.command == "check") return run_check(arguments, files, console);
+  if (arguments.command == "upgrade") return run_upgrade(arguments, files, console);
+  if (arguments.command == "pins") return run_pins(arguments, files, console);
+  if (arguments.command == "show") return run_show(arguments, files, console);
+  if (arguments.command == "list") return run_list(arguments, files, console);
+  if (arguments.command == "diff") return run_diff(arguments, files, console);
   return arguments.command == "explain" ? run_explain(arguments, console)
                                         : run_schema(arguments, console);
 }
@@ -43,7 +46,7 @@ int main(int argc, char** argv) {
   using namespace trainargs;
   Console console;
   try {
-    const ExitCode code = run(os::start_process(argc, argv), console);
+    const ExitCode code = run(argc > 0 ? *argv : "", os::start_process(argc, argv), console);
     if (console.out.flush()) return code;
     complain(console, "cannot write to standard output");
   } catch (const UsageError& error) {

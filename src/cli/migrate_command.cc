@@ -14,8 +14,11 @@ namespace {
 /// Renders each file on its thread, and prints it in its turn.
 class MigrationPrinter {
  public:
-  MigrationPrinter(Console& console, std::vector<ReportSink>& sinks, bool lists_written)
-      : console_(console), sinks_(sinks), lists_written_(lists_written) {}
+  MigrationPrinter(Console& console, std::vector<ReportSink>& sinks, const Arguments& arguments)
+      : console_(console),
+        sinks_(sinks),
+        ignored_(arguments.rules.ignored),
+        lists_written_(arguments.exit_on_write) {}
 
   Delivery conclude(const ConvertedFile& file) {
     std::vector<Outcome> outcomes;
@@ -42,14 +45,18 @@ class MigrationPrinter {
     Status status;
     std::optional<PickleFate> pickle;
     Redacted json{};  // for standard output
-    std::array<Redacted, 2> reports{};
+    std::array<ReportSink::Part, 2> reports{};
     std::string written_paths{};
   };
 
   [[nodiscard]] Outcome outcome_of(const Sources& sources, const Conversion& conversion) const {
     Outcome outcome{conversion.status, conversion.pickle};
-    const FileReport report{sources, conversion.findings,
-                            conversion.migration ? &*conversion.migration : nullptr,
+    Diagnostics told = conversion.findings;
+    // An error is why nothing was written, and so is always told.
+    std::erase_if(told.all(), [&](const Diagnostic& finding) {
+      return finding.severity != Severity::error && std::ranges::count(ignored_, finding.rule) > 0;
+    });
+    const FileReport report{sources, told, conversion.migration ? &*conversion.migration : nullptr,
                             conversion.output_path, conversion.status};
     for (std::size_t i = 0; i < sinks_.size(); ++i)
       outcome.reports.at(i) = sinks_[i].render(report, conversion.pickle);
@@ -67,13 +74,13 @@ class MigrationPrinter {
     const bool has_failed = is_failure(outcome.status) || outcome.pickle == PickleFate::kept;
     has_failures_ = has_failures_ || has_failed;
     console_.out.print(outcome.json);
-    for (std::size_t i = 0; i < sinks_.size(); ++i)
-      sinks_[i].add(outcome.reports.at(i), has_failed);
+    for (std::size_t i = 0; i < sinks_.size(); ++i) sinks_[i].add(outcome.reports.at(i));
     if (!outcome.written_paths.empty()) written_.push_back(outcome.written_paths);
   }
 
   Console& console_;
   std::vector<ReportSink>& sinks_;
+  std::span<const Rule> ignored_;
   bool lists_written_;
   StatusCounts counts_{};
   FateCounts pickles_{};
@@ -172,7 +179,7 @@ ExitCode run_migrate(const Arguments& arguments, FileSystem& files, Console& con
 
   FileSystem& inputs = report ? report->other_files() : files;
   const Converter converter(inputs, convert_request(arguments, sinks), arguments.paths);
-  MigrationPrinter printer(console, sinks, arguments.exit_on_write);
+  MigrationPrinter printer(console, sinks, arguments);
   if (arguments.training_words) {
     printer.conclude(converter.convert_words(*arguments.training_words))();
   } else {

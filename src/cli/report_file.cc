@@ -12,6 +12,8 @@ Style file_style(const Arguments& arguments) {
     style.format = Format::json;
   if (!arguments.format_was_given && arguments.report.ends_with(".md"))
     style.format = Format::markdown;
+  if (!arguments.format_was_given && arguments.report.ends_with(".html"))
+    style.format = Format::html;
   return style;
 }
 

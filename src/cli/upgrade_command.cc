@@ -49,7 +49,9 @@ ExitCode run_upgrade(const Arguments& arguments, FileSystem& files, Console& con
   style.color = arguments.style_for(terminal).color;
   terminal.say(upgrade_report(summary, style));
   if (file) {
-    file->stream().say(upgrade_report(summary, file_style(arguments)));
+    const Style in_file = file_style(arguments);
+    file->stream().say(in_file.format == Format::html ? upgrade_page(upgrade, summary)
+                                                      : upgrade_report(summary, in_file));
     file->commit();
   }
   for (const std::string& warning : upgrade.report.warnings)

@@ -8,6 +8,7 @@
 #include "compare/run.h"
 #include "model/launch/batch_size.h"
 #include "model/runs/store.h"
+#include "syntax/json/loss_history.h"
 
 namespace trainargs {
 
@@ -20,6 +21,9 @@ struct ListedRun {
   List settings{};                   // one for each column; null where it has none
   std::optional<Rule> failure{};     // why the file could not be read
   std::string cause{};
+  // Only in a listing for a page:
+  Value all_settings{};
+  std::vector<LoggedLoss> losses{};
 };
 
 /// No label or value repeats a secret of any of the inputs.
@@ -31,6 +35,6 @@ struct Listing {
 
 /// The settings are those of each run's own release, unless `options.to` names one.
 [[nodiscard]] Listing list_runs(const Store& store, std::vector<std::string> columns,
-                                const CompareOptions& options);
+                                const CompareOptions& options, bool for_page = false);
 
 }  // namespace trainargs

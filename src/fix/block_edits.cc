@@ -23,7 +23,7 @@ const Entry* find_fsdp_entry(const Mapping& block, std::string_view name) {
   return found == block.end() ? nullptr : &*found;
 }
 
-BlockEdits edits_between(const Value& block, const Mapping& after) {
+BlockEdits edits_between(const Value& block, const Mapping& after, Syntax syntax) {
   const Mapping& before = *block.mapping();
   std::vector<Edit> edits;
   std::vector<std::string> written;
@@ -36,21 +36,20 @@ BlockEdits edits_between(const Value& block, const Mapping& after) {
     if (old) edits.push_back(replace_value(old->value, entry.value));
     if (!old) added.push_back(entry);
   }
-  const auto is_kept = [&](const Entry& entry) {
-    return find_fsdp_entry(after, entry.key) != nullptr;
-  };
   const Entry* last_kept = nullptr;
   for (const Entry& entry : before) {
-    if (is_kept(entry)) {
+    if (find_fsdp_entry(after, entry.key)) {
       last_kept = &entry;
       continue;
     }
     removed.emplace_back(entry.key);
-    if (added.empty() || last_kept || std::ranges::any_of(before, is_kept)) {
+    // New keys need one to follow, and between brackets the last one's comma goes with it.
+    const bool is_reused =
+        !added.empty() && &entry == &before.back() && (!last_kept || syntax != Syntax::yaml);
+    if (!is_reused) {
       edits.push_back(remove_entry(entry));
       continue;
     }
-    // New keys need one to follow.
     edits.push_back(rename_key(entry, added.front().key));
     edits.push_back(replace_value(entry.value, added.front().value));
     added.erase(added.begin());

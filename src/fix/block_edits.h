@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/edit.h"
+#include "base/source.h"
 
 namespace trainargs {
 
@@ -17,6 +18,6 @@ struct BlockEdits {
 [[nodiscard]] const Entry* find_fsdp_entry(const Mapping& block, std::string_view name);
 
 /// `block` is a mapping. A key that stays keeps its place, its spelling and its comment.
-[[nodiscard]] BlockEdits edits_between(const Value& block, const Mapping& after);
+[[nodiscard]] BlockEdits edits_between(const Value& block, const Mapping& after, Syntax syntax);
 
 }  // namespace trainargs

@@ -87,6 +87,7 @@ void Fixer::bring_readers_along(Diagnostic& finding, ReaderSearch& search) {
       finding.fix.push_back({Edit::Kind::rename, {{reader.span, {}}}, finding.fix[0].replacement});
     } else if (scope_.includes(reader.path) && examiner_.is_live(reader.path)) {
       renamed_elsewhere_[&finding].push_back(reader);
+      finding.fix_goes_further = true;
     } else {
       return withhold(finding,
                       concat(reader.path, " reads it too, and is not among the files to fix"));

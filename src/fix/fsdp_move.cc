@@ -119,7 +119,9 @@ class FsdpMover {
       } else if (finding.rule == Rule::launcher_setting ||
                  (finding.rule == Rule::trainer_change && finding.key.starts_with(kBlock))) {
         finding.rule = Rule::trainer_change;
-        if (config.dialect != Dialect::accelerate) found_.all().push_back(std::move(finding));
+        // A launch config stays one, and so keeps what only a launcher can set.
+        if (config.dialect != Dialect::accelerate || finding.severity == Severity::note)
+          found_.all().push_back(std::move(finding));
       }
     }
     return is_possible;
@@ -135,7 +137,8 @@ class FsdpMover {
     if (!take_findings(config, block->key_span, migrate(config, file_.input.sources, options)))
       return;
     const Mapping& before = *block->value.mapping();
-    const BlockEdits edits = edits_between(block->value, launcher_block(before, run, *version_));
+    const BlockEdits edits =
+        edits_between(block->value, launcher_block(before, run, *version_), config.syntax);
     Diagnostic& finding = report(config, block->key_span, kLostSetting, purpose(), edits.summary);
     finding.fix = edits.edits;
     if (version_ == 2 && run[FsdpKey::activation_checkpointing].truthy()) {
@@ -210,7 +213,8 @@ class FsdpMover {
 
   void write(const Config& config, const Entry& words, const Value* written, const Value& block,
              const Mapping& after, const Value& output, const Span& place) {
-    BlockEdits change = edits_between(block, after);
+    BlockEdits change =
+        edits_between(block, after, file_.input.sources[block.span().source].syntax);
     Mapping added;
     if (!written && !after.empty()) added.push_back({kBlock, after});
     if (!written) change.edits.clear();

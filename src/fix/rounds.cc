@@ -7,6 +7,7 @@
 #include "fix/fixer.h"
 #include "fix/fsdp_move.h"
 #include "fix/old_defaults.h"
+#include "fix/trial.h"
 #include "rules/repeats.h"
 
 namespace trainargs {
@@ -142,6 +143,18 @@ class Rounds::Round {
   const CheckRequest& request_;
 };
 
+namespace {
+
+/// A move that is still to make is no fault of the file.
+std::size_t faults_in(const CheckedFile& file) {
+  return static_cast<std::size_t>(
+      std::ranges::count_if(file.findings.all(), [](const Diagnostic& finding) {
+        return finding.severity == Severity::error && !moves_a_run(finding.rule);
+      }));
+}
+
+}  // namespace
+
 Rounds::Rounds(const Store& store, const CheckRequest& request)
     : store_(store),
       request_(request),
@@ -157,7 +170,7 @@ Rounds::Rounds(const Store& store, const CheckRequest& request)
   last_ = read(std::move(walk));
   ours_ = std::move(last_->ours);
   for (const CheckedFile& file : last_->files)
-    first_errors_[file.sources[0].path] = file.findings.count(Severity::error);
+    first_errors_[file.sources[0].path] = faults_in(file);
 }
 
 Rounds::~Rounds() = default;
@@ -214,7 +227,7 @@ void Rounds::fix() {
 bool Rounds::revert_harm() {
   bool has_reverted = false;
   for (const CheckedFile& file : last_->files) {
-    if (file.findings.count(Severity::error) <= first_errors_[file.sources[0].path]) continue;
+    if (faults_in(file) <= first_errors_[file.sources[0].path]) continue;
     for (const Source& source : file.sources) {
       if (!workspace_.revert(source.path)) continue;
       harmful_.push_back(

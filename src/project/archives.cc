@@ -61,7 +61,7 @@ bool is_archive_name(std::string_view name) {
 std::optional<Diagnostic> unread_archive(FileSystem& files, const std::string& path) {
   if (!may_hold_a_checkpoint(files, path)) return std::nullopt;
   return unread_file({.message = "it is an archive, and may hold a checkpoint",
-                      .help = "unpack it, or leave it out with `--exclude`"});
+                      .help = "name it on the command line, or leave it out with `--exclude`"});
 }
 
 }  // namespace trainargs

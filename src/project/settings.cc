@@ -11,8 +11,8 @@
 namespace trainargs {
 namespace {
 
-constexpr std::array<std::string_view, 6> kKeys{"target", "extra-fields", "select",
-                                                "ignore", "error",        "exclude"};
+constexpr std::array<std::string_view, 7> kKeys{"target", "extra-fields", "select",  "ignore",
+                                                "error",  "exclude",      "baseline"};
 
 std::vector<std::string> names_in(const Value& value) {
   std::vector<std::string> names;
@@ -46,6 +46,9 @@ void take(Project& project, const Entry& entry, const Sources& sources,
     project.rules.ignored = rules_in(entry.value);
   } else if (entry.key == "error") {
     project.rules.errors = rules_in(entry.value);
+  } else if (entry.key == "baseline") {
+    if (!entry.value.string()) throw UsageError("`baseline` takes the name of a file");
+    project.baseline = project.folder + *entry.value.string();
   } else if (entry.key == "exclude") {
     project.excludes = names_in(entry.value);
   } else {

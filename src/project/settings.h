@@ -19,6 +19,7 @@ struct Project {
   RuleChoice rules;
   std::vector<std::string> excludes;
   StackChoice target{};
+  std::string baseline{};  // its path; empty if there is none
 };
 
 /// Finds the settings that are nearest to each file. Safe for several threads.

@@ -1,6 +1,7 @@
 #include "report/check_report.h"
 
 #include "base/utf8.h"
+#include "report/digest.h"
 #include "report/findings.h"
 #include "report/text_diff.h"
 #include "secrets/secrets.h"
@@ -46,6 +47,37 @@ void CheckTally::add(const CheckTally& more) {
   unsafe_fixes += more.unsafe_fixes;
   judges.insert(more.judges.begin(), more.judges.end());
   pin_files.insert(more.pin_files.begin(), more.pin_files.end());
+}
+
+void leave_out_unasked_notes(std::vector<CheckedFile>& files, std::span<const Rule> selected) {
+  for (CheckedFile& file : files) {
+    const bool answers = file.findings.mentions(Rule::can_resume, "");
+    std::erase_if(file.findings.all(), [&](const Diagnostic& finding) {
+      return finding.severity == Severity::note && !answers &&
+             std::ranges::count(selected, finding.rule) == 0;
+    });
+  }
+}
+
+void tell_equal_findings_once(std::vector<CheckedFile>& files) {
+  Digest digest;
+  std::vector<std::vector<const Digest::Kind*>> kinds;
+  kinds.reserve(files.size());
+  for (const CheckedFile& file : files) kinds.push_back(digest.add(file.sources, file.findings));
+  std::set<const Digest::Kind*> told;
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    Diagnostics kept;
+    for (std::size_t j = 0; j < kinds[i].size(); ++j) {
+      const Digest::Kind& kind = *kinds[i][j];
+      if (!told.insert(&kind).second) continue;
+      Diagnostic& finding = kept.all().emplace_back(std::move(files[i].findings.all()[j]));
+      const bool are_all_named = kind.count == kind.first_places.size();
+      if (kind.count > 1)
+        finding.with_more_help(concat("also in ", kind.places(1),
+                                      are_all_named ? "" : " (`--format concise` lists them)"));
+    }
+    files[i].findings = std::move(kept);
+  }
 }
 
 std::string check_report(const CheckedFile& file, const Style& style) {
@@ -95,7 +127,7 @@ std::string check_closing(const CheckTally& tally, const CheckRequest& request,
     return json_report_tail(std::move(summary));
   }
   const bool nothing_found = tally.errors + tally.warnings + tally.notes + tally.fixed == 0;
-  if (style.format != Format::text || style.quiet || (nothing_found && !style.verbose)) return {};
+  if (style.format == Format::github || style.quiet || (nothing_found && !style.verbose)) return {};
   std::string text =
       concat(count_of(tally.files, "file"), " checked: ", count_of(tally.errors, "error"), ", ",
              count_of(tally.warnings, "warning"));

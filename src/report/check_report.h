@@ -24,6 +24,12 @@ struct CheckTally {
   void add(const CheckTally& more);
 };
 
+/// A note needs no action. Those stay that answer what was asked: of a named checkpoint, or by
+/// rule.
+void leave_out_unasked_notes(std::vector<CheckedFile>& files, std::span<const Rule> selected);
+/// The first of equal findings stays, and names the places of the others.
+void tell_equal_findings_once(std::vector<CheckedFile>& files);
+
 [[nodiscard]] std::string check_report(const CheckedFile& file, const Style& style);
 
 /// The patch that would make the file's fixes; empty if it has none.

@@ -6,6 +6,7 @@
 #include "base/utf8.h"
 #include "catalog/rules.h"
 #include "secrets/secrets.h"
+#include "syntax/editor.h"
 
 namespace trainargs {
 namespace {
@@ -55,6 +56,17 @@ std::string with_cell(const std::optional<Position>& at, std::string message) {
                 ": ", message);
 }
 
+/// GitHub finds a file only by its path from the repository's root.
+Mapping sarif_artifact(std::string_view path) {
+  const auto in_uri = [](char c) {
+    return is_word_character(c) || c == '/' || c == '.' || c == '-';
+  };
+  while (path.starts_with("./")) path.remove_prefix(2);
+  const std::string uri = percent_encoded(path, in_uri);
+  if (path.starts_with('/')) return {{"uri", "file://" + uri}};
+  return {{"uri", uri}, {"uriBaseId", "%SRCROOT%"}};
+}
+
 Value count_value(std::size_t count) { return static_cast<std::int64_t>(count); }
 
 }  // namespace
@@ -62,8 +74,13 @@ Value count_value(std::size_t count) { return static_cast<std::int64_t>(count); 
 std::string sarif_head(std::string_view version) {
   List rules;
   for (const RuleInfo& rule : kRules) {
-    rules.emplace_back(
-        Mapping{{"id", rule.name}, {"fullDescription", Mapping{{"text", rule.text}}}});
+    std::string text(rule.text);
+    std::ranges::replace(text, '\n', ' ');
+    const std::string sentence = text.substr(0, std::min(text.find(". "), text.size() - 1) + 1);
+    rules.emplace_back(Mapping{{"id", rule.name},
+                               {"shortDescription", Mapping{{"text", sentence}}},
+                               {"fullDescription", Mapping{{"text", rule.text}}},
+                               {"help", Mapping{{"text", rule.text}, {"markdown", rule.text}}}});
   }
   const Value driver =
       Mapping{{"name", "trainargs"}, {"version", version}, {"rules", std::move(rules)}};
@@ -136,10 +153,7 @@ void FindingWriter::add_position(Mapping& members, const Span& span) {
 }
 
 Mapping FindingWriter::sarif_location(const Span& span) {
-  const auto in_uri = [](char c) {
-    return is_word_character(c) || c == '/' || c == '.' || c == '-';
-  };
-  Mapping location{{"artifactLocation", Mapping{{"uri", percent_encoded(path(span), in_uri)}}}};
+  Mapping location{{"artifactLocation", sarif_artifact(path(span))}};
   if (const std::optional<Position> at = position(span)) {
     location.push_back({"region", Mapping{{"startLine", count_value(in_file(*at).line)},
                                           {"startColumn", count_value(in_file(*at).column)}}});
@@ -154,6 +168,7 @@ void FindingWriter::text(std::string& out, const Style& style, Severity least) {
                   style.paint(finding.severity, concat(severity_name(finding.severity), "[",
                                                        name_of(finding.rule), "]")),
                   ": ", printable(finding.message), "\n");
+    if (style.format == Format::concise) continue;
     excerpt(out, finding.span, finding.severity, style);
     for (const RelatedPlace& other : finding.related) {
       out += concat("  ", style.bold(printable(place(other.span))), ": ", printable(other.label),
@@ -215,6 +230,34 @@ void FindingWriter::json(std::string& out) {
   append_json(out, std::move(all));
 }
 
+/// Null unless the fix is safe, and whole within one plain file.
+Value FindingWriter::sarif_fix(const Diagnostic& finding) {
+  if (finding.fix.empty() || !finding.fix_is_safe || finding.fix_goes_further) return {};
+  const std::uint8_t index = finding.fix[0].span().source;
+  const Source& source = sources_.at(index);
+  if (source.notebook || std::ranges::any_of(finding.fix, [&](const Edit& edit) {
+        return !edit.file.empty() || edit.span().source != index;
+      }))
+    return {};
+  List replacements;
+  for (const Splice& splice : splices_for(source, finding.fix)) {
+    const Position from = locators_[index].locate(splice.begin);
+    const Position to = locators_[index].locate(splice.end);
+    const Mapping region{{"startLine", count_value(from.line)},
+                         {"startColumn", count_value(from.column)},
+                         {"endLine", count_value(to.line)},
+                         {"endColumn", count_value(to.column)}};
+    replacements.emplace_back(
+        Mapping{{"deletedRegion", region}, {"insertedContent", Mapping{{"text", splice.text}}}});
+  }
+  if (replacements.empty()) return {};
+  const Mapping change{{"artifactLocation", sarif_artifact(source.path)},
+                       {"replacements", std::move(replacements)}};
+  return Mapping{
+      {"description", sarif_message(finding.help.empty() ? finding.message : finding.help)},
+      {"artifactChanges", List{change}}};
+}
+
 void FindingWriter::sarif(std::string& out) {
   for (const Diagnostic& finding : findings_.all()) {
     Mapping result{
@@ -230,6 +273,8 @@ void FindingWriter::sarif(std::string& out) {
       related.emplace_back(std::move(location));
     }
     if (!related.empty()) result.push_back({"relatedLocations", std::move(related)});
+    if (Value fix = sarif_fix(finding); !fix.is_null())
+      result.push_back({"fixes", List{std::move(fix)}});
     if (&finding != findings_.all().data()) out += ",\n";
     append_json(out, std::move(result));
   }

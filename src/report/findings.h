@@ -33,6 +33,7 @@ class FindingWriter {
   void excerpt(std::string& out, const Span& span, Severity severity, const Style& style);
   void add_position(Mapping& members, const Span& span);
   [[nodiscard]] Mapping sarif_location(const Span& span);
+  [[nodiscard]] Value sarif_fix(const Diagnostic& finding);
 
   const Sources& sources_;
   const Diagnostics& findings_;

@@ -60,7 +60,13 @@ std::vector<const Change*> listed_changes(const Migration& migration, bool all) 
     // The FSDP config is shown key by key.
     const bool is_spelled_out =
         has_fsdp_keys && change.key == "fsdp_config" && change.parent.empty();
-    if (all || (!is_unlisted(change) && !is_spelled_out)) listed.push_back(&change);
+    // The row of the old key tells what its successor got.
+    const auto leads_here = [&](const Change& other) {
+      return other.to == dotted(change.parent, change.key);
+    };
+    const bool is_told = change.action != Action::kept && change.to.empty() &&
+                         std::ranges::any_of(migration.changes, leads_here);
+    if (all || (!is_unlisted(change) && !is_spelled_out && !is_told)) listed.push_back(&change);
   }
   std::ranges::stable_sort(listed, {}, [](const Change* change) {
     return std::pair(change->action, !change->parent.empty());
@@ -151,17 +157,19 @@ std::string_view name_of(Status status) {
   return kNames.at(static_cast<std::size_t>(status));
 }
 
-void write_text_report(std::string& out, const FileReport& report, const Style& style, bool brief) {
+void write_text_report(std::string& out, const FileReport& report, const Style& style,
+                       bool among_many) {
   FindingWriter findings(report.sources, report.findings);
   if (style.quiet || report.status == Status::failed) {
-    findings.text(out, style, style.quiet ? Severity::error : Severity::warning);
+    if (!among_many || style.verbose)
+      findings.text(out, style, style.quiet ? Severity::error : Severity::warning);
     return;
   }
   const std::size_t keys = report.migration ? report.migration->output.mapping()->size() : 0;
   out += concat(style.bold(printable(report.sources[0].path)), report.output.empty() ? "" : " -> ",
                 printable(report.output), ": ", name_of(report.status),
                 report.migration ? concat(", ", count_of(keys, "key")) : "", "\n");
-  if (report.migration && (!brief || style.verbose)) {
+  if (report.migration && (!among_many || style.verbose)) {
     for (const auto& [label, text] : facts_of(*report.migration))
       out += concat(padded(label), printable(text), "\n");
     out += '\n';
@@ -174,10 +182,11 @@ void write_text_report(std::string& out, const FileReport& report, const Style& 
       out += concat("  ", rest, "\n");
     if (!report.findings.all().empty()) out += '\n';
   }
-  findings.text(out, style, brief && !style.verbose ? Severity::warning : Severity::note);
+  if (!among_many || style.verbose) findings.text(out, style);
 }
 
-void write_markdown_report(std::string& out, const FileReport& report, const Style& style) {
+void write_markdown_report(std::string& out, const FileReport& report, const Style& style,
+                           bool among_many) {
   out += concat("## ", markdown_text(report.sources[0].path),
                 "\n\n- status: ", name_of(report.status), "\n");
   if (!report.output.empty()) out += concat("- output: ", markdown_text(report.output), "\n");
@@ -187,6 +196,7 @@ void write_markdown_report(std::string& out, const FileReport& report, const Sty
     out += "\n| key | action | to | before | after |\n| --- | --- | --- | --- | --- |\n";
     const auto cell = [](const Value* value) { return value ? markdown_text(brief(*value)) : ""; };
     for (const Change* change : listed_changes(*report.migration, style.verbose)) {
+      if (among_many && !style.verbose && change->action == Action::kept) continue;
       out += concat("| ", markdown_text(dotted(change->parent, change->key)), " | ",
                     name_of(change->action), " | ", markdown_text(change->to), " | ",
                     cell(change->before), " | ", cell(change->after), " |\n");
@@ -195,8 +205,38 @@ void write_markdown_report(std::string& out, const FileReport& report, const Sty
       out += concat("\n", rest, "\n");
   }
   out += '\n';
+  if (among_many && !style.verbose) return;
   FindingWriter(report.sources, report.findings).markdown(out);
   if (!report.findings.all().empty()) out += '\n';
+}
+
+PageRow page_row(const FileReport& report) {
+  const Migration* migration = report.migration;
+  PageRow row{{report.sources[0].path, name_of(report.status),
+               migration ? last_part(migration->class_name, '.') : "", source_of(report),
+               static_cast<std::int64_t>(report.findings.count(Severity::error)),
+               static_cast<std::int64_t>(report.findings.count(Severity::warning))}};
+  for (const Change* change :
+       migration ? listed_changes(*migration, false) : std::vector<const Change*>()) {
+    const std::string key = dotted(change->parent, change->key);
+    const bool is_kept = change->action == Action::kept;
+    if (change->before && !is_kept)
+      row.diff += concat(
+          "- ", key, change->action == Action::secret ? "" : concat(": ", brief(*change->before)),
+          "\n");
+    if (change->after)
+      row.diff += concat(is_kept ? "  " : "+ ", change->to.empty() ? key : change->to, ": ",
+                         brief(*change->after), "\n");
+  }
+  for (const Diagnostic& finding : report.findings.all()) {
+    if (finding.severity == Severity::error) row.diff += concat("error: ", finding.message, "\n");
+  }
+  return row;
+}
+
+std::string source_of(const FileReport& report) {
+  const bool is_known = report.migration && report.migration->target;
+  return is_known ? describe(report.migration->source_releases) : "unknown";
 }
 
 void write_json_report(std::string& out, const FileReport& report) {

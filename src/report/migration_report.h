@@ -5,6 +5,7 @@
 #include <string>
 
 #include "engine/migrate.h"
+#include "report/page.h"
 #include "report/style.h"
 
 namespace trainargs {
@@ -21,9 +22,16 @@ struct FileReport {
   Status status;
 };
 
-/// `brief` gives one line and the warnings, for a file among many.
-void write_text_report(std::string& out, const FileReport& report, const Style& style, bool brief);
-void write_markdown_report(std::string& out, const FileReport& report, const Style& style);
+/// `among_many` is for a file among many, whose findings the summary tells.
+void write_text_report(std::string& out, const FileReport& report, const Style& style,
+                       bool among_many);
+void write_markdown_report(std::string& out, const FileReport& report, const Style& style,
+                           bool among_many);
+inline constexpr std::array<std::string_view, 6> kPageColumns{"file",   "status", "class",
+                                                              "source", "errors", "warnings"};
+[[nodiscard]] PageRow page_row(const FileReport& report);
+/// The releases that may have written it.
+[[nodiscard]] std::string source_of(const FileReport& report);
 /// One member of "files".
 void write_json_report(std::string& out, const FileReport& report);
 

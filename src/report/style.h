@@ -9,7 +9,7 @@
 
 namespace trainargs {
 
-enum class Format : std::uint8_t { text, json, markdown, github, sarif, csv };
+enum class Format : std::uint8_t { text, json, markdown, github, sarif, csv, concise, html };
 
 inline constexpr int kReportVersion = 1;
 

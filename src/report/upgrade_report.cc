@@ -4,6 +4,8 @@
 
 #include "base/utf8.h"
 #include "catalog/rules.h"
+#include "report/check_report.h"
+#include "report/page.h"
 #include "secrets/redacted.h"
 
 namespace trainargs {
@@ -97,6 +99,29 @@ UpgradeSummary UpgradeSummary::of(const Upgrade& upgrade) {
     }
   }
   return summary;
+}
+
+std::string upgrade_page(const Upgrade& upgrade, const UpgradeSummary& summary) {
+  Page page(concat("Upgrade to ", summary.to), {"file", "changes"});
+  page.add_fact("from", summary.from);
+  page.add_fact("changed", count_of(summary.files, "file"));
+  page.add_fact("left for you",
+                summary.left.empty() ? "nothing" : count_of(summary.left.size(), "thing"));
+  page.add_fact("reachable without them", summary.reachable);
+  for (const auto& [title, items] : {std::pair{"Left for you", &summary.left},
+                                     {"Will train differently", &summary.different},
+                                     {"Changed", &summary.changed}}) {
+    for (const UpgradeItem& item : *items)
+      page.add_finding(title, item.rule, item.message, item.help, join(item.places, ", "));
+  }
+  for (const CheckedFile& file : upgrade.report.files) {
+    if (!file.revision) continue;
+    const Source& before = file.revision->before;
+    page.add_row(Page::render(
+        {{before.path, static_cast<std::int64_t>(file.revision->fixes.size())}, fix_patch(file)},
+        {before}));
+  }
+  return page.html();
 }
 
 std::string upgrade_report(const UpgradeSummary& summary, const Style& style) {

@@ -30,6 +30,8 @@ struct UpgradeSummary {
   [[nodiscard]] static UpgradeSummary of(const Upgrade& upgrade);
 };
 
+[[nodiscard]] std::string upgrade_page(const Upgrade& upgrade, const UpgradeSummary& summary);
+
 /// Text, Markdown or JSON.
 [[nodiscard]] std::string upgrade_report(const UpgradeSummary& summary, const Style& style);
 

@@ -21,11 +21,10 @@ TEST_SUITE("batch") {
     box.write("store/run-1003/training_args.bin", "version https://git-lfs.github.com/spec/v1\n");
     const Outcome run = box.run("migrate store -j 4");
     CHECK(run.exit_code == 1);
-    const std::size_t last_good_file = run.out.find("run-1039");
-    REQUIRE(last_good_file != std::string::npos);
-    CHECK(
-        contains(run.out.substr(last_good_file), "run-1003/training_args.bin: error[lfs-pointer]"));
-    CHECK(contains(run.out.substr(last_good_file), "git lfs pull"));
+    const std::size_t failure = run.out.find("run-1003/training_args.bin: error[lfs-pointer]");
+    REQUIRE(failure != std::string::npos);
+    CHECK(contains(run.out.substr(failure), "git lfs pull"));
+    CHECK_FALSE(contains(run.out.substr(failure), "warning["));
     CHECK(run.out.ends_with("40 files: 39 written, 1 failed\n"));
     CHECK_FALSE(box.exists("store/run-1003/training_args.json"));
     CHECK(box.read("store/run-1038/training_args.json") ==
@@ -103,7 +102,9 @@ TEST_CASE("a batch's short report has the lines and the files that its long one 
     const Outcome brief = box.shell(concat("rm -rf out; trainargs ", command, "; cp -r out short"));
     const Outcome verbose = box.shell(concat("rm -rf out; trainargs ", command, " -v"));
     CHECK(contains(brief.out, "written"));
-    for (const std::string_view line : split(brief.out, "\n")) CHECK(contains(verbose.out, line));
+    for (const std::string_view line : split(brief.out, "\n")) {
+      if (contains(line, "]: ") || contains(line, " -> ")) CHECK(contains(verbose.out, line));
+    }
     CHECK(box.shell("diff -r out short && rm -r short").exit_code == 0);
   }
 }

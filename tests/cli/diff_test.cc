@@ -37,7 +37,7 @@ TEST_CASE("an edited JSON is a note for check, and a difference for diff") {
   box.write("training_args.bin", checkpoint("bert-4.36"));
   CHECK(contains(box.run("check").out, "warning[legacy-pickle]"));
   REQUIRE(box.run("migrate . --to latest --set seed=7").exit_code == 0);
-  const Outcome checked = box.run("check --strict");
+  const Outcome checked = box.run("check --strict -v");
   CHECK(checked.exit_code == 0);
   CHECK(contains(checked.out,
                  "note[json-differs]: the training_args.json beside it differs in `seed`\n"));

@@ -52,7 +52,7 @@ TEST_CASE("GitHub and SARIF output name the place") {
   CHECK(
       at(items(result, "locations")[0], "physicalLocation") ==
       json(
-          R"({"artifactLocation": {"uri": "a%2Cb%20c.yaml"}, "region": {"startLine": 3, "startColumn": 16}})"));
+          R"({"artifactLocation": {"uri": "a%2Cb%20c.yaml", "uriBaseId": "%SRCROOT%"}, "region": {"startLine": 3, "startColumn": 16}})"));
 }
 
 TEST_CASE("a finding has its place, an excerpt, carets and help") {

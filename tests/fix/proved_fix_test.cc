@@ -46,7 +46,7 @@ TEST_CASE("a prefix is stripped only where no allowed release then reads the key
   CHECK(fixed("a.yaml", before, "--unsafe-fixes") == after);
   // The bare key crashes this Trainer.
   expect_untouched("fsdp_config.json", R"({"fsdp_backward_prefetch": "backward_pre"})",
-                   "--to 4.28 --unsafe-fixes");
+                   "--to 4.28 --unsafe-fixes -v");
 }
 
 TEST_CASE("an error elsewhere in the file does not make a fix safe") {

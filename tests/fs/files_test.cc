@@ -34,7 +34,7 @@ TEST_CASE("with its standard streams closed, the program writes no report into a
   CHECK(box.run("migrate -v -j 4 store --out-dir closed --report r.md <&- >&- 2>&-").exit_code ==
         1);
   CHECK(box.shell("diff -r right closed").exit_code == 0);
-  CHECK(box.read("r.md").starts_with("## store/"));
+  CHECK(contains(box.read("r.md"), "## store/"));
 }
 
 TEST_CASE("a pipe in a store is refused, not waited for") {

@@ -30,7 +30,7 @@ TEST_CASE("a float for an integer is an error only where it fails or is misread"
       {"5.17", "warmup_steps: 0.1", ""},
       {"4.28", "save_steps: 0.1", "error wrong-type save_steps"},
       {"4.28", "save_steps: 0.1, save_strategy: epoch", "warning wrong-type save_steps"},
-      {"4.28", "eval_steps: 0.1, evaluation_strategy: steps", "warning wrong-type eval_steps"},
+      {"4.28", "eval_steps: 0.1, evaluation_strategy: 'no'", "warning wrong-type eval_steps"},
       {"4.28", "eval_steps: 0.1, evaluation_strategy: steps", "error wrong-type eval_steps"},
   });
 }

@@ -105,7 +105,7 @@ TEST_CASE("a finding between files names both places in every format") {
   CHECK(contains(report("json"), R"("file": "launch.yaml", "line": 3, "column": 37)"));
   CHECK(contains(
       report("sarif"),
-      R"("relatedLocations": [{"physicalLocation": {"artifactLocation": {"uri": "launch.yaml"})"));
+      R"("relatedLocations": [{"physicalLocation": {"artifactLocation": {"uri": "launch.yaml",)"));
 }
 
 /// The findings for groups of 6, with 2 completions on each device.

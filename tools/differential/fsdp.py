@@ -82,37 +82,34 @@ def difference(run: Run, old: Result, new: Result) -> str:
             return f"other {kind}: {old[kind]} and {new[kind]}"
     if new["version"] != run.version:
         return f"FSDP{new['version']}"
-    # FSDP2 makes units of the embeddings and the head by itself.
-    if not (
-        set(old["units"]) <= set(new["units"]) if run.version == 2 else old["units"] == new["units"]
-    ):
+    # FSDP2 makes units of the embeddings and the head by itself, and FSDP1 of adapters.
+    lost = {unit for unit in old["units"] if "lora_" not in unit} - set(new["units"])
+    if lost or (run.version == 1 and not run.lora and old["units"] != new["units"]):
         return f"other units: {old['units']} and {new['units']}"
     return "saves no model" if old["loads"] and not new["loads"] else ""
 
 
 def verdict(run: Run, moved: Move, old: Result, new: Result) -> str:
     """It starts with FAULT if the program is wrong."""
+    if moved.has_error != ("error" in new):
+        return f"FAULT of check: {new.get('error', 'trains')}"
     if "error" in old:
         return "did not train on its source"
     differs = difference(run, old, new)
-    if moved.has_error != ("error" in new):
-        return f"FAULT of check: {differs or 'trains'}"
     if moved.is_refused:
-        may_differ = run.dropout == 0 and "dropout" in moved.report
-        if differs or may_differ:
-            return "refused, and fails or differs" if differs else "left to a person, for dropout"
-        return "FAULT: refused, and trains the same"
+        if differs:
+            return "refused, and fails or differs"
+        return "left to a person, for dropout" if "dropout" in moved.report else "FAULT: refused"
     if not differs:
         return "trains the same"
-    is_accumulated = json.loads(run.files["run.json"])["gradient_accumulation_steps"] > 1
-    is_named = differs.startswith("other") and is_accumulated and "loss scal" in moved.report
-    return "differs, and the cause is named" if is_named else f"FAULT: {differs}"
+    is_named = differs.startswith("other units") and run.lora and "PEFT" in moved.report
+    return "wraps otherwise, and the report says so" if is_named else f"FAULT: {differs}"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", type=lambda path: Path(path).resolve())
-    parser.add_argument("--runs", type=int, default=340)
+    parser.add_argument("--runs", type=int, default=350)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--only-migrate", action="store_true", help="for a program without upgrade")
     options = parser.parse_args()
@@ -131,7 +128,7 @@ def main() -> None:
         said = verdict(run, moves[index], before[index], after[index])
         counts[said.partition(":")[0]] += 1
         if said.startswith("FAULT"):
-            print(f"run {index}: {said}\n  {run}")
+            print(f"run {index}: {said[:200]}\n  {run}")
     for said, count in counts.most_common():
         print(f"{count:4} {said}")
     sys.exit(any(said.startswith("FAULT") for said in counts))

@@ -21,7 +21,7 @@ Trainer(model, args, train_dataset=rows).train()
 class Run:
     source: str
     command: str  # "migrate" or "upgrade"
-    version: int  # of FSDP on the target
+    version: int | None  # of FSDP on the target
     dropout: float
     lora: bool
     files: dict[str, str]

@@ -7,10 +7,10 @@
 
 namespace trainargs::os {
 
-/// Its standard output; nothing if it cannot be started or fails. Its errors are not shown.
-[[nodiscard]] std::optional<std::string> output_of(const std::vector<std::string>& words);
+enum class Errors : bool { hidden, shown };
 
-/// It shares our streams. Returns its exit code; nothing if it cannot be started.
-[[nodiscard]] std::optional<int> run_program(const std::vector<std::string>& words);
+/// Its standard output; nothing if it cannot be started or fails.
+[[nodiscard]] std::optional<std::string> output_of(const std::vector<std::string>& words,
+                                                   Errors errors = Errors::hidden);
 
 }  // namespace trainargs::os

@@ -35,13 +35,14 @@ int exit_code_of(pid_t child) {
 
 }  // namespace
 
-std::optional<std::string> output_of(const std::vector<std::string>& words) {
+std::optional<std::string> output_of(const std::vector<std::string>& words, Errors errors) {
   std::array<int, 2> ends{};
   if (::pipe(ends.data()) != 0) return std::nullopt;
   posix_spawn_file_actions_t actions;
   ::posix_spawn_file_actions_init(&actions);
   ::posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-  ::posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+  if (errors == Errors::hidden)
+    ::posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
   const std::optional<pid_t> child = spawn(words, &actions);
   ::posix_spawn_file_actions_destroy(&actions);
   ::close(ends[1]);
@@ -51,11 +52,6 @@ std::optional<std::string> output_of(const std::vector<std::string>& words) {
     output.append(buffer.data(), static_cast<std::size_t>(count));
   ::close(ends[0]);
   return child && exit_code_of(*child) == 0 ? std::optional(std::move(output)) : std::nullopt;
-}
-
-std::optional<int> run_program(const std::vector<std::string>& words) {
-  const std::optional<pid_t> child = spawn(words, nullptr);
-  return child ? std::optional(exit_code_of(*child)) : std::nullopt;
 }
 
 }  // namespace trainargs::os

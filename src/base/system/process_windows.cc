@@ -44,10 +44,11 @@ int exit_code_of(HANDLE child) {
 
 }  // namespace
 
-std::optional<std::string> output_of(const std::vector<std::string>& words) {
+std::optional<std::string> output_of(const std::vector<std::string>& words, Errors errors) {
   SECURITY_ATTRIBUTES inherited{sizeof inherited, nullptr, TRUE};
   STARTUPINFOW streams{};
   streams.dwFlags = STARTF_USESTDHANDLES;
+  if (errors == Errors::shown) streams.hStdError = ::GetStdHandle(STD_ERROR_HANDLE);
   HANDLE reading = nullptr;
   if (!::CreatePipe(&reading, &streams.hStdOutput, &inherited, 0)) return std::nullopt;
   HANDLE child = spawn(words, streams);
@@ -58,11 +59,6 @@ std::optional<std::string> output_of(const std::vector<std::string>& words) {
     output.append(buffer.data(), count);
   ::CloseHandle(reading);
   return child && exit_code_of(child) == 0 ? std::optional(std::move(output)) : std::nullopt;
-}
-
-std::optional<int> run_program(const std::vector<std::string>& words) {
-  HANDLE child = spawn(words, {});
-  return child ? std::optional(exit_code_of(child)) : std::nullopt;
 }
 
 }  // namespace trainargs::os

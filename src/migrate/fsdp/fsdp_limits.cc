@@ -69,6 +69,13 @@ void FsdpWriter::fit_to_fsdp2() {
                entry ? entry->value.span() : draft_.span(Field::optim), std::move(obstacle.message))
         .with_help(std::move(obstacle.help));
   }
+  if (run_.enabled() && run_[FsdpKey::auto_wrap_policy].text() == "NO_WRAP") {
+    draft_.findings
+        .note(Rule::trainer_change, dotted(kFsdpBlock, info(FsdpKey::auto_wrap_policy).name), {},
+              "wrapping: with PEFT adapters the Trainer wraps each layer under FSDP1 unasked, and "
+              "under FSDP2 it does not")
+        .with_help("that takes more memory; TRANSFORMER_BASED_WRAP wraps them");
+  }
   constexpr FsdpKey kRecomputing = FsdpKey::activation_checkpointing;
   if (!run_.enabled() || !run_[kRecomputing].truthy()) return;
   trainer_recomputes_ = true;

@@ -58,6 +58,8 @@ std::string OutputPlaces::path_for(const Found& found, std::size_t command) cons
   // One argument is the root of the mirror. Several keep their own paths, so that none collide.
   if (!destination_.mirrors_whole_paths)
     folder.erase(0, found.is_argument ? folder.size() : found.root_length);
+  if (const std::size_t scheme = folder.find("://"); scheme != std::string::npos)
+    folder.erase(scheme, 2);
   return concat(destination_.folder, destination_.folder.ends_with('/') ? "" : "/",
                 mirrored(folder), name);
 }

@@ -24,6 +24,17 @@ Config launched(const Config& recipe, CommandLine command, const Sources& source
   return whole;
 }
 
+/// The one file that the script takes its arguments from, if it spells the name.
+std::string recipe_loaded_by(const python::Training& training) {
+  NameSet names;
+  for (const python::Unpacking& call : training.unpackings) {
+    if (call.of == python::Unpacking::Of::file && call.section.empty())
+      names.insert(call.file_name);
+  }
+  for (const python::Parsing& call : training.parsings) names.insert(call.file_name);
+  return names.size() == 1 ? *names.begin() : "";
+}
+
 bool is_of_a_framework(const Config& config) {
   const std::optional<Recognized> known = recognize(config, {});
   return known && info(known->subclass.info().library).is_framework;
@@ -106,14 +117,19 @@ void RunFinder::follow_recipes(const Found& found, Input& input) {
   std::map<std::string, std::optional<Config>> recipes;
   Input runs;
   for (CommandLine command : input.launches) {
-    const std::optional<std::string> name = take_recipe(command);
+    std::optional<std::string> name = take_recipe(command);
     if (!name) continue;
+    const python::Module* script = script_of(command, found).module;
+    const std::string loaded =
+        script && name == command.script ? recipe_loaded_by(index_.training_in(*script)) : "";
+    if (!loaded.empty()) name = loaded;
     const auto [recipe, is_new] = recipes.try_emplace(*name);
     if (is_new) recipe->second = read_recipe(index_, *name, input.sources);
     if (!recipe->second) continue;
     Config run = launched(*recipe->second, std::move(command), input.sources);
     if (run.class_name.empty()) follow_script(found, run);
-    if (!run.script) run.script = script_of(*run.command, found).module;
+    run.script = script;
+    run.is_partial = run.is_partial || !loaded.empty();  // the script may add to it
     add_inquiries(found, run);
     if (run.dialect != Dialect::foreign) runs.configs.push_back(std::move(run));
   }

@@ -181,6 +181,40 @@ void save_only_model(const Subject& s, Findings& findings) {
   }
 }
 
+bool is_fsdp1(const Subject& s) {
+  return s.fsdp() && !s.fsdp()->is_fsdp2() && !(*s.fsdp())[FsdpKey::xla].truthy() &&
+         (!s.is_on(Field::fsdp) || s.knows_fsdp_config());
+}
+
+void unsavable_optimizer(const Subject& s, Findings& findings) {
+  if (!is_fsdp1(s) || s[Field::optim].text() != "adafactor" || s[Field::save_only_model].truthy() ||
+      !s.knows(Field::save_only_model) ||
+      !among({"steps", "epoch", "best"}, s[Field::save_strategy].text())) {
+    return;
+  }
+  findings
+      .add(kCrash.doubted_if(
+               !s.written(Field::save_strategy) && s.may_be_set_elsewhere("save_strategy"),
+               "the run may save no checkpoint"),
+           Rule::conflicting_sharding, "optim", s.span(Field::optim),
+           "FSDP cannot gather the state of \"adafactor\", so the run dies at its first checkpoint")
+      .with_help("choose another optimizer, or turn `save_only_model` on");
+}
+
+void recomputing_without_units(const Subject& s, Findings& findings) {
+  constexpr Field kRecomputes = Field::activation_checkpointing;
+  if (!is_fsdp1(s) || !s.is_on(kRecomputes) || !s.behaves(Behaviour::recomputes_reentrantly) ||
+      s[Field::activation_checkpointing_kwargs].truthy() || !s.is_on(Field::fsdp) ||
+      (*s.fsdp())[FsdpKey::auto_wrap_policy].text() != "NO_WRAP") {
+    return;
+  }
+  findings
+      .add(kCrash.doubted("the script may wrap the model, or choose how it recomputes"),
+           Rule::conflicting_wrap, "fsdp", s.span(Field::fsdp),
+           concat("`", s.key(kRecomputes), "` dies on layers that FSDP does not wrap"))
+      .with_help("add the word \"auto_wrap\"");
+}
+
 void batch_size_search(const Subject& s, Findings& findings) {
   if (!s.is_on(Field::auto_find_batch_size)) return;
   const std::optional<DeepSpeedRun> run = deepspeed_run(s, DeepSpeedLaunch::of(s.launch()));
@@ -229,9 +263,10 @@ void config_not_json(const Subject& s, Findings& findings) {
 }  // namespace
 
 void check_sharding(const Subject& subject, Findings& findings) {
-  for (const auto rule : {two_ways_to_shard, contradicting_words, strategy_needs_fsdp1,
-                          fsdp_words_deprecated, fsdp_not_enabled, double_checkpointing,
-                          save_only_model, batch_size_search, conflicting_wrap, config_not_json}) {
+  for (const auto rule :
+       {two_ways_to_shard, contradicting_words, strategy_needs_fsdp1, fsdp_words_deprecated,
+        fsdp_not_enabled, double_checkpointing, save_only_model, unsavable_optimizer,
+        recomputing_without_units, batch_size_search, conflicting_wrap, config_not_json}) {
     rule(subject, findings);
   }
 }
