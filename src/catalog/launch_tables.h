@@ -26,6 +26,8 @@ extern const ReleaseSet kNoSyncReachesZero;
 
 /// The versions of DeepSpeed that refuse `no_sync` while gradients are sharded.
 extern const ReleaseSet kZeroRefusesNoSync;
+/// Those in which ZeRO-2 and ZeRO-3 were seen to train apart under accumulation.
+extern const ReleaseSet kZeroAccumulatesOtherwise;
 /// The versions of torch whose `load` allows only some imports.
 extern const ReleaseSet kTorchRestrictsLoading;
 extern const std::span<const std::string_view> kOptimizersWithoutFsdp2;

@@ -16,8 +16,9 @@ HERE = Path(__file__).resolve().parent
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "trainargs" / "fsdp"
 _WITH_PEFT = {"4.36": "0.8.2", "4.46": "0.13.2", "4.57": "0.17.1", "5.17": "0.18.1"}
 
+# One DeepSpeed for both: under ZeRO-2 with accumulation, 0.17.6 takes other steps than 0.20.3.
 _WITH_DEEPSPEED = {
-    "4.57": Layer("4.57", ("deepspeed==0.17.6", "setuptools<80")),
+    "4.57": Layer("4.57", ("deepspeed==0.20.3",)),
     NEWEST: Layer("5.17", ("transformers==5.27.1", "accelerate==1.16.0", "deepspeed==0.20.3")),
 }
 

@@ -1,4 +1,4 @@
-"""python3 -m tools.differential.zero PROGRAM: trains with ZeRO-2 and ZeRO-3, before and after a move."""
+"""python3 -m tools.differential.zero PROGRAM: trains with ZeRO, before and after a move."""
 
 from __future__ import annotations
 

@@ -11,6 +11,12 @@
 namespace trainargs {
 namespace {
 
+void add_missing_entries(const Config& from, Config& to) {
+  for (const Entry& entry : from.entries()) {
+    if (!to.root.find(entry.key)) to.root.mapping()->push_back(entry);
+  }
+}
+
 /// The flags win over the recipe.
 Config launched(const Config& recipe, CommandLine command, const Sources& sources) {
   Diagnostics repeats;
@@ -18,9 +24,7 @@ Config launched(const Config& recipe, CommandLine command, const Sources& source
   whole.class_name = recipe.class_name;
   whole.own_class = recipe.own_class;
   whole.is_partial = whole.is_partial || recipe.is_partial;
-  for (const Entry& entry : recipe.entries()) {
-    if (!whole.root.find(entry.key)) whole.root.mapping()->push_back(entry);
-  }
+  add_missing_entries(recipe, whole);
   return whole;
 }
 
@@ -115,21 +119,26 @@ void RunFinder::assume_receivers(const Found& found, Config& config) {
 
 void RunFinder::follow_recipes(const Found& found, Input& input) {
   std::map<std::string, std::optional<Config>> recipes;
+  const auto recipe_called = [&](const std::string& name) -> const std::optional<Config>& {
+    const auto [recipe, is_new] = recipes.try_emplace(name);
+    if (is_new) recipe->second = read_recipe(index_, name, input.sources);
+    return recipe->second;
+  };
   Input runs;
   for (CommandLine command : input.launches) {
-    std::optional<std::string> name = take_recipe(command);
+    const std::optional<std::string> name = take_recipe(command);
     if (!name) continue;
     const python::Module* script = script_of(command, found).module;
-    const std::string loaded =
-        script && name == command.script ? recipe_loaded_by(index_.training_in(*script)) : "";
-    if (!loaded.empty()) name = loaded;
-    const auto [recipe, is_new] = recipes.try_emplace(*name);
-    if (is_new) recipe->second = read_recipe(index_, *name, input.sources);
-    if (!recipe->second) continue;
-    Config run = launched(*recipe->second, std::move(command), input.sources);
+    const bool is_script = script && name == command.script;
+    const std::optional<Config>& named = recipe_called(*name);
+    const std::string loaded_name = is_script ? recipe_loaded_by(index_.training_in(*script)) : "";
+    const std::optional<Config>& loaded = loaded_name.empty() ? named : recipe_called(loaded_name);
+    if (!named && !loaded) continue;
+    Config run = launched(loaded ? *loaded : *named, std::move(command), input.sources);
+    // The script's call may have keywords beside the file that it unpacks.
+    if (named) add_missing_entries(*named, run);
     if (run.class_name.empty()) follow_script(found, run);
     run.script = script;
-    run.is_partial = run.is_partial || !loaded.empty();  // the script may add to it
     add_inquiries(found, run);
     if (run.dialect != Dialect::foreign) runs.configs.push_back(std::move(run));
   }

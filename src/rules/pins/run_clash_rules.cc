@@ -35,6 +35,20 @@ void accumulation_without_sync(const Subject& s, Findings& findings) {
       .with_help("pin `deepspeed<0.16`, or Transformers 4.47 or later");
 }
 
+void accumulation_that_differs(const Subject& s, Findings& findings) {
+  constexpr Field kSteps = Field::gradient_accumulation_steps;
+  if (!(s[kSteps].number() > 1) ||
+      !(s.stack().possible(Library::deepspeed) - kZeroAccumulatesOtherwise).empty())
+    return;
+  const std::optional<DeepSpeedRun> run = deepspeed_run(s, DeepSpeedLaunch::of(s.launch()));
+  if (!run || zero_stage(run->root) != 2) return;
+  findings
+      .add(kAdvice, Rule::zero_conflict, name_of(kSteps), s.span(kSteps),
+           "with accumulation, DeepSpeed 0.17.6 takes other steps under ZeRO stage 2 than under "
+           "stage 3, and than later versions")
+      .with_help("expect other losses once you move to a later DeepSpeed");
+}
+
 void resuming_with_this_torch(const Subject& s, Findings& findings) {
   constexpr Field kResume = Field::resume_from_checkpoint;
   if (!s.is_on(kResume) || s.config().is_snapshot) return;
@@ -56,6 +70,7 @@ void resuming_with_this_torch(const Subject& s, Findings& findings) {
 
 void check_run_clashes(const Subject& subject, Findings& findings) {
   accumulation_without_sync(subject, findings);
+  accumulation_that_differs(subject, findings);
   resuming_with_this_torch(subject, findings);
 }
 

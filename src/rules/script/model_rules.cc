@@ -51,6 +51,27 @@ void spread_model(const Run& run, Findings& findings) {
       .with_help("load the model without `device_map`");
 }
 
+/// Under ZeRO-3 the arguments, once made, have DeepSpeed place the weights as they are loaded.
+void placed_twice(const Run& run, Findings& findings) {
+  const Script& script = run.script;
+  const NodeId map = python::keyword_value(script.tree(), run.loading, "device_map");
+  const std::shared_ptr<const Code>& code = run.subject.config().code;
+  if (map == 0 || script.tree().text_of(map) == "None" || !run.deepspeed ||
+      zero_stage(run.deepspeed->root) != 3 ||
+      run.deepspeed->giver != DeepSpeedRun::Giver::arguments || script.mentions("zero3") ||
+      (code && code->span.begin > script.tree()[map].begin)) {
+    return;
+  }
+  const bool is_literal = literal_text(script.tree(), map).has_value();
+  findings
+      .add(script.at(run.loading, kCrash.doubted_if(!is_literal || script.mentions("quantiz"),
+                                                    "it may be None, or the model quantized")),
+           Rule::device_map, "device_map", run.deepspeed->named_at,
+           concat("ZeRO stage 3 refuses the `device_map` with which ", script.place(map),
+                  " loads the model"))
+      .with_help("load the model without it");
+}
+
 /// The call that says how the model is quantized; 0 if it is not.
 NodeId quantization_of(const Run& run) {
   std::vector<NodeId> calls{run.loading};
@@ -71,8 +92,10 @@ void quantized_model(const Run& run, Findings& findings) {
     return;
   }
   findings
-      .add(script.at(call, script.at(run.loading, kCrash)), Rule::quantized_model, "fsdp",
-           run.spread_at(),
+      .add(script.at(call,
+                     script.at(run.loading,
+                               Versions(Library::transformers, run.subject.stack()).unless({}))),
+           Rule::quantized_model, "fsdp", run.spread_at(),
            concat("FSDP cannot flatten the integer weights that ", script.place(call), " loads"))
       .with_help(
           "use 4 bits, with `bnb_4bit_quant_storage` set to the model's dtype (from Transformers "
@@ -131,7 +154,7 @@ void check_model_against_launch(const Subject& subject, const Script& script, Fi
                 deepspeed_run(subject, DeepSpeedLaunch::of(subject.launch()))};
   reference_model(run, findings);
   if (run.loading == 0) return;
-  for (const auto rule : {spread_model, quantized_model, half_precision_weights})
+  for (const auto rule : {spread_model, placed_twice, quantized_model, half_precision_weights})
     rule(run, findings);
 }
 
