@@ -40,7 +40,7 @@ class ReportSink {
   Redacted held_;  // until the summary that opens the report, or until it is known to be short
   Digest findings_;
   std::map<std::string, std::size_t> sources_;
-  Page page_{"Migration", {kPageColumns.begin(), kPageColumns.end()}};
+  Page page_{"Migration", List(kPageColumns.begin(), kPageColumns.end())};
 };
 
 }  // namespace trainargs

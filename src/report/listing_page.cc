@@ -15,23 +15,23 @@ namespace {
 
 /// The most common value of each setting that most runs have. A run's row then needs only a few.
 Mapping usual_settings(const Listing& listing) {
-  struct Tally {
+  struct ValueCount {
     const Value* value;
     std::size_t count;
   };
-  std::map<std::string_view, std::map<std::string, Tally>> tallies;
+  std::map<std::string_view, std::map<std::string, ValueCount>> tallies;
   for (const ListedRun& run : listing.runs) {
     if (!run.all_settings.mapping()) continue;
     for (const Entry& entry : *run.all_settings.mapping())
       ++tallies[entry.key]
-            .try_emplace(json_line(entry.value), Tally{&entry.value, 0})
+            .try_emplace(json_line(entry.value), ValueCount{&entry.value, 0})
             .first->second.count;
   }
   Mapping usual;
   for (const auto& [key, values] : tallies) {
-    const Tally& most = std::ranges::max_element(values, {}, [](const auto& one) {
-                          return one.second.count;
-                        })->second;
+    const ValueCount& most = std::ranges::max_element(values, {}, [](const auto& one) {
+                               return one.second.count;
+                             })->second;
     if (2 * most.count > listing.runs.size()) usual.push_back({key, *most.value});
   }
   return usual;
