@@ -47,10 +47,10 @@ TEST_CASE("each definition of each schema refuses something") {
 }
 
 TEST_CASE("the schemas hold values against their release") {
-  struct Case {
+  struct Sample {
     std::string_view kind, release, config, broken;
   };
-  for (const Case& test : std::initializer_list<Case>{
+  for (const Sample& test : std::initializer_list<Sample>{
            {"training-args", "4.40",
             R"({"evaluation_strategy": "epoch", "lora_r": 8, "fsdp": "full_shard auto_wrap"})", ""},
            {"training-args", "4.51", R"({"evaluation_strategy": "epoch"})", "not"},

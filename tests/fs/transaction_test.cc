@@ -123,14 +123,14 @@ TEST_CASE("after a kill at any step, and another during the repair, the next run
 }
 
 TEST_CASE("what a user edits after a kill is never overwritten") {
-  struct Case {
+  struct Interruption {
     std::vector<std::string_view> edited;
     std::string_view text;
     std::string_view contents;
     std::string_view said;
   };
   const int nth = step_that_leaves("new new old");
-  for (const Case& one : std::vector<Case>{
+  for (const Interruption& one : std::vector<Interruption>{
            {{"p/run.sh"}, "mine", "mine new new", "completed"},
            {{"p/conf/a.yaml"}, "mine", "old old mine", "undid"},
            {{"p/run.sh"}, "old", "old old old", "undid"},
