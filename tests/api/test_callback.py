@@ -48,9 +48,15 @@ class Callback(ScratchTest):
         self.assertEqual(names_in(run), PICKLE)
 
     def test_a_pickle_that_says_more_stays(self):
-        run = self.checkpoint("hung-attribute-4.46", FOLDER)
-        self.assertIn("lacks max_seq_length", self.logged("4.46.3"))
+        run = self.checkpoint("trl-quantized-4.46", FOLDER)
+        self.assertIn("lacks model_init_kwargs.quantization_config", self.logged("4.46.3"))
         self.assertEqual(names_in(run), PICKLE + JSONS)
+
+    def test_an_attached_attribute_outlives_the_pickle(self):
+        run = self.checkpoint("hung-attribute-4.46", FOLDER)
+        self.logged("4.46.3")
+        self.assertEqual(names_in(run), JSONS)
+        self.assertIn('"max_seq_length": 512', (run / JSONS[1]).read_text())
 
     def test_a_token_does_not_save_the_pickle(self):
         run = self.checkpoint("token-4.36", FOLDER)

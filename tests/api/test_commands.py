@@ -188,7 +188,7 @@ class Check(ScratchTest):
         self.write("a.yaml", CLASH)
         self.assertEqual(trainargs.check(Path().glob("*.json")), [])
         self.refusal(trainargs.check, Path().glob("*.yaml"))
-        self.refusal(trainargs.check, ".")
+        self.assertTrue(trainargs.check("."))
 
     def test_a_missing_file_is_an_error(self):
         error = self.refusal(trainargs.check, "missing.yaml")

@@ -7,12 +7,9 @@ foreach name : ['pickle', 'json', 'yaml', 'shell', 'markdown']
     dependencies: common)
 endforeach
 
-executable('fuzz-dependencies', 'fuzz_dependencies.cc',
-  link_args: '-fsanitize=fuzzer',
-  link_with: stages,
-  dependencies: common)
-
-executable('fuzz-python', 'fuzz_python.cc',
-  link_args: '-fsanitize=fuzzer',
-  link_with: stages,
-  dependencies: common)
+foreach name : ['dependencies', 'git', 'python']
+  executable('fuzz-' + name, 'fuzz_' + name + '.cc',
+    link_args: '-fsanitize=fuzzer',
+    link_with: stages,
+    dependencies: common)
+endforeach

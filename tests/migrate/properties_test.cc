@@ -77,7 +77,7 @@ TEST_CASE("a written config's keys are reported once, and its output is valid an
   const Value fields = json(R"({
     "evaluation_strategy": ["no", "steps", "epoch"], "warmup_ratio": [0.0, 0.1, 1.0],
     "warmup_steps": [0, 50], "group_by_length": [true, false], "no_cuda": [true],
-    "optim": ["adamw_hf", "adafactor"], "report_to": ["none", ["wandb"]], "logging_dir": ["tb"],
+    "optim": ["adamw_hf", "sgd"], "report_to": ["none", ["wandb"]], "logging_dir": ["tb"],
     "split_batches": [true], "torchdynamo": ["eager"], "include_inputs_for_metrics": [true],
     "per_gpu_train_batch_size": [4], "lora_r": [8]})");
   const Value keys = json(R"({

@@ -45,7 +45,7 @@ class Page(ScratchTest):
         self.assertNotIn("NotARealToken", page.content())
         for _ in range(2):
             page.get_by_role("button", name="source").click()
-        self.assertEqual(self.column(page, 4), ["unknown", "4.36", "4.36", "4.20"])
+        self.assertEqual(self.column(page, 4), ["unknown", *["4.36 to 4.37"] * 2, "4.20"])
         page.fill("#filter", "bert")
         self.assertEqual(page.inner_text("#count"), "1 of 4")
         page.click("tr.opens")

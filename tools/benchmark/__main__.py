@@ -28,6 +28,8 @@ ROWS = {
         checking.check,
         checking.repositories,
         checking.python_file,
+        checking.many_calls,
+        checking.upgrade,
         stores.store,
         stores.own_keys,
         converting.scale,

@@ -6,6 +6,8 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+from tools.real.environments import NEWEST, Layer, python_for, python_for_layer
+
 from .bench import RELEASE, Bench
 from .timing import Command, Row, faster, medians, output_of, within
 
@@ -48,12 +50,12 @@ def check(bench: Bench) -> Iterator[Row]:
 def repositories(bench: Bench) -> Iterator[Row]:
     if bench.checkouts is None:
         return
-    check: Command = [bench.program, "check", bench.checkouts]
+    check: Command = [bench.program, "check", "--to", "latest", bench.checkouts]
     # The projects' own settings would make ruff skip files, or refuse to start.
     ruff: Command = [linter("ruff"), "check", "--no-cache", "--isolated", bench.checkouts]
     grep: Command = ["grep", "-rlE", CLASS_NAMES, bench.checkouts]
     ours, linting, searching = medians(bench.runs, check, ruff, grep, most_exit_code=1)
-    job = f"`check` on {len(list(bench.checkouts.iterdir()))} repositories"
+    job = f"`check --to latest` on {len(list(bench.checkouts.iterdir()))} repositories"
     yield faster(job, ours, "`ruff check --no-cache`", linting, 5)
     yield within(job, ours, "`grep -rl` for the class names", searching, 3)
     yield bench.memory(job, check, 100)
@@ -67,3 +69,26 @@ def python_file(bench: Bench) -> Iterator[Row]:
     check: Command = [bench.program, "check", project / "train.py"]
     ours, empty = medians(bench.runs * 20, check, [bench.empty_program])
     yield within("`check` on a Python file with its project", ours, "an empty program", empty, 20)
+
+
+def many_calls(bench: Bench) -> Iterator[Row]:
+    commands: list[Command] = []
+    for count in (3000, 1000):
+        script = bench.folder / f"calls_{count}.py"
+        calls = "TrainingArguments('out', evaluation_strategy='no')\n" * count
+        script.write_text(f"from transformers import TrainingArguments\n{calls}", encoding="utf-8")
+        commands.append([bench.program, "check", "--to", "latest", script])
+    many, few = medians(bench.runs, *commands, most_exit_code=1)
+    yield within("`check` on a file with 3,000 calls", many, "1,000 calls", few, 4)
+
+
+def upgrade(bench: Bench) -> Iterator[Row]:
+    projects = Path(__file__).resolve().parents[2] / "testdata" / "projects"
+    checker = python_for_layer("ty", Layer(RELEASE, ("ty",))).with_name("ty")
+    ours, theirs = medians(
+        bench.runs,
+        [bench.program, "upgrade", "--dry-run", projects],
+        [checker, "check", "--python", python_for(NEWEST), projects],
+        most_exit_code=1,
+    )
+    yield faster("`upgrade --dry-run` on six small projects", ours, "`ty check`", theirs, 50)

@@ -34,6 +34,11 @@ LEAST_SHARE_FIXED = 0.3
 
 Fault = tuple[str, str]  # its kind, and the detail
 
+PARSER = """from transformers import HfArgumentParser, TrainingArguments
+from elsewhere import DataArguments
+HfArgumentParser((DataArguments, TrainingArguments)).parse_args_into_dataclasses()
+"""
+
 
 def fix(program: str, folder: Path, target: str | None) -> dict[str, tuple[bytes, int]]:
     """Each file's new content, and the number of fixes that the program reports for it."""
@@ -88,6 +93,9 @@ def cases(
 ) -> Iterator[tuple[str, bytes, list[Fault]]]:
     """Each file's name, fixed content and faults."""
     with tempfile.TemporaryDirectory() as folder:
+        # No code here shows that a Trainer gets these files, so the settings vouch for them.
+        Path(folder, ".trainargs.yaml").write_text("exclude: []\n", encoding="utf-8")
+        Path(folder, "train.py").write_text(PARSER, encoding="utf-8")
         for name, data in files.items():
             Path(folder, name).write_bytes(data)
         first, second = (fix(program, Path(folder), target) for _ in range(2))

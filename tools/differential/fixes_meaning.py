@@ -75,6 +75,8 @@ def meaning_of(settings: Settings, target: Version | None) -> Settings:
         m["train_sampling_strategy"] = "group_by_length"
     if m.pop("adafactor", False):
         m["optim"] = "adafactor"
+    if target and target >= _LIVES["jit_mode_eval"][1]:
+        del m["jit_mode_eval"]  # it only made evaluation faster
     ratio = m.pop("warmup_ratio", 0)
     ratio_wins = target and _TAKES_FRACTIONAL_STEPS <= target < _LIVES["warmup_ratio"][1]
     if ratio and (ratio_wins or not m["warmup_steps"]):

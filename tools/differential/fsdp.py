@@ -7,7 +7,6 @@ must fail or differ. `check` must give an error for each that dies, and for none
 from __future__ import annotations
 
 import argparse
-
 import math
 import random
 import subprocess

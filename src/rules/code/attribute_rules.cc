@@ -148,7 +148,9 @@ class AttributeRule {
 
   void offer_reads(Finding& finding, const Deprecation& old) {
     Rewriting fix(code_.module);
-    const Value& usual = *default_settings(lost_.having.last())[old.field];
+    // While a field is deprecated, its default is None, which the project's code never met.
+    const Value& last = *default_settings(lost_.having.last())[old.field];
+    const Value& usual = last.is_null() ? *default_settings(lost_.having.first())[old.field] : last;
     const std::optional<ArgumentsHome> home = ArgumentsHome::of(code_.flow, uses_.holders);
     if (old.step == StepKind::on_off) {
       for (const NodeId use : uses_.attributes) {
@@ -168,7 +170,9 @@ class AttributeRule {
                                              name_, "\", ", python::python_literal(usual), ")"))});
       }
     }
-    code_.offer(finding, fix, {lost_.library, all_versions(lost_.library) - lost_.having});
+    code_.offer(
+        finding, fix, {lost_.library, all_versions(lost_.library) - lost_.having},
+        old.successor == old.field ? "" : "the Trainer does not read a field of the project's own");
   }
 
   ModuleSubject& code_;

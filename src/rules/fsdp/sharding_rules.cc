@@ -187,7 +187,9 @@ bool is_fsdp1(const Subject& s) {
 }
 
 void unsavable_optimizer(const Subject& s, Findings& findings) {
-  if (!is_fsdp1(s) || s[Field::optim].text() != "adafactor" || s[Field::save_only_model].truthy() ||
+  // The run of a snapshot has saved, on one process for all we know.
+  if (s.config().is_snapshot || s.config().origin || !is_fsdp1(s) ||
+      s[Field::optim].text() != "adafactor" || s[Field::save_only_model].truthy() ||
       !s.knows(Field::save_only_model) ||
       !among({"steps", "epoch", "best"}, s[Field::save_strategy].text())) {
     return;

@@ -24,6 +24,11 @@ _FIELDS: dict[str, tuple[Any, tuple[int, int], tuple[int, int]]] = {
     "use_cpu": (False, (4, 32), _NEVER),
     "warmup_ratio": (0.0, (4, 4), (5, 15)),
     "warmup_steps": (0.0, (3, 0), _NEVER),
+    # A target has their old defaults written.
+    "optim": ("", (3, 0), _NEVER),
+    "report_to": ("", (3, 0), _NEVER),
+    "accelerator_config": ("", (4, 38), _NEVER),
+    "average_tokens_across_devices": ("", (4, 46), _NEVER),
 }
 
 
