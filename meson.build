@@ -1,6 +1,6 @@
 # The unity build compiles each folder of src/ as one file, in a fraction of the time.
 project('trainargs', 'cpp',
-  version: '1.1.0',
+  version: '2.0.0',
   license: 'Apache-2.0',
   meson_version: '>=1.0',
   default_options: ['cpp_std=c++20', 'buildtype=release', 'optimization=2', 'b_ndebug=if-release',

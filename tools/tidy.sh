@@ -25,6 +25,8 @@ runs() {
     if [[ $file == *win32.cc || $file == *windows*.cc ]]; then
       echo "$file -- --target=$mingw -std=c++20 -Isrc -Ibuild-dev/src" \
         "-isystem $headers -isystem $headers/$mingw"
+    elif [[ $file == *macos.cc ]]; then
+      echo "$file -- -std=c++20 -Isrc -Ibuild-dev/src -Itools/tidy-macos -Dst_ctimespec=st_ctim"
     elif [[ ! -v covered[$file] ]]; then
       echo "-p build-dev $file"
     fi

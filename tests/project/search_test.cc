@@ -41,7 +41,7 @@ TEST_CASE("the state of a long run is read without its history") {
 }
 
 TEST_CASE("a search names each file that may be ours and that it could not read") {
-  const auto padded = [](std::string text, std::size_t mebibytes) {
+  const auto padded = [](const std::string& text, std::size_t mebibytes) {
     return text + "#" + std::string(mebibytes << 20U, 'x') + "\n";
   };
   for (const auto& file : {std::pair<std::string, std::string>{"fit.py", padded(kOldCall, 4)},

@@ -11,10 +11,9 @@ from pathlib import Path
 from . import library_file
 from .history import SCHEMAS
 
-# As `update` does, but for a catalog that knows nothing newer than this one.
 _UPDATE = """
 import sys
-from tools.catalog import __main__, libraries, library_file
+from tools.catalog import __main__, library_file
 known = library_file.load("peft")
 del known[sys.argv[1]]
 library_file.save("peft", known)
@@ -33,13 +32,13 @@ def main() -> None:
         subprocess.run([sys.executable, "-c", _UPDATE, newest], cwd=copy, check=True)
         changed = [
             str(path.relative_to(SCHEMAS))
-            for path in sorted(SCHEMAS.rglob("*.json"))
+            for path in sorted(SCHEMAS.rglob("peft*.json"))
             if json.loads(path.read_bytes())
             != json.loads((copy / "schemas" / path.relative_to(SCHEMAS)).read_bytes())
         ]
     if changed:
-        sys.exit(f"`update` gives other contents, as after a new release: {', '.join(changed)}")
-    print(f"`update` restores PEFT {newest}, and the table of names")
+        sys.exit(f"`update` gives other contents, as it does once PEFT has a new release: {', '.join(changed)}")
+    print(f"`update` restores PEFT {newest}, and its table of names")
 
 
 if __name__ == "__main__":

@@ -78,7 +78,7 @@ std::string without(const python::Tree& tree, NodeId statement, const Nodes& gon
   }
   Splices splices;
   for (const NodeId alias : gone) {
-    for (Splice splice : python::remove_element(tree, alias))
+    for (const Splice& splice : python::remove_element(tree, alias))
       splices.push_back({splice.begin - tree[statement].begin, splice.end - tree[statement].begin});
   }
   return spliced(text, std::move(splices));

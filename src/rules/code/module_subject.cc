@@ -53,7 +53,7 @@ std::vector<Edit> Rewriting::edits() const {
 std::string Rewriting::import(python::Spot at, std::string_view module, std::string_view name) {
   const python::Tree& tree = at.tree();
   const auto& exports = at.module->program.exports;
-  const std::string path = concat(module, ".", name);
+  std::string path = concat(module, ".", name);
   const auto bound = exports.find(name);
   if (bound != exports.end() && bound->second == path) return std::string(name);
   const std::string_view package = module.substr(0, module.find('.'));
