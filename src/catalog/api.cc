@@ -1,6 +1,7 @@
 #include "catalog/api.h"
 
 #include <algorithm>
+#include <map>
 
 #include "base/not_found.h"
 #include "base/text.h"
@@ -28,9 +29,13 @@ bool is_listed(std::string_view names, std::string_view name) {
 }
 
 ReleaseSet versions_listing(const ApiModule& module, std::string_view name) {
+  // A package has hundreds of groups, and a project asks for the same few names again and again.
+  thread_local std::map<std::pair<const ApiModule*, std::string>, ReleaseSet> answers;
+  const auto [answer, is_new] = answers.try_emplace({&module, std::string(name)});
+  if (!is_new) return answer->second;
   const auto found = std::ranges::find_if(
       module.groups, [&](const ApiNames& group) { return is_listed(group.names, name); });
-  return found == module.groups.end() ? ReleaseSet() : found->versions;
+  return answer->second = found == module.groups.end() ? ReleaseSet() : found->versions;
 }
 
 std::string_view package_of(std::string_view path) { return path.substr(0, path.find('.')); }

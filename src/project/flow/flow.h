@@ -104,6 +104,7 @@ class Flow : private Modules {
 
   // flow_callers.cc
   Referents parameter(Spot parameter);
+  Referents traced_parameter(Spot parameter);
   Referents declared_by(Spot annotation, Spot parameter);
   /// What the calls give for a parameter, at a position that counts any `self`.
   Referents given_by(const Uses& uses, std::string_view name, std::optional<std::size_t> position);
@@ -117,6 +118,8 @@ class Flow : private Modules {
   std::set<Spot> open_;  // the expressions that are being traced
   std::size_t steps_ = 0;
   std::size_t searches_ = 0;  // for uses, one within another
+  std::size_t open_parameters_ = 0;
+  std::map<Spot, Referents> parameters_;
   std::map<Spot, Uses> uses_;
   std::map<std::pair<const Module*, std::string_view>, std::set<NodeId>> changed_sites_;
   std::map<std::pair<const Module*, std::string>, std::shared_ptr<const Lineage>> lineages_;

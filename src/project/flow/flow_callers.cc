@@ -39,7 +39,18 @@ bool is_called_by_name_alone(Spot function) {
 
 }  // namespace
 
+/// Every `self.args` of a file leads to the same few parameters, so their values are kept. Within
+/// the tracing of another, a value may be cut short by a circle, and is not.
 Referents Flow::parameter(Spot parameter) {
+  if (const auto known = parameters_.find(parameter); known != parameters_.end())
+    return known->second;
+  ++open_parameters_;
+  Referents found = traced_parameter(parameter);
+  if (--open_parameters_ == 0 && searches_ == 0) parameters_.emplace(parameter, found);
+  return found;
+}
+
+Referents Flow::traced_parameter(Spot parameter) {
   const Tree& tree = parameter.tree();
   const Spot function = parameter.parent().parent();
   if (function.kind() != Kind::function) return unknown_referent();

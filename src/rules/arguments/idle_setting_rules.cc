@@ -7,7 +7,8 @@ namespace {
 
 /// Whether the field was written to have an effect, and only the Trainer could give it one.
 bool is_meant(const Subject& s, Field field) {
-  return s.written(field) && s.is_on(field) && !is_read_by_project(s.config(), s.key(field));
+  return s.written(field) && has(s.release(), field) && s.is_on(field) &&
+         !is_read_by_project(s.config(), s.key(field));
 }
 
 Finding& report_idle(const Subject& s, Field field, std::string_view why, Findings& findings) {

@@ -1,6 +1,7 @@
 // What code uses of a trainer, an Accelerator, a LoraConfig or a BitsAndBytesConfig.
 #include <algorithm>
 #include <map>
+#include <unordered_map>
 
 #include "base/text.h"
 #include "catalog/successors.h"
@@ -153,17 +154,17 @@ void check_constructors(ModuleSubject& code, Findings& findings) {
 }
 
 /// Whether some class has lost a member of this name, or has changed it.
-bool has_history(std::string_view name) {
-  static const NameSet kNames = [] {
-    NameSet names;
+bool has_history(std::string_view name, bool is_called) {
+  static const std::unordered_map<std::string_view, bool> kWasLost = [] {
+    std::unordered_map<std::string_view, bool> names;
     for (const ApiMember& member : kApiMembers) {
-      const Library library = *api_library(member.name);
-      if (member.eras.size() > 1 || !member.versions().contains(newest(library)))
-        names.emplace(last_part(member.name, '.'));
+      const bool is_lost = !member.versions().contains(newest(*api_library(member.name)));
+      if (is_lost || member.eras.size() > 1) names[last_part(member.name, '.')] |= is_lost;
     }
     return names;
   }();
-  return kNames.contains(name) && !name.starts_with("__");
+  const auto found = kWasLost.find(name);
+  return found != kWasLost.end() && (found->second || is_called) && !name.starts_with("__");
 }
 
 }  // namespace
@@ -180,7 +181,9 @@ void check_members(ModuleSubject& code, Findings& findings) {
   for (NodeId node = 0; node < tree.nodes.size(); ++node) {
     if (tree.kind(node) != Kind::attribute) continue;
     const std::string_view name = tree.text_of(tree.child(node, 1));
-    if (!has_history(name) || code.module.guard_at(node) == python::Guard::deliberate) continue;
+    if (!has_history(name, tree.is_child(node, Kind::call)) ||
+        code.module.guard_at(node) == python::Guard::deliberate)
+      continue;
     const std::shared_ptr<const Lineage> lineage = class_of(code, tree.child(node));
     const auto declares = [&](const python::ClassDefinition* own) {
       return own->members.contains(name);

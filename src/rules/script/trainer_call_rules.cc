@@ -53,7 +53,8 @@ void no_evaluation_data(const Subject& s, const Script& script, Findings& findin
   constexpr Field kStrategy = Field::eval_strategy;
   constexpr std::size_t kBeforeEvaluationData = 4;
   if (!among({"steps", "epoch"}, s[kStrategy].text()) || !s.written(kStrategy) ||
-      script.mentions("eval_dataset") || may_see_to(s, script, "_strategy") ||
+      script.mentions("eval_dataset") || script.mentions("evaluator") ||
+      may_see_to(s, script, "_strategy") ||
       script.hides_arguments(script.trainer(), kBeforeEvaluationData)) {
     return;
   }
