@@ -31,8 +31,6 @@ is_windows = host_machine.system() == 'windows'
 # Only for developers, so that a newer compiler never breaks a user's build.
 if get_option('developer')
   add_project_arguments('-Wall', '-Wextra', '-Wpedantic', '-Wconversion', '-Wshadow', '-Werror', language: 'cpp')
-elif cpp.get_id() == 'clang'
-  add_project_arguments('-fsized-deallocation', language: 'cpp')  # the default only from clang 19
 elif cpp.get_id() == 'gcc'
   # In a whole folder, GCC would use up its allowance before it has inlined the smallest helpers.
   add_project_arguments('--param=inline-unit-growth=100', language: 'cpp')
@@ -65,6 +63,10 @@ endforeach
 # Used as headers only, since distributions ship no static library of it.
 libraries += dependency('tomlplusplus', include_type: 'system').partial_dependency(
   compile_args: true, includes: true)
+# It has no file for pkg-config.
+if get_option('wrap_mode') == 'forcefallback' or not cpp.has_header('utf8.h')
+  libraries += subproject('utfcpp').get_variable('utfcpp_dep').as_system()
+endif
 
 list_sources = [find_program('python3'), '-B', files('tools/sources.py')]
 subdir('src')

@@ -53,6 +53,7 @@ fill() {
       rapidjson) from_headers "$new" rapidjson ;;
       cxxopts) from_headers "$new" cxxopts.hpp ;;
       tomlplusplus) from_headers "$new" toml++ ;;
+      utfcpp) cp -r /usr/include/utf8cpp "$new/source" ;;
     esac
     cp "/usr/share/doc/$2/copyright" "$new"
     mv "$new" "$folder"
@@ -65,3 +66,4 @@ fill zlib zlib1g-dev
 fill rapidjson rapidjson-dev
 fill cxxopts libcxxopts-dev
 fill tomlplusplus libtomlplusplus-dev
+fill utfcpp libutfcpp-dev

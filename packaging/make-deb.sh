@@ -21,7 +21,7 @@ mv "$share/zsh/site-functions" "$share/zsh/vendor-completions"
 
 # The binary holds code of these packages, so their notices go with it.
 linked=(libc6 libstdc++6 libyaml-cpp-dev libminizip-dev zlib1g-dev rapidjson-dev libcxxopts-dev
-  libtomlplusplus-dev)
+  libtomlplusplus-dev libutfcpp-dev)
 install -D -m 644 LICENSE "$share/doc/trainargs/copyright"
 install -m 644 docs/*.md "$share/doc/trainargs"
 for package in "${linked[@]}"; do

@@ -3,7 +3,7 @@
 
 # shellcheck disable=SC2034 # for the scripts that source this one
 build_packages=(g++ meson ninja-build pkg-config python3 libyaml-cpp-dev libminizip-dev zlib1g-dev
-  rapidjson-dev libcxxopts-dev libtomlplusplus-dev)
+  rapidjson-dev libcxxopts-dev libtomlplusplus-dev libutfcpp-dev)
 
 # Looks for the thing itself, so that one from conda or another distribution counts.
 have_package() {
@@ -16,6 +16,7 @@ have_package() {
     rapidjson-dev) pkg-config --exists RapidJSON ;;
     libcxxopts-dev) pkg-config --exists cxxopts ;;
     libtomlplusplus-dev) pkg-config --exists tomlplusplus ;;
+    libutfcpp-dev) ${CXX:-c++} -E -x c++ -include utf8.h /dev/null ;;
     xz-utils) command -v xz ;;
     python3-venv) python3 -c 'import ensurepip' ;;
     g++-mingw-w64-x86-64-posix) command -v x86_64-w64-mingw32-g++-posix ;;

@@ -4,8 +4,6 @@
 #include <cstdint>
 #include <numeric>
 
-#include "base/quick_hash.h"
-
 namespace trainargs {
 
 std::string concat_views(std::initializer_list<std::string_view> parts) {
@@ -54,8 +52,7 @@ bool contains(std::string_view text, std::string_view part) {
 }
 
 bool among(std::span<const std::string_view> names, std::string_view name) {
-  return std::ranges::any_of(names,
-                             [&](std::string_view other) { return quick_equal(other, name); });
+  return std::ranges::find(names, name) != names.end();
 }
 
 bool among(std::initializer_list<std::string_view> names, std::string_view name) {

@@ -1,72 +1,52 @@
 #include "base/utf8.h"
 
-#include <algorithm>
-#include <array>
-#include <bit>
-#include <cstdint>
-#include <cstring>
+#include <utf8.h>
 
+#include <algorithm>
+#include <iterator>
+
+#include "base/not_found.h"
 #include "base/text.h"
 
 namespace trainargs {
 namespace {
 
-bool is_continuation(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U; }
 bool is_printable_ascii(char c) { return c >= ' ' && c <= '~'; }
+
+/// Python keeps the stray bytes of a path as low surrogates, and pickles those as if UTF-8 had
+/// them.
+bool starts_with_low_surrogate(std::string_view text) {
+  return text.size() >= 3 && text[0] == '\xED' && text.substr(1, 1) >= "\xB0" &&
+         text.substr(1, 1) <= "\xBF" && text.substr(2, 1) >= "\x80" && text.substr(2, 1) <= "\xBF";
+}
 
 }  // namespace
 
 CodePoint first_code_point(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  if (lead < 0x80U) return {lead, 1, true};
-  const CodePoint stray{0xDC00U + lead, 1, false};
-  const auto size = static_cast<std::size_t>(std::countl_one(lead));
-  if (size < 2 || size > 4 || size > text.size()) return stray;
-  char32_t point = lead & (0x7FU >> size);
-  for (const char byte : text.substr(1, size - 1)) {
-    if (!is_continuation(byte)) return stray;
-    point = (point << 6U) | (static_cast<unsigned char>(byte) & 0x3FU);
-  }
-  constexpr std::array<char32_t, 5> kSmallest{0, 0, 0x80, 0x800, 0x10000};
-  // Python keeps the stray bytes of a path as low surrogates; high ones have no such use.
-  const bool is_high_surrogate = point >= 0xD800U && point < 0xDC00U;
-  if (point < kSmallest.at(size) || point > 0x10FFFFU || is_high_surrogate) return stray;
-  return {point, size, true};
+  constexpr std::size_t kLongest = 4;
+  constexpr char32_t kStrayBytes = 0xDC00;
+  text = text.substr(0, kLongest);
+  if (utf8::find_invalid(text) == 0 && !starts_with_low_surrogate(text))
+    return {kStrayBytes + static_cast<unsigned char>(text[0]), 1, false};
+  auto end = text.begin();
+  const char32_t point = utf8::unchecked::next(end);
+  return {point, static_cast<std::size_t>(end - text.begin()), true};
 }
 
 void append_utf8(std::string& out, char32_t point) {
-  if (point < 0x80U) {
-    out += static_cast<char>(point);
-    return;
-  }
-  const unsigned tail = 1U + (point >= 0x800U ? 1U : 0U) + (point >= 0x10000U ? 1U : 0U);
-  out += static_cast<char>((0xFF80U >> tail) | (point >> (6 * tail)));
-  for (unsigned i = tail; i-- > 0;) out += static_cast<char>(0x80U | ((point >> (6 * i)) & 0x3FU));
+  utf8::unchecked::append(point, std::back_inserter(out));
 }
 
 std::size_t find_invalid_utf8(std::string_view text) {
-  constexpr std::uint64_t kHighBits = 0x8080808080808080U;
-  constexpr std::size_t kWord = sizeof kHighBits;
-  const auto is_ascii_from = [&](std::size_t at) {
-    std::uint64_t word = 0;
-    std::memcpy(&word, text.data() + at, kWord);
-    return (word & kHighBits) == 0;
-  };
-  for (std::size_t at = 0; at < text.size();) {
-    while (at + kWord <= text.size() && is_ascii_from(at)) at += kWord;
-    if (at + kWord > text.size() && text.size() >= kWord && is_ascii_from(text.size() - kWord))
-      break;
-    while (at < text.size() && static_cast<unsigned char>(text[at]) < 0x80U) ++at;
-    if (at == text.size()) break;
-    const CodePoint point = first_code_point(text.substr(at));
-    if (!point.valid) return at;
-    at += point.size;
-  }
-  return std::string_view::npos;
+  auto at = utf8::find_invalid(text.begin(), text.end());
+  while (starts_with_low_surrogate({at, text.end()})) at = utf8::find_invalid(at + 3, text.end());
+  return at == text.end() ? kNone : static_cast<std::size_t>(at - text.begin());
 }
 
 std::size_t count_code_points(std::string_view text) {
-  return text.size() - static_cast<std::size_t>(std::ranges::count_if(text, is_continuation));
+  std::size_t count = 0;
+  for (; !text.empty(); ++count) text.remove_prefix(first_code_point(text).size);
+  return count;
 }
 
 bool is_unprintable(char32_t point) {
@@ -114,8 +94,10 @@ std::string markdown_text(std::string_view text) {
 
 std::string shortened(std::string_view text, std::size_t longest) {
   if (text.size() <= longest) return std::string(text);
-  while (longest > 0 && is_continuation(text[longest])) --longest;
-  return std::string(text.substr(0, longest)) + "...";
+  std::size_t cut = 0;
+  for (std::size_t end = 0; end <= longest; end += first_code_point(text.substr(end)).size)
+    cut = end;
+  return concat(text.substr(0, cut), "...");
 }
 
 }  // namespace trainargs

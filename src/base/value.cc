@@ -2,59 +2,27 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cmath>
 #include <cstdlib>
-#include <functional>
-#include <memory>
 #include <unordered_map>
 #include <utility>
 
-#include "base/quick_hash.h"
-
 namespace trainargs {
 
-Value::Value(const char* value) : string_(value), type_(Type::string) {}
-Value::Value(std::string_view value) : string_(value), type_(Type::string) {}
-Value::Value(std::string value) : string_(std::move(value)), type_(Type::string) {}
-Value::Value(BigInteger value) : big_(std::move(value)), type_(Type::big_integer) {}
-Value::Value(List value) : list_(std::move(value)), type_(Type::list) {}
-Value::Value(Mapping value) : mapping_(std::move(value)), type_(Type::mapping) {}
-Value::Value(Unknown value) : unknown_(std::move(value)), type_(Type::unknown) {}
+Value::Value(const char* value) : contents_(std::in_place_type<std::string>, value) {}
+Value::Value(std::string_view value) : contents_(std::in_place_type<std::string>, value) {}
+Value::Value(std::string value) : contents_(std::move(value)) {}
+Value::Value(BigInteger value) : contents_(std::move(value)) {}
+Value::Value(List value) : contents_(std::move(value)) {}
+Value::Value(Mapping value) : contents_(std::move(value)) {}
+Value::Value(Unknown value) : contents_(std::move(value)) {}
+Value::Value(const Value& other) = default;
+Value::Value(Value&& other) noexcept = default;
+Value::~Value() = default;
 
-template <typename Action>
-[[gnu::always_inline]] inline void Value::with_member(const Action& action) {
-  if (is_plain()) return action(&Value::plain_);
-  if (type_ == Type::string) return action(&Value::string_);
-  if (type_ == Type::mapping) return action(&Value::mapping_);
-  if (type_ == Type::list) return action(&Value::list_);
-  return type_ == Type::unknown ? action(&Value::unknown_) : action(&Value::big_);
-}
-
-void Value::copy_contents(const Value& other) {
-  with_member([&](auto member) { std::construct_at(&(this->*member), other.*member); });
-}
-
-void Value::move_contents(Value& other) noexcept {
-  with_member([&](auto member) { std::construct_at(&(this->*member), std::move(other.*member)); });
-}
-
-void Value::destroy_contents() noexcept {
-  with_member([&](auto member) { std::destroy_at(&(this->*member)); });
-}
-
-Value::Value(Value&& other) noexcept : span_(other.span_), type_(other.type_) {
-  move_contents(other);
-}
-
-Value& Value::operator=(const Value& other) { return *this = Value(other); }
-
-Value& Value::operator=(Value&& other) noexcept {
-  Value taken(std::move(other));  // it may be a part of this one
-  destroy_contents();
-  span_ = taken.span_;
-  type_ = taken.type_;
-  move_contents(taken);
+Value& Value::operator=(Value other) noexcept {
+  contents_ = std::move(other.contents_);
+  span_ = other.span_;
   return *this;
 }
 
@@ -103,18 +71,6 @@ bool same_members(const Mapping& left, const Mapping& right) {
   return std::ranges::all_of(left, [&](const Entry& entry) {
     const auto other = by_key.find(entry.key);
     return other != by_key.end() && *other->second == entry.value;
-  });
-}
-
-/// False only if no key stands twice, as is usual, and much sooner than a table would tell.
-bool may_have_duplicates(const Mapping& mapping) {
-  constexpr std::size_t kHashes = 768;
-  std::array<bool, kFieldCount + kHashes> seen{};
-  return std::ranges::any_of(mapping, [&](const Entry& entry) {
-    const std::optional<Field> field = entry.key.field();
-    const std::size_t slot =
-        field ? static_cast<std::size_t>(*field) : kFieldCount + quick_hash(entry.key) % kHashes;
-    return std::exchange(seen[slot], true);
   });
 }
 
@@ -182,20 +138,15 @@ void erase_path(Value& root, std::string_view dotted) {
 
 Mapping merge_duplicates(Mapping& mapping) {
   Mapping losers;
-  if (mapping.size() < 2 || !may_have_duplicates(mapping)) return losers;
-  // Open addressing, which allocates only once.
-  std::vector<std::uint32_t> slots(std::bit_ceil(mapping.size() * 2));
-  constexpr std::size_t kMostForQuickHash = 512;
-  const bool is_small = mapping.size() <= kMostForQuickHash;
-  std::uint32_t kept = 0;
+  std::array<std::size_t, kFieldCount> place_of_field{};  // from 1
+  std::unordered_map<std::string, std::size_t> place_of_other;
+  std::size_t kept = 0;
   for (Entry& entry : mapping) {
-    std::size_t slot = is_small ? quick_hash(entry.key) : std::hash<std::string_view>{}(entry.key);
-    slot &= slots.size() - 1;
-    while (slots[slot] != 0 && !quick_equal(mapping[slots[slot] - 1].key, entry.key)) {
-      slot = (slot + 1) & (slots.size() - 1);
-    }
-    if (slots[slot] != 0) {
-      Entry& winner = mapping[slots[slot] - 1];
+    const std::optional<Field> field = entry.key.field();
+    std::size_t& place = field ? place_of_field.at(static_cast<std::size_t>(*field))
+                               : place_of_other[std::string(entry.key)];
+    if (place != 0) {
+      Entry& winner = mapping[place - 1];
       Entry& loser = losers.emplace_back(std::exchange(winner, std::move(entry)));
       if (loser.key_span.known) {
         loser.shadowed.push_back({loser.key_span, loser.value.span()});
@@ -205,9 +156,9 @@ Mapping merge_duplicates(Mapping& mapping) {
       continue;
     }
     if (&mapping[kept] != &entry) mapping[kept] = std::move(entry);
-    slots[slot] = ++kept;
+    place = ++kept;
   }
-  mapping.erase(mapping.begin() + kept, mapping.end());
+  mapping.resize(kept);
   return losers;
 }
 

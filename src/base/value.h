@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include "base/key.h"
@@ -59,10 +60,9 @@ struct Entry;
 using List = std::vector<Value>;
 using Mapping = std::vector<Entry>;
 
-/// A union by hand: most values are plain, and std::variant has no short way to copy or drop those.
 class Value {
  public:
-  /// The plain types come first.
+  /// In the order of `Contents`. The plain types come first.
   enum class Type : std::uint8_t {
     null,
     boolean,
@@ -76,11 +76,11 @@ class Value {
   };
 
   // Implicit, so that literals read as values.
-  Value() : plain_{} {}
-  Value(bool value) : plain_{.boolean = value}, type_(Type::boolean) {}
-  Value(int value) : Value(std::int64_t{value}) {}
-  Value(std::int64_t value) : plain_{.integer = value}, type_(Type::integer) {}
-  Value(double value) : plain_{.real = value}, type_(Type::real) {}
+  Value();
+  Value(bool value);
+  Value(int value);
+  Value(std::int64_t value);
+  Value(double value);
   Value(const char* value);
   Value(std::string_view value);
   Value(std::string value);
@@ -88,37 +88,33 @@ class Value {
   Value(List value);
   Value(Mapping value);
   Value(Unknown value);
-  Value(const Value& other) : plain_{}, span_(other.span_), type_(other.type_) {
-    if (is_plain()) {
-      plain_ = other.plain_;
-    } else {
-      copy_contents(other);
-    }
-  }
+  Value(const Value& other);
   Value(Value&& other) noexcept;
-  Value& operator=(const Value& other);
-  Value& operator=(Value&& other) noexcept;
-  ~Value() {
-    if (!is_plain()) destroy_contents();
-  }
+  /// The other value may be a part of this one.
+  Value& operator=(Value other) noexcept;
+  ~Value();
 
-  [[nodiscard]] Type type() const { return type_; }
+  [[nodiscard]] Type type() const { return static_cast<Type>(contents_.index()); }
   /// Null, a boolean, or a number of 64 bits.
-  [[nodiscard]] bool is_plain() const { return type_ <= Type::real; }
-  [[nodiscard]] bool is_null() const { return type_ == Type::null; }
-  [[nodiscard]] const bool* boolean() const { return only(Type::boolean, &plain_.boolean); }
-  [[nodiscard]] const std::int64_t* integer() const { return only(Type::integer, &plain_.integer); }
-  [[nodiscard]] const double* real() const { return only(Type::real, &plain_.real); }
-  [[nodiscard]] const BigInteger* big_integer() const { return only(Type::big_integer, &big_); }
-  [[nodiscard]] const std::string* string() const { return only(Type::string, &string_); }
-  [[nodiscard]] const List* list() const { return only(Type::list, &list_); }
-  [[nodiscard]] List* list() { return only(Type::list, &list_); }
-  [[nodiscard]] const Mapping* mapping() const { return only(Type::mapping, &mapping_); }
-  [[nodiscard]] Mapping* mapping() { return only(Type::mapping, &mapping_); }
-  [[nodiscard]] const Unknown* unknown() const { return only(Type::unknown, &unknown_); }
+  [[nodiscard]] bool is_plain() const { return type() <= Type::real; }
+  [[nodiscard]] bool is_null() const { return type() == Type::null; }
+  [[nodiscard]] const bool* boolean() const { return std::get_if<bool>(&contents_); }
+  [[nodiscard]] const std::int64_t* integer() const {
+    return std::get_if<std::int64_t>(&contents_);
+  }
+  [[nodiscard]] const double* real() const { return std::get_if<double>(&contents_); }
+  [[nodiscard]] const BigInteger* big_integer() const {
+    return std::get_if<BigInteger>(&contents_);
+  }
+  [[nodiscard]] const std::string* string() const { return std::get_if<std::string>(&contents_); }
+  [[nodiscard]] const List* list() const { return std::get_if<List>(&contents_); }
+  [[nodiscard]] List* list() { return std::get_if<List>(&contents_); }
+  [[nodiscard]] const Mapping* mapping() const { return std::get_if<Mapping>(&contents_); }
+  [[nodiscard]] Mapping* mapping() { return std::get_if<Mapping>(&contents_); }
+  [[nodiscard]] const Unknown* unknown() const { return std::get_if<Unknown>(&contents_); }
 
   /// Any integer or float, but no boolean.
-  [[nodiscard, gnu::always_inline]] std::optional<double> number() const {
+  [[nodiscard]] std::optional<double> number() const {
     if (integer()) return static_cast<double>(*integer());
     if (real()) return *real();
     if (big_integer()) return big_integer()->approximation();
@@ -138,34 +134,11 @@ class Value {
   [[nodiscard]] Value as(Form form) &&;
 
  private:
-  union Plain {
-    std::int64_t integer;
-    bool boolean;
-    double real;
-  };
+  using Contents = std::variant<std::monostate, bool, std::int64_t, double, std::string, BigInteger,
+                                List, Mapping, Unknown>;
 
-  template <typename Member>
-  [[nodiscard]] Member* only(Type type, Member* member) const {
-    return type_ == type ? member : nullptr;
-  }
-
-  /// Calls `action` with a pointer to the member of the union that `type_` names.
-  template <typename Action>
-  void with_member(const Action& action);
-  void copy_contents(const Value& other);
-  void move_contents(Value& other) noexcept;
-  void destroy_contents() noexcept;
-
-  union {
-    Plain plain_;
-    std::string string_;
-    BigInteger big_;
-    List list_;
-    Mapping mapping_;
-    Unknown unknown_;
-  };
+  Contents contents_;
   Span span_;
-  Type type_ = Type::null;
 };
 
 /// Where a key and its value are written.
@@ -180,6 +153,13 @@ struct Entry {
   Span key_span{};                // without quotes or dashes
   std::vector<Place> shadowed{};  // where the key also stands, and loses to this entry
 };
+
+// Only here is Entry complete.
+inline Value::Value() = default;
+inline Value::Value(bool value) : contents_(value) {}
+inline Value::Value(int value) : contents_(std::int64_t{value}) {}
+inline Value::Value(std::int64_t value) : contents_(value) {}
+inline Value::Value(double value) : contents_(value) {}
 
 /// What `==` does for values that are neither null nor booleans.
 [[nodiscard]] bool have_same_contents(const Value& left, const Value& right);

@@ -7,7 +7,6 @@
 #include <mutex>
 
 #include "base/system/system.h"
-#include "model/runs/load.h"
 
 namespace trainargs {
 namespace {
@@ -47,9 +46,9 @@ class ProgressBar {
 
 class Batch {
  public:
-  Batch(FileSystem& files, Walk& walk, const std::function<Delivery(const Found&)>& work,
-        ProgressBar& progress, unsigned jobs)
-      : files_(files), walk_(walk), work_(work), progress_(progress), jobs_(jobs) {}
+  Batch(Walk& walk, const std::function<Delivery(const Found&)>& work, ProgressBar& progress,
+        unsigned jobs)
+      : walk_(walk), work_(work), progress_(progress), jobs_(jobs) {}
 
   void run() {
     serve();
@@ -101,7 +100,6 @@ class Batch {
       std::vector<Found> chunk;
       for (std::size_t number = take(chunk); !chunk.empty(); number = take(chunk)) {
         if (number == 0 && chunk.size() == kChunk) start_threads();
-        for (Found& found : chunk) read_ahead(files_, found);
         std::vector<Delivery> deliveries;
         deliveries.reserve(chunk.size());
         for (const Found& found : chunk) deliveries.push_back(work_(found));
@@ -114,7 +112,6 @@ class Batch {
     }
   }
 
-  FileSystem& files_;
   Walk& walk_;
   const std::function<Delivery(const Found&)>& work_;
   ProgressBar& progress_;
@@ -133,16 +130,16 @@ class Batch {
 
 }  // namespace
 
-void run_batch(FileSystem& files, Walk& walk, const Arguments& arguments, Console& console,
+void run_batch(Walk& walk, const Arguments& arguments, Console& console,
                const std::function<Delivery(const Found&)>& work) {
   ProgressBar progress(console,
                        !arguments.style.quiet && console.err.is_terminal() ? walk.count() : 0);
-  Batch(files, walk, work, progress, arguments.jobs).run();
+  Batch(walk, work, progress, arguments.jobs).run();
 }
 
 Store store_of(const Arguments& arguments, FileSystem& files, Console& console) {
   return {files, arguments.paths, arguments.excludes,
-          [&](Walk& walk, const auto& work) { run_batch(files, walk, arguments, console, work); }};
+          [&](Walk& walk, const auto& work) { run_batch(walk, arguments, console, work); }};
 }
 
 }  // namespace trainargs

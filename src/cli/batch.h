@@ -15,7 +15,7 @@ using Delivery = std::function<void()>;
 
 /// `work` runs on any thread, and reads from `files`. Shows a progress bar if standard error is a
 /// terminal.
-void run_batch(FileSystem& files, Walk& walk, const Arguments& arguments, Console& console,
+void run_batch(Walk& walk, const Arguments& arguments, Console& console,
                const std::function<Delivery(const Found&)>& work);
 
 /// The paths of the command line, to be worked on in batches.

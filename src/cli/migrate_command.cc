@@ -183,7 +183,7 @@ ExitCode run_migrate(const Arguments& arguments, FileSystem& files, Console& con
   if (arguments.training_words) {
     printer.conclude(converter.convert_words(*arguments.training_words))();
   } else {
-    run_batch(inputs, walk, arguments, console,
+    run_batch(walk, arguments, console,
               [&](const Found& found) { return printer.conclude(converter.convert_path(found)); });
   }
   for (ReportSink& sink : sinks)

@@ -7,17 +7,6 @@
 #include "base/text.h"
 
 namespace trainargs {
-namespace {
-
-/// A quick test that errs on the side of no.
-bool is_spelled_alike(const Value& left, const Value& right) {
-  if (left.boolean()) return right.boolean() && *left.boolean() == *right.boolean();
-  if (left.integer()) return right.integer() && *left.integer() == *right.integer();
-  if (left.real()) return right.real() && *left.real() == *right.real();
-  return left.string() && right.string() && *left.string() == *right.string();
-}
-
-}  // namespace
 
 bool Setting::varies(std::size_t runs) const {
   return uses.size() < runs || std::ranges::any_of(uses, [&](Use use) {
@@ -36,8 +25,6 @@ std::size_t SettingsTable::column_of(std::string_view key, std::size_t likely) {
 
 std::uint32_t SettingsTable::index_of(Value value, Column& column) {
   Setting& setting = column.setting;
-  if (!setting.uses.empty() && is_spelled_alike(value, setting.values[setting.uses.back().value]))
-    return setting.uses.back().value;
   const auto [found, is_new] =
       column.by_json.try_emplace(concat(value.unknown() ? "?" : "", json_line(value)),
                                  static_cast<std::uint32_t>(setting.values.size()));

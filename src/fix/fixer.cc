@@ -35,7 +35,7 @@ void withhold(Diagnostic& finding, std::string_view reason) {
 
 Prover Fixer::prover() {
   return {file_.input, file_.options, [this](const EditedTexts& texts) {
-            Overlay overlay(examiner_.index().files());
+            Overlay overlay(examiner_.files());
             const Sources& sources = file_.input.sources;
             for (const auto& [index, text] : texts) {
               if (index != 0)
@@ -43,7 +43,7 @@ Prover Fixer::prover() {
             }
             const auto own = texts.find(0);
             const std::string text = own == texts.end() ? edited_file(sources[0], {}) : own->second;
-            return examiner_.reopen(file_, overlay, encode_text(text, sources[0].encoding));
+            return Examiner::reopen(file_, overlay, encode_text(text, sources[0].encoding));
           }};
 }
 
@@ -52,7 +52,7 @@ void Fixer::keep_within_scope(Diagnostic& finding) {
   const std::string& path = file_.input.sources[index].path;
   if (index == 0) {
     if (file_.found.reach == Reach::discovered && !is_in_environment(path) &&
-        is_in_environment(examiner_.index().files().real_path(path))) {
+        is_in_environment(examiner_.files().real_path(path))) {
       withhold(finding, "it is not fixed, since it is a link into an installed environment");
     } else if (!scope_.includes(path))
       withhold(finding, "it is not fixed through this link, which leads out of the named folders");
@@ -69,7 +69,7 @@ void Fixer::prove_rewrite(Diagnostic& finding) {
     return withhold(finding,
                     concat("the fix lies in ", edit.file, ", which is not among the files to fix"));
   }
-  if (is_fixing_ && !rewrites_hold(std::array<const Diagnostic*, 1>{&finding}, file_, examiner_))
+  if (is_fixing_ && !rewrites_hold(std::array<const Diagnostic*, 1>{&finding}, file_))
     finding.fix.clear();
 }
 
@@ -81,7 +81,7 @@ void Fixer::bring_readers_along(Diagnostic& finding, ReaderSearch& search) {
   }
   if (readership.breaks_a_reader) return finding.fix.clear();
   const python::Module* own =
-      readership.to_rename.empty() ? nullptr : examiner_.index().at(file_.found.path);
+      readership.to_rename.empty() ? nullptr : file_.project->index.at(file_.found.path);
   for (const Reader& reader : readership.to_rename) {
     if (reader.module == own) {
       finding.fix.push_back({Edit::Kind::rename, {{reader.span, {}}}, finding.fix[0].replacement});
@@ -110,7 +110,7 @@ void Fixer::prove(Diagnostics& findings) {
     if (!finding.fix.empty()) keep_within_scope(finding);
     if (is_rewrite(finding)) prove_rewrite(finding);
     if (finding.fix.empty() || is_rewrite(finding)) continue;
-    if (!search) search.emplace(examiner_.runs(), file_);
+    if (!search) search.emplace(file_.project->runs, file_);
     bring_readers_along(finding, *search);
     if (!finding.fix.empty()) groups[{finding.rule, finding.key}].push_back(&finding);
   }
@@ -144,8 +144,8 @@ ChangeSet Fixer::choose(const Diagnostics& findings, Proven least) {
   // These move what the others would edit, which then get the next round.
   for (rewrites = without_collisions(rewrites); !rewrites.empty();
        rewrites.resize(rewrites.size() / 2)) {
-    if (rewrites.size() == 1 || rewrites_hold(rewrites, file_, examiner_))
-      return rewrites_of(rewrites, file_, examiner_.index());
+    if (rewrites.size() == 1 || rewrites_hold(rewrites, file_))
+      return rewrites_of(rewrites, file_, file_.project->index);
   }
   if (chosen.empty()) return {};
   // Together if they hold together, else as many of the first as do. The rest get another round.
@@ -164,8 +164,8 @@ ChangeSet Fixer::choose(const Diagnostics& findings, Proven least) {
     const Span& lead = finding->fix[0].span();
     in_source(lead.source).note(*finding, sources[finding->span.source]);
     for (const Reader& reader : renamed_elsewhere_[finding]) {
-      FileEdits& file = edits_of(
-          set, reader.path, [&] { return source_of(*reader.module, examiner_.index().files()); });
+      FileEdits& file =
+          edits_of(set, reader.path, [&] { return source_of(*reader.module, examiner_.files()); });
       file.splices.push_back(
           {reader.span.begin, reader.span.end, std::string(finding->fix[0].replacement.text())});
       file.fixed_at.push_back(reader.span.begin);

@@ -73,8 +73,8 @@ std::vector<const Diagnostic*> without_collisions(Fixes fixes) {
   return apart;
 }
 
-bool rewrites_hold(Fixes fixes, const Opened& file, Examiner& examiner) {
-  Index& base = examiner.index();
+bool rewrites_hold(Fixes fixes, const Opened& file) {
+  Index& base = file.project->index;
   const ChangeSet set = rewrites_of(fixes, file, base);
   Overlay overlay(base.files());
   std::vector<std::string> changed;
@@ -91,8 +91,8 @@ bool rewrites_hold(Fixes fixes, const Opened& file, Examiner& examiner) {
   }
   const Source& own = set[0].source;
   const Input after =
-      examiner.reopen(file, overlay, encode_text(edited_file(own, set[0].splices), own.encoding),
-                      changed.empty() ? nullptr : &index);
+      Examiner::reopen(file, overlay, encode_text(edited_file(own, set[0].splices), own.encoding),
+                       changed.empty() ? nullptr : &index);
   const auto faults = [](const Input& input) {
     return input.module->code->module->tree.faults.size();
   };

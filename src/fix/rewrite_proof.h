@@ -19,6 +19,6 @@ namespace trainargs {
 
 /// Whether every file still parses, the findings are cured, and no failure is new. Their rules have
 /// said on which versions they hold.
-[[nodiscard]] bool rewrites_hold(Fixes fixes, const Opened& file, Examiner& examiner);
+[[nodiscard]] bool rewrites_hold(Fixes fixes, const Opened& file);
 
 }  // namespace trainargs

@@ -80,7 +80,6 @@ class Rounds::Round {
       auto changes = std::make_shared<ChangeSet>();
       auto file = std::make_shared<std::optional<CheckedFile>>(check(found, *changes));
       if (!*file && !found.is_argument) return [] {};
-      found.bytes.reset();
       return [this, found = std::move(found), file, changes] {
         if (request_.fixing != Fixing::none) ours.push_back(found);
         if (*file) files.push_back(std::move(**file));

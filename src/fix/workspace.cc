@@ -33,7 +33,8 @@ Source with_splices(Source source, const Splices& splices) {
 }
 
 /// Nothing if the file no longer has the code that was checked.
-std::optional<Revision> revised_notebook(FileSystem& files, Source code, const Splices& splices) {
+std::optional<Revision> revised_notebook(FileSystem& files, const Source& code,
+                                         const Splices& splices) {
   std::optional<std::string> json = files.read_start(code.path, byte_limit(code.path) + 1);
   try {
     if (!json || python::read_notebook(*json).code != code.text) return std::nullopt;
@@ -41,9 +42,11 @@ std::optional<Revision> revised_notebook(FileSystem& files, Source code, const S
     return std::nullopt;
   }
   const Secrets secrets{code.secrets.values};
-  code.notebook->outline = *json;
+  Splices of_json = python::notebook_splices(*json, in_order(splices));
+  std::string edited = spliced(*json, of_json);
   return Revision{{code.path, Syntax::json, std::move(*json), {}, secrets},
-                  {code.path, Syntax::json, edited_file(code, splices), {}, secrets}};
+                  {code.path, Syntax::json, std::move(edited), {}, secrets},
+                  {std::move(of_json)}};
 }
 
 }  // namespace
@@ -108,13 +111,15 @@ void Workspace::Pending::add(const FileEdits& edits) {
 
 bool Workspace::revise(const std::string& real_path, const Pending& pending) {
   const Source& source = *pending.source;
-  std::optional<Revision> revision = source.notebook
-                                         ? revised_notebook(overlay_, source, pending.all)
-                                         : Revision{source, with_splices(source, pending.all)};
+  std::optional<Revision> revision =
+      source.notebook
+          ? revised_notebook(overlay_, source, pending.all)
+          : Revision{source, with_splices(source, pending.all), {in_order(pending.all)}};
   if (!revision) return false;
   overlay_.put(readable_path(source), bytes_of(revision->after));
   Revision& whole = revisions_.try_emplace(real_path, Revision{revision->before, {}}).first->second;
   whole.after = std::move(revision->after);
+  whole.steps.push_back(std::move(revision->steps[0]));
   whole.fixed += pending.fixed_at.size();
   whole.fixes.insert(whole.fixes.end(), pending.fixes.begin(), pending.fixes.end());
   return true;

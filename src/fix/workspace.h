@@ -18,6 +18,7 @@ namespace trainargs {
 struct Revision {
   Source before;
   Source after;
+  std::vector<Splices> steps{};  // those of each round, which lead from one to the other
   std::size_t fixed = 0;
   std::vector<MadeFix> fixes{};
 };

@@ -6,6 +6,7 @@
 #include <array>
 #include <climits>
 #include <cstdlib>
+#include <memory>
 
 #include "base/system/posix.h"
 #include "fs/disk.h"
@@ -85,17 +86,20 @@ bool Disk::is_own_name(const std::string& folder) {
 }
 
 std::vector<FolderEntry> Disk::list(const std::string& folder) {
-  const posix::Descriptor file(folder.empty() ? "." : folder, O_RDONLY | O_DIRECTORY);
-  if (!file.is_open()) disk::fail_unreadable("folder", posix::last_error());
+  const auto close = [](DIR* open) { ::closedir(open); };
+  const std::unique_ptr<DIR, decltype(close)> listing(
+      ::opendir(folder.empty() ? "." : folder.c_str()));
+  if (!listing) disk::fail_unreadable("folder", posix::last_error());
   std::vector<FolderEntry> entries;
-  const auto add = [&](const char* name, unsigned char type) {
-    if (std::string_view(name) == "." || std::string_view(name) == "..") return;
+  for (errno = 0; const dirent* entry = ::readdir(listing.get()); errno = 0) {
+    if (among({".", ".."}, entry->d_name)) continue;
     posix::Stat status{};
     const bool probed =
-        type == DT_UNKNOWN && ::fstatat(file.get(), name, &status, AT_SYMLINK_NOFOLLOW) == 0;
-    entries.push_back({name, probed ? S_ISDIR(status.st_mode) : type == DT_DIR});
-  };
-  if (!posix::visit_entries(file, add)) disk::fail_unreadable("folder", posix::last_error());
+        entry->d_type == DT_UNKNOWN &&
+        ::fstatat(::dirfd(listing.get()), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0;
+    entries.push_back({entry->d_name, probed ? S_ISDIR(status.st_mode) : entry->d_type == DT_DIR});
+  }
+  if (errno != 0) disk::fail_unreadable("folder", posix::last_error());
   std::ranges::sort(entries, {}, &FolderEntry::name);
   return entries;
 }

@@ -34,7 +34,7 @@ struct Found {
   Neighbours neighbours{};
   std::optional<Diagnostic> failure{};  // of a folder that could not be listed, or an archive
   Index* modules = nullptr;             // if null, the files that it imports are read anew
-  std::optional<std::string> bytes{};   // if it was read ahead
+  std::optional<std::string> bytes{};   // if the caller must know just what was read
   bool is_declared = false;             // the project's settings vouch for it
   /// For `upgrade` and `pins`: every Python file that takes part counts, and a page is a launch.
   bool is_of_whole_project = false;

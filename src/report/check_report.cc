@@ -3,7 +3,7 @@
 #include "base/utf8.h"
 #include "report/digest.h"
 #include "report/findings.h"
-#include "report/text_diff.h"
+#include "report/patch.h"
 #include "secrets/secrets.h"
 
 namespace trainargs {
@@ -106,10 +106,7 @@ std::string check_report(const CheckedFile& file, const Style& style) {
 }
 
 std::string fix_patch(const CheckedFile& file) {
-  if (!file.revision) return {};
-  const Source& before = file.revision->before;
-  const Source& after = file.revision->after;
-  return unified_diff(before.path, {before.text, masked(before)}, {after.text, masked(after)});
+  return file.revision ? patch_of(*file.revision) : std::string();
 }
 
 std::string check_closing(const CheckTally& tally, const CheckRequest& request,

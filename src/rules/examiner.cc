@@ -81,6 +81,16 @@ bool needs_project(const Opened& file) {
           !check(file.input, file.options).all().empty());
 }
 
+void complete_chains(const Opened& file, Input& input) {
+  if (file.has_project) file.project->runs.follow_project(file.found, input);
+  for (Config& config : input.configs) {
+    file.project->runs.add_inquiries(file.found, config);
+    config.chain.set(RunLink::library, library_evidence(file.versions, config));
+  }
+  if (input.module)
+    input.module->chain.set(RunLink::library, library_evidence(file.versions, *input.module));
+}
+
 }  // namespace
 
 Examiner::Examiner(FileSystem& files, StackChoice target, RuleChoice rules)
@@ -90,8 +100,7 @@ Examiner::Examiner(FileSystem& files, StackChoice target, RuleChoice rules)
       settings_(files),
       records_(files),
       pins_(files),
-      index_(files),
-      runs_(index_) {}
+      models_(files) {}
 
 const StackChoice& Examiner::target_of(const std::string& path) {
   return target_.empty() ? settings_.of(path).target : target_;
@@ -134,19 +143,20 @@ void Examiner::choose_versions(Opened& file) {
 }
 
 std::optional<Opened> Examiner::open(Found found) {
-  found.modules = &index_;
   if (found.reach == Reach::discovered && settings_.excludes(found.path)) return std::nullopt;
   if (found.reach == Reach::named && review_pin_file(found.path)) return std::nullopt;
+  std::shared_ptr<ProjectModel> project = models_.around(found);
+  found.modules = &project->index;
   std::optional<Input> input = load_if_ours(files_, found);
   if (!input) return std::nullopt;
   // Settings of trainargs are the user's word that the recipes below them are the Trainer's.
   found.is_declared = !settings_.of(found.path).folder.empty();
-  Opened file{std::move(found), std::move(*input)};
-  runs_.follow_scripts(file.found, file.input);
+  Opened file{std::move(project), std::move(found), std::move(*input)};
+  file.project->runs.follow_scripts(file.found, file.input);
   file.role = role_of(file.found, file.input);
   if (file.role != Opened::Role::record) {
     follow_links(files_, file.input, Severity::note);
-    runs_.follow_recipes(file.found, file.input);
+    file.project->runs.follow_recipes(file.found, file.input);
   }
   if (!file.input.launches.empty() && file.input.configs.empty() && file.input.recipe_runs.empty())
     return std::nullopt;
@@ -167,18 +177,8 @@ std::optional<Opened> Examiner::open(Found found) {
   return file;
 }
 
-void Examiner::complete_chains(const Opened& file, Input& input) {
-  if (file.has_project) runs_.follow_project(file.found, input);
-  for (Config& config : input.configs) {
-    runs_.add_inquiries(file.found, config);
-    config.chain.set(RunLink::library, library_evidence(file.versions, config));
-  }
-  if (input.module)
-    input.module->chain.set(RunLink::library, library_evidence(file.versions, *input.module));
-}
-
 Opened Examiner::open_words(const std::vector<std::string>& words) {
-  Opened file{{""}, read_command_words(words)};
+  Opened file{std::make_shared<ProjectModel>(files_), {""}, read_command_words(words)};
   follow_links(files_, file.input, Severity::note);
   choose_versions(file);
   complete_chains(file, file.input);
@@ -190,7 +190,7 @@ Input Examiner::reopen(const Opened& file, FileSystem& files, std::string_view b
   Found found = file.found;
   if (index) found.modules = index;
   Input edited = load(files, found, bytes);
-  runs_.follow_scripts(file.found, edited);
+  file.project->runs.follow_scripts(file.found, edited);
   // A file that a fix has left with few keys is still what it was.
   if (edited.configs.size() == 1 && edited.configs[0].root.mapping() &&
       file.input.configs.size() == 1) {

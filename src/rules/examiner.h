@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "model/runs/run_finder.h"
+#include "model/runs/project_models.h"
 #include "project/records.h"
 #include "project/settings.h"
 #include "rules/check.h"
@@ -22,6 +22,7 @@ struct Opened {
     record,  // anything else that a run left, or that Git ignores: only its secrets count
   };
 
+  std::shared_ptr<ProjectModel> project;  // the input points into it
   Found found;
   Input input;
   Role role = Role::live;
@@ -43,8 +44,8 @@ class Examiner {
   [[nodiscard]] Opened open_words(const std::vector<std::string>& words);
   /// The input that the file would be with these bytes, among `files`. It needs an index of
   /// those if other Python files differ.
-  [[nodiscard]] Input reopen(const Opened& file, FileSystem& files, std::string_view bytes,
-                             Index* index = nullptr);
+  [[nodiscard]] static Input reopen(const Opened& file, FileSystem& files, std::string_view bytes,
+                                    Index* index = nullptr);
 
   /// Of a config or a script, in the order of the text. What they show of the pins is kept for
   /// `pin_files`.
@@ -62,14 +63,12 @@ class Examiner {
   /// Whether a search would judge the file.
   [[nodiscard]] bool is_live(const std::string& path);
   [[nodiscard]] const std::vector<std::string>& warnings() const { return settings_.warnings(); }
-  [[nodiscard]] Index& index() { return index_; }
-  [[nodiscard]] RunFinder& runs() { return runs_; }
+  [[nodiscard]] FileSystem& files() { return files_; }
 
  private:
   [[nodiscard]] const StackChoice& target_of(const std::string& path);
   [[nodiscard]] Opened::Role role_of(const Found& found, const Input& input);
   void choose_versions(Opened& file);
-  void complete_chains(const Opened& file, Input& input);
   void review_pins(const Opened& file, const Needs& needs);
   /// False if the file is of no kind that pins versions.
   bool review_pin_file(const std::string& path);
@@ -81,8 +80,7 @@ class Examiner {
   Records records_;
   PinFinder pins_;
   PinReview review_;
-  Index index_;
-  RunFinder runs_;
+  ProjectModels models_;
 };
 
 }  // namespace trainargs

@@ -92,29 +92,10 @@ Splices splices_for(const Source& source, std::span<const Edit> edits) {
   return all;
 }
 
-std::string spliced(std::string_view text, Splices splices) {
-  std::ranges::stable_sort(splices, {}, &Splice::begin);
-  std::string out;
-  std::size_t copied = 0;
-  for (const Splice& splice : splices) {
-    if (splice.begin >= copied) (out += text.substr(copied, splice.begin - copied)) += splice.text;
-    copied = std::max(copied, splice.end);
-  }
-  return out += text.substr(copied);
-}
-
 std::string edited_file(const Source& source, Splices splices) {
   if (!source.notebook) return spliced(source.text, std::move(splices));
-  std::ranges::stable_sort(splices, {}, &Splice::begin);
-  std::vector<python::CodeChange> changes;
-  for (const Splice& splice : splices) {
-    if (changes.empty() || splice.begin >= changes.back().end) {
-      changes.push_back({splice.begin, splice.end, splice.text});
-    } else {
-      changes.back().end = std::max(changes.back().end, splice.end);
-    }
-  }
-  return python::edit_notebook(source.notebook->outline, changes);
+  const std::string& outline = source.notebook->outline;
+  return spliced(outline, python::notebook_splices(outline, in_order(std::move(splices))));
 }
 
 }  // namespace trainargs

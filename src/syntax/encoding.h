@@ -7,8 +7,11 @@
 
 namespace trainargs {
 
-/// Fills the source's text and encoding from UTF-8, UTF-16 or UTF-32 bytes. Throws ReadFailure for
-/// anything else, with the text filled in far enough to show the place.
+/// By the byte order mark.
+[[nodiscard]] Encoding encoding_of(std::string_view bytes);
+
+/// Fills the source's text and encoding from UTF-8, or from what a byte order mark names. Throws
+/// ReadFailure for anything else, with the text filled in far enough to show the place.
 void decode_text(std::string_view bytes, Source& source, std::uint8_t source_index);
 
 /// The inverse of decode_text.

@@ -2,7 +2,6 @@
 #include <random>
 
 #include "../support/sandbox.h"
-#include "base/quick_hash.h"
 #include "catalog/fields.h"
 
 namespace trainargs {
@@ -36,16 +35,6 @@ TEST_CASE("a key outlives the text that it was made of, and its copies") {
   }
 }
 
-TEST_CASE("the quick comparison sees a difference at any place") {
-  for (std::size_t size = 0; size <= 40; ++size) {
-    const std::string text(size, 'a');
-    CHECK(quick_equal(text, std::string(size, 'a')));
-    CHECK_FALSE(quick_equal(text, text + 'a'));
-    for (std::size_t at = 0; at < size; ++at)
-      CHECK_FALSE(quick_equal(text, std::string(text).replace(at, 1, "b")));
-  }
-}
-
 TEST_CASE("a value of any type may take the place of any other, or of what holds it") {
   const List samples{Value(),
                      true,
@@ -68,7 +57,6 @@ TEST_CASE("a value of any type may take the place of any other, or of what holds
 }
 
 TEST_CASE("of keys that stand twice, the first keeps its place and the last gives the value") {
-  // The two of the script's own have the same quick hash.
   const std::array<std::string_view, 5> names{"seed", "optim", "own_a_name", "own_b_name", ""};
   std::mt19937 draw(1);
   for (int round = 0; round < 300; ++round) {

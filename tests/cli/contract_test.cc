@@ -220,7 +220,7 @@ TEST_SUITE("contract") {
   }
 
   TEST_CASE("the settings and ignore comments of a 1.0.0 project all still act") {
-    // Each edit takes one of them away.
+    // Each edit takes one of them away. The rule that is left out is newer than the project.
     for (const std::string_view edit :
          {"", "/^target/s/4.49/5.17/", "/^extra-fields/d", "/^ignore/d", "/^exclude/d",
           "s/# trainargs: ignore.yaml.*//", "/^# trainargs: ignore$/d", "/ignore.deprecated/d"}) {
@@ -228,7 +228,7 @@ TEST_SUITE("contract") {
       const Outcome run = box.shell(concat("cp -r '", project_path("testdata/v1/project"),
                                            "/.' .; sed -i -e '", edit,
                                            "' .trainargs.yaml recipe.yaml train.sh\n"
-                                           "trainargs check --strict"));
+                                           "trainargs check --strict --ignore conflicting-wrap"));
       CHECK_MESSAGE(run.exit_code == (edit.empty() ? 0 : 1), edit, "\n", run.out, run.err);
     }
   }

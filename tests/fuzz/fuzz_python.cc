@@ -35,9 +35,9 @@ void check_notebook(std::string_view json) {
   require(read_notebook(outline).code == notebook.code, "an outline has the same code");
   if (notebook.cells.empty() || notebook.cells.back().begin == notebook.cells.back().end) return;
   const Cell& cell = notebook.cells.back();
-  const CodeChange change{cell.begin, cell.end, "\"\\\n\t"};
+  const Splice change{cell.begin, cell.end, "\"\\\n\t"};
   try {
-    require(read_notebook(edit_notebook(json, {&change, 1})).code ==
+    require(read_notebook(spliced(json, notebook_splices(json, {change}))).code ==
                 concat(notebook.code.substr(0, cell.begin), change.text, "\n"),
             "an edit changes the code as it says");
   } catch (const ReadFailure&) {

@@ -192,11 +192,11 @@ TEST_CASE("an edit of a notebook changes only its own characters") {
   const Notebook notebook = read_notebook(kNotebook);
   const std::size_t line = notebook.code.find("  n=1");
   const std::size_t key = notebook.code.find("s=\"");
-  const std::vector<CodeChange> changes{{key, key + 1, "text"}, {line, line + 7, ""}};
+  const Splices changes{{key, key + 1, "text"}, {line, line + 7, ""}};
   std::string expected(kNotebook);
   expected.replace(expected.find("A(s="), 3, "A(text");
   expected.erase(expected.find("  \"  n=1"), 14);
-  CHECK(edit_notebook(kNotebook, changes) == expected);
+  CHECK(spliced(kNotebook, notebook_splices(kNotebook, changes)) == expected);
 }
 
 TEST_SUITE_END();

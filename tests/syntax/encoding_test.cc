@@ -18,8 +18,7 @@ TEST_CASE("text reads in each Unicode encoding, and is saved again as it was") {
   const std::string text = "{\"a\": \"\u00e9\U0001f917\",\r\n \"b\": 12}\r\n";
   for (const Encoding encoding :
        {Encoding{1, false, false}, Encoding{1, false, true}, Encoding{2, false, true},
-        Encoding{2, true, true}, Encoding{2, false, false}, Encoding{2, true, false},
-        Encoding{4, false, true}, Encoding{4, true, true}}) {
+        Encoding{2, true, true}, Encoding{4, false, true}, Encoding{4, true, true}}) {
     const std::string bytes = encode_text(text, encoding);
     for (const std::string_view name : {"a.json", "a.yaml", "a.bin"}) {
       const ReadResult file(name, bytes);
@@ -32,12 +31,14 @@ TEST_CASE("text reads in each Unicode encoding, and is saved again as it was") {
 
 TEST_CASE("UTF-16 as Windows writes it") {
   CHECK(ReadResult("a.json", "\xFF\xFE\"\0\x3E\xD8\x17\xDD\"\0"sv).root() == "\U0001f917");
+  const ReadResult unmarked("a.json", "{\0}\0"sv);
+  unmarked.check_refused(Rule::syntax_error, "NUL byte");
   ReadResult("a.json", "\xFF\xFE{\0}"sv).check_refused(Rule::truncated_file, "inside a character");
   ReadResult("a.json", "\xFF\xFE\x3E\xD8\"\0"sv).check_refused(Rule::corrupt_file, "UTF-16");
 }
 
 TEST_CASE("no reader lets through a surrogate that would not read back as JSON") {
-  ReadResult("a.yaml", "\xFE\xFF\0a\xDB\x20"sv).check_refused(Rule::truncated_file);
+  ReadResult("a.yaml", "\xFE\xFF\0a\xDB\x20"sv).check_refused(Rule::corrupt_file, "UTF-16");
   ReadResult("a.yaml", "a\xED\xA0\x80").check_refused(Rule::syntax_error, "UTF-8");
   ReadResult("a.bin", pickled_member(pickled("\xED\xA0\x80"))).check_refused(Rule::corrupt_file);
   ReadResult("a.bin", pickled_member("V\\ud800\n")).check_refused(Rule::corrupt_file);

@@ -83,7 +83,9 @@ def many_calls(bench: Bench) -> Iterator[Row]:
 
 
 def upgrade(bench: Bench) -> Iterator[Row]:
-    projects = Path(__file__).resolve().parents[2] / "testdata" / "projects"
+    # In place, this whole checkout would count as their project.
+    ours_in_place = Path(__file__).resolve().parents[2] / "testdata" / "projects"
+    projects = shutil.copytree(ours_in_place, bench.folder / "projects")
     checker = python_for_layer("ty", Layer(RELEASE, ("ty",))).with_name("ty")
     ours, theirs = medians(
         bench.runs,

@@ -35,8 +35,6 @@ void reserve_standard_streams() {
   }
 }
 
-/// Linux starts a thread on its maker's core, and takes milliseconds to part them: as long as a
-/// hook runs in all. Whichever of the two runs first sends the new one away.
 class PosixThread final : public Thread {
  public:
   explicit PosixThread(std::function<void()> work) : work_(std::move(work)) {
@@ -45,7 +43,6 @@ class PosixThread final : public Thread {
     has_started_ = ::pthread_attr_setstacksize(&attributes, kStackBytes) == 0 &&
                    ::pthread_create(&id_, &attributes, run, this) == 0;
     ::pthread_attr_destroy(&attributes);
-    if (has_started_) posix::move_off_core(id_, makers_core_);
   }
   PosixThread(const PosixThread&) = delete;
   PosixThread& operator=(const PosixThread&) = delete;
@@ -56,15 +53,11 @@ class PosixThread final : public Thread {
 
  private:
   static void* run(void* self) {
-    const auto& thread = *static_cast<PosixThread*>(self);
-    if (posix::current_core() == thread.makers_core_)
-      posix::move_off_core(::pthread_self(), thread.makers_core_);
-    thread.work_();
+    static_cast<PosixThread*>(self)->work_();
     return nullptr;
   }
 
   std::function<void()> work_;
-  int makers_core_ = posix::current_core();
   pthread_t id_{};
   bool has_started_ = false;
 };

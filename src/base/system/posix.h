@@ -2,12 +2,10 @@
 #pragma once
 
 #include <fcntl.h>
-#include <pthread.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
-#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -41,14 +39,5 @@ class Descriptor {
 }
 
 [[nodiscard]] bool write_all(int descriptor, std::string_view bytes);
-
-/// The core that this thread runs on, or -1.
-[[nodiscard]] int current_core();
-/// Moves the thread to another of the usable cores, from where it is free to move on.
-void move_off_core(pthread_t thread, int core);
-
-/// Takes a name and its `d_type`.
-using EntryVisitor = std::function<void(const char*, unsigned char)>;
-[[nodiscard]] bool visit_entries(const Descriptor& folder, const EntryVisitor& visit);
 
 }  // namespace trainargs::posix

@@ -1,4 +1,4 @@
-// What differs between operating systems, except for files: those are in engine/disk*.
+// What differs between operating systems, except for files: those are in fs/disk*.
 #pragma once
 
 #include <cstddef>

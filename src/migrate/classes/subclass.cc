@@ -1,5 +1,6 @@
 // The class of a migration: which it is, and in which versions it starts and ends.
 #include <algorithm>
+#include <map>
 
 #include "base/text.h"
 #include "catalog/clashes.h"
@@ -126,7 +127,11 @@ void report_unmet_requirement(Draft& draft) {
 /// The versions of the class that work with the target's Transformers.
 ReleaseSet running_versions(const Draft& draft, const ClassInfo& layer) {
   const std::string trainer = concat(layer.name.substr(0, layer.name.rfind("Config")), "Trainer");
-  ReleaseSet running;
+  // The files of a batch all ask the same.
+  thread_local std::map<const ClassInfo*, std::pair<ReleaseSet, ReleaseSet>> last_answers;
+  auto& [targets, running] = last_answers[&layer];
+  if (std::exchange(targets, draft.targets) == draft.targets) return running;
+  running = {};
   for (const Release version : layer.versions) {
     if (!find_clash(layer.library, ReleaseSet::of(version), Library::transformers, draft.targets,
                     trainer))

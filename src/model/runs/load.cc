@@ -108,13 +108,6 @@ Input load(FileSystem& files, const Found& found, std::string_view bytes) {
   return input;
 }
 
-void read_ahead(FileSystem& files, Found& found) {
-  constexpr std::size_t kTooLarge = 1U << 15U;
-  if (found.is_argument || found.failure || last_part(found.path, '/') != kPickleName) return;
-  found.bytes = files.read_start(found.path, kTooLarge);
-  if (found.bytes && found.bytes->size() == kTooLarge) found.bytes.reset();
-}
-
 Input load(FileSystem& files, const Found& found) {
   if (found.failure) return failed_input(found, *found.failure);
   try {

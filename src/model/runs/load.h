@@ -14,10 +14,6 @@ inline constexpr std::string_view kMemoryAdvice =
 /// A failure to read is a finding of the result.
 [[nodiscard]] Input load(FileSystem& files, const Found& found);
 
-/// Reads a small pickle that a search has met, for `load` to use. Reading many files and then
-/// working on them is quicker than turning from one to the other. Any failure is left to `load`.
-void read_ahead(FileSystem& files, Found& found);
-
 /// Like `load`, for bytes that were read already, or that the file is about to get.
 [[nodiscard]] Input load(FileSystem& files, const Found& found, std::string_view bytes);
 

@@ -10,19 +10,25 @@
 
 namespace trainargs {
 
-std::optional<Source> read_code(FileSystem& files, const std::string& path) {
-  const bool is_notebook = python::is_notebook(path);
-  const std::size_t most = is_notebook ? limits::kNotebookBytes : limits::kPythonBytes;
-  const std::optional<std::string> bytes = files.read_start(path, most + 1);
-  if (!bytes || bytes->size() > most) return std::nullopt;
+namespace {
+
+std::optional<std::string> bytes_of_code(FileSystem& files, const std::string& path) {
+  const std::size_t most =
+      python::is_notebook(path) ? limits::kNotebookBytes : limits::kPythonBytes;
+  std::optional<std::string> bytes = files.read_start(path, most + 1);
+  if (bytes && bytes->size() > most) bytes.reset();
+  return bytes;
+}
+
+std::optional<Source> code_in(std::string_view bytes, const std::string& path) {
   Source source{path, syntax_by_name(path).value_or(Syntax::python)};
   try {
-    if (is_notebook) {
-      python::Notebook notebook = python::read_notebook(*bytes);
+    if (python::is_notebook(path)) {
+      python::Notebook notebook = python::read_notebook(bytes);
       source.text = std::move(notebook.code);
       source.notebook = {"", std::move(notebook.cells)};
     } else {
-      decode_text(*bytes, source, 0);
+      decode_text(bytes, source, 0);
     }
   } catch (const ReadFailure&) {
     // Text in another encoding still shows which names it has.
@@ -31,14 +37,26 @@ std::optional<Source> read_code(FileSystem& files, const std::string& path) {
   return source;
 }
 
+}  // namespace
+
+std::optional<Source> read_code(FileSystem& files, const std::string& path) {
+  const std::optional<std::string> bytes = bytes_of_code(files, path);
+  return bytes ? code_in(*bytes, path) : std::nullopt;
+}
+
+std::string searchable_code(FileSystem& files, const std::string& path) {
+  std::string bytes = bytes_of_code(files, path).value_or("");
+  if (!python::is_notebook(path) && !encoding_of(bytes).byte_order_mark) return bytes;
+  return code_in(bytes, path).value_or(Source()).text;
+}
+
 FileNotes take_notes(FileSystem& files, std::string path) {
   FileNotes notes{std::move(path)};
-  const std::optional<Source> source = read_code(files, notes.path);
-  if (!source) return notes;
-  notes.words = WordFilter(source->text);
-  if (source->syntax != Syntax::python) return notes;
-  notes.imports = import_lines(source->text);
-  notes.may_train = python::may_train(source->text, notes.imports, notes.words);
+  const std::string code = searchable_code(files, notes.path);
+  notes.words = WordFilter(code);
+  if (syntax_by_name(notes.path) != Syntax::python) return notes;
+  notes.imports = import_lines(code);
+  notes.may_train = python::may_train(code, notes.imports, notes.words);
   return notes;
 }
 

@@ -17,6 +17,9 @@ namespace trainargs {
 /// The text of a file, or the code of a notebook. Nothing if it cannot be read or is too large.
 [[nodiscard]] std::optional<Source> read_code(FileSystem& files, const std::string& path);
 
+/// The same, to look for words in: it may not be valid UTF-8, and is empty if it cannot be read.
+[[nodiscard]] std::string searchable_code(FileSystem& files, const std::string& path);
+
 struct FileNotes {
   std::string path;
   WordFilter words{};

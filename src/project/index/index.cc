@@ -110,10 +110,20 @@ const std::vector<std::string>& Index::roots_of(const std::string& folder) {
 }
 
 const python::Module* Index::find(const std::string& from, std::string_view name) {
+  std::string key = concat(folder_of(from), name);
+  {
+    const std::scoped_lock lock(mutex_);
+    if (const auto known = imports_.find(key); known != imports_.end()) return known->second;
+  }
+  const python::Module* found = resolve(folder_of(from), name);
+  const std::scoped_lock lock(mutex_);
+  return imports_[std::move(key)] = found;
+}
+
+const python::Module* Index::resolve(std::string folder, std::string_view name) {
   const std::size_t dots = std::min(name.find_first_not_of('.'), name.size());
   std::string relative(name.substr(dots));
   std::ranges::replace(relative, '.', '/');
-  std::string folder = folder_of(from);
   for (std::size_t i = 1; i < dots; ++i) folder = folder_above(folder);
   if (dots > 0) return below(folder, relative);
   // A copy of Transformers is a pin: it is judged as the release that it was made from.

@@ -59,6 +59,7 @@ class Index : public python::Modules {
   /// Null if there is no such file.
   Slot* slot_of(const std::string& path);
   const std::string& working_folder();
+  const python::Module* resolve(std::string folder, std::string_view name);
   const python::Module* below(const std::string& folder, const std::string& relative);
   /// The folders that an absolute import from this one may start at, the nearest first.
   const std::vector<std::string>& roots_of(const std::string& folder);
@@ -72,6 +73,7 @@ class Index : public python::Modules {
   std::mutex mutex_;
   std::map<std::string, Slot> by_real_path_;
   std::unordered_map<std::string, Slot*> by_spelling_;
+  std::unordered_map<std::string, const python::Module*> imports_;  // by folder and name
   std::map<std::string, std::vector<std::string>> roots_;
   std::map<const python::Module*, python::Training> trainings_;
   std::map<std::string, ProjectIndex> projects_;

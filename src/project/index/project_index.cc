@@ -119,14 +119,24 @@ ProjectIndex::FileSet ProjectIndex::only(const python::Module& module) {
   return set;
 }
 
+const std::vector<std::size_t>& ProjectIndex::files_that_may_have(std::string_view word) {
+  return kept(candidates_, std::string(word), [&] {
+    const Files& files = python_files();
+    const WordFilter::Probe probe(word);
+    std::vector<std::size_t> places;
+    for (std::size_t at = 0; at < files.size(); ++at) {
+      if (files[at]->words.may_have(probe)) places.push_back(at);
+    }
+    return places;
+  });
+}
+
 bool ProjectIndex::file_has(const FileNotes& file, std::string_view word) {
   if (!file.words.may_have(word)) return false;
   if (index_.base_ && !index_.changed_.contains(file.path))
     return index_.base_->project(root_).file_has(file, word);
-  return kept(words_, {&file, std::string(word)}, [&] {
-    const std::optional<Source> source = read_code(index_.files(), file.path);
-    return source && has_word(source->text, word);
-  });
+  return kept(words_, {&file, std::string(word)},
+              [&] { return has_word(searchable_code(index_.files(), file.path), word); });
 }
 
 std::vector<const python::Training*> ProjectIndex::training_within(const FileSet& within) {
@@ -204,7 +214,7 @@ std::optional<std::vector<const python::Module*>> ProjectIndex::users_of(
   const FileSet own = only(module);
   const FileSet users = graph().with_importers(own);
   std::vector<const FileNotes*> naming;
-  for (std::size_t at = 0; at < files.size(); ++at) {
+  for (const std::size_t at : files_that_may_have(word)) {
     if (users[at] && !own[at] && file_has(*files[at], word)) naming.push_back(files[at]);
     if (naming.size() > kMostUsers) return std::nullopt;
   }

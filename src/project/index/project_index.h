@@ -78,6 +78,7 @@ class ProjectIndex {
   const ImportGraph& graph();
   /// The set of the module's file alone; empty if the project does not list it.
   FileSet only(const python::Module& module);
+  const std::vector<std::size_t>& files_that_may_have(std::string_view word);
   bool file_has(const FileNotes& file, std::string_view word);
   /// The training of these files, and of those among `within` that use their classes.
   std::vector<const python::Training*> training_within(const FileSet& within);
@@ -99,6 +100,7 @@ class ProjectIndex {
   std::vector<const python::Training*> training_;
 
   std::mutex mutex_;
+  std::map<std::string, std::vector<std::size_t>> candidates_;
   std::map<std::pair<const FileNotes*, std::string>, bool> words_;
   std::map<std::pair<std::string, bool>, FileSet> reaches_;
   std::map<std::pair<const python::Module*, std::string>, std::vector<python::Mention>> mentions_;

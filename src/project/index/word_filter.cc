@@ -11,6 +11,7 @@
 namespace trainargs {
 namespace {
 
+constexpr unsigned kHalf = 32;
 constexpr std::size_t kBlockBits = 64;
 constexpr std::size_t kTextPerBlock = 128;
 constexpr std::size_t kShortestNoted = 4;  // shorter words are many, and hardly ever asked for
@@ -28,10 +29,8 @@ struct WordBits {
 };
 
 /// Goes by the word's length, its ends and its middle.
-WordBits bits_of(std::string_view word, std::size_t blocks) {
+std::uint64_t hash_of(std::string_view word) {
   constexpr std::uint64_t kGolden = 0x9E3779B97F4A7C15;
-  constexpr unsigned kHalf = 32;
-  constexpr unsigned kChoice = 6;  // bits that choose one of a block's
   const std::size_t last = word.size() - kShortestNoted;
   std::uint64_t hash = last;
   for (const std::size_t at : {std::size_t{0}, last / 2, last}) {
@@ -40,6 +39,11 @@ WordBits bits_of(std::string_view word, std::size_t blocks) {
     hash = (hash ^ part) * kGolden;
     hash ^= hash >> kHalf;
   }
+  return hash;
+}
+
+WordBits bits_of(std::uint64_t hash, std::size_t blocks) {
+  constexpr unsigned kChoice = 6;  // bits that choose one of a block's
   const auto bit = [&](unsigned i) {
     return std::uint64_t{1} << (hash >> kChoice * i) % kBlockBits;
   };
@@ -52,7 +56,7 @@ WordBits bits_of(std::string_view word, std::size_t blocks) {
 WordFilter::WordFilter(std::string_view text) : blocks_(text.size() / kTextPerBlock + 4) {
   const auto note = [&](std::size_t begin, std::size_t end) {
     if (end - begin < kShortestNoted) return;
-    const WordBits bits = bits_of({text.data() + begin, end - begin}, blocks_.size());
+    const WordBits bits = bits_of(hash_of({text.data() + begin, end - begin}), blocks_.size());
     blocks_[bits.block] |= bits.mask;
   };
   // Words begin and end by turns. Their edges are listed without a branch, since a branch on each
@@ -75,9 +79,14 @@ WordFilter::WordFilter(std::string_view text) : blocks_(text.size() / kTextPerBl
   if (before != 0) note(edges[0], text.size());
 }
 
-bool WordFilter::may_have(std::string_view word) const {
-  if (word.size() < kShortestNoted || !std::ranges::all_of(word, is_word_character)) return true;
-  const WordBits bits = bits_of(word, blocks_.size());
+WordFilter::Probe::Probe(std::string_view word) {
+  const auto is_of_word = [](char c) { return kIsOfWord[static_cast<unsigned char>(c)] != 0; };
+  if (word.size() >= kShortestNoted && std::ranges::all_of(word, is_of_word)) hash = hash_of(word);
+}
+
+bool WordFilter::may_have(const Probe& word) const {
+  if (!word.hash) return true;
+  const WordBits bits = bits_of(*word.hash, blocks_.size());
   return (blocks_[bits.block] & bits.mask) == bits.mask;
 }
 

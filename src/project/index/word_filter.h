@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -10,9 +11,16 @@ namespace trainargs {
 /// A Bloom filter of the runs of letters, digits and underscores.
 class WordFilter {
  public:
+  /// A word, ready to be looked up in many filters.
+  struct Probe {
+    explicit Probe(std::string_view word);
+    std::optional<std::uint64_t> hash;  // none for text that no filter notes
+  };
+
   explicit WordFilter(std::string_view text = {});
   /// False only if the text lacks the word.
-  [[nodiscard]] bool may_have(std::string_view word) const;
+  [[nodiscard]] bool may_have(const Probe& word) const;
+  [[nodiscard]] bool may_have(std::string_view word) const { return may_have(Probe(word)); }
 
  private:
   std::vector<std::uint64_t> blocks_;

@@ -202,9 +202,9 @@ std::vector<Reader> ProjectIndex::readers_of(std::string_view name, const Settin
   const std::string own_path = origin.module ? index_.absolute(origin.module->path) : "";
   const Files& files = python_files();
   const FileSet* reach = nullptr;
-  for (std::size_t at = 0; at < files.size(); ++at) {
+  for (const std::size_t at : files_that_may_have(name)) {
     const FileNotes& file = *files[at];
-    if (!file.words.may_have(name) || file.path == own_path) continue;
+    if (file.path == own_path) continue;
     if (!reach) reach = &reach_of(origin);
     if (!(*reach)[at] || !file_has(file, name)) continue;
     if (const python::Module* module = index_.at(file.path)) {

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "catalog/successors.h"
+#include "project/index/word_filter.h"
 #include "syntax/python/rewrites.h"
 #include "syntax/python/shapes.h"
 
@@ -141,15 +142,16 @@ std::vector<Loading> loadings_in(ModuleSubject& code) {
 }
 
 void check_model_loading(ModuleSubject& code, Findings& findings) {
-  const auto is_named = [&](const LoadingKeyword& old) {
-    return contains(code.module.text, old.name);
-  };
-  if (std::ranges::none_of(kLoadingKeywords, is_named)) return;
+  std::vector<LoadingKeyword> named;
+  std::ranges::copy_if(kLoadingKeywords, std::back_inserter(named), [&](const LoadingKeyword& old) {
+    return has_word(code.module.text, old.name);
+  });
+  if (named.empty()) return;
   for (const auto& [call, is_of_model, is_of_own_class] : loadings_in(code)) {
-    for (const LoadingKeyword& old : kLoadingKeywords) {
+    for (const LoadingKeyword& old : named) {
       // A tokenizer or a config passes over a keyword that it does not know.
       const bool is_token = old.to == "token";
-      const std::optional<Prediction> what = is_named(old) && (is_of_model || is_token)
+      const std::optional<Prediction> what = is_of_model || is_token
                                                  ? code.unless(Library::transformers, old.releases,
                                                                call, is_of_model ? kCrash : kAdvice)
                                                  : std::nullopt;

@@ -19,20 +19,19 @@ constexpr std::size_t kLongestName = 200;
 }  // namespace
 
 Graph::Graph() {
+  nodes_.reserve(kTypicalNodes);
   add({});  // kAbsent
   items_.reserve(kTypicalNodes);
   globals_.reserve(kTypicalGlobals);
 }
 
-void Graph::grow() {
-  if (size_ > limits::kPickleObjects) {
+NodeId Graph::add(const Node& node) {
+  const NodeId id = size();
+  if (id > limits::kPickleObjects)
     fail_limit("the number of objects in the pickle", limits::kPickleObjects);
-  }
-  const NodeId room = std::clamp<NodeId>(2 * room_, kTypicalNodes, limits::kPickleObjects + 1);
-  std::unique_ptr<Node[], Free> larger(static_cast<Node*>(::operator new(room * sizeof(Node))));
-  std::uninitialized_copy_n(nodes_.get(), size_, larger.get());
-  nodes_ = std::move(larger);
-  room_ = room;
+  if (node.kind == Kind::global) globals_.push_back(id);
+  nodes_.push_back(node);
+  return id;
 }
 
 std::string_view Graph::keep(std::string text) { return kept_.emplace_front(std::move(text)); }

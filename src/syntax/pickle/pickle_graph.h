@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <forward_list>
-#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -55,9 +54,6 @@ class Graph {
   Graph();
 
   NodeId add(const Node& node);
-  /// For many nodes at once: construct them from the start of `room`, and then say how many.
-  [[nodiscard]] std::span<Node> room() { return {nodes_.get() + size_, room_ - size_}; }
-  void count_as_added(NodeId count) { size_ += count; }
   void append(NodeId container, std::span<const NodeId> items);
   [[nodiscard]] std::string_view keep(std::string text);
 
@@ -71,7 +67,7 @@ class Graph {
     return items(container).empty() ? kAbsent : items(container).front();
   }
   [[nodiscard]] std::span<const NodeId> globals() const { return globals_; }
-  [[nodiscard]] NodeId size() const { return size_; }
+  [[nodiscard]] NodeId size() const { return static_cast<NodeId>(nodes_.size()); }
 
   /// Whether it is a global that names a class of Transformers or Accelerate, as most do.
   [[nodiscard]] bool is_library_class(NodeId global) const;
@@ -79,16 +75,7 @@ class Graph {
   [[nodiscard]] std::string name(NodeId global) const;
 
  private:
-  struct Free {
-    void operator()(Node* nodes) const { ::operator delete(nodes); }
-  };
-
-  void grow();
-
-  // No vector, whose push_back would read each node back from the stack, and stall.
-  std::unique_ptr<Node[], Free> nodes_;
-  NodeId size_ = 0;
-  NodeId room_ = 0;
+  std::vector<Node> nodes_;
   std::vector<NodeId> items_;  // those of each container side by side
   std::size_t item_total_ = 0;
   std::vector<NodeId> globals_;
@@ -103,13 +90,6 @@ class Graph {
     value |= std::uint64_t{static_cast<unsigned char>(bytes[i])} << (8 * i);
   }
   return value;
-}
-
-[[gnu::always_inline]] inline NodeId Graph::add(const Node& node) {
-  if (size_ == room_) grow();
-  if (node.kind == Kind::global) globals_.push_back(size_);
-  std::construct_at(nodes_.get() + size_, node);
-  return size_++;
 }
 
 }  // namespace trainargs::pickle

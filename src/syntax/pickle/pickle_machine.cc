@@ -1,7 +1,6 @@
 #include "syntax/pickle/pickle_machine.h"
 
 #include <bit>
-#include <numeric>
 #include <span>
 #include <utility>
 
@@ -91,14 +90,13 @@ constexpr std::uint64_t kHighestProtocol = 5;
 class Machine {
  public:
   Machine(std::string_view bytes, Graph& graph) : bytes_(bytes), graph_(graph) {
-    constexpr std::size_t kTypical = 320;  // so the memo has every index of one byte
+    constexpr std::size_t kTypical = 320;
     stack_.reserve(kTypical);
     memo_.resize(kTypical, kAbsent);
   }
 
   NodeId run() {
     for (;;) {
-      push_plain_values();
       opcode_at_ = at_;
       const auto op = static_cast<Op>(take(1)[0]);
       if (op == Op::stop) return pop();
@@ -110,47 +108,6 @@ class Machine {
   [[nodiscard]] std::size_t consumed() const { return at_; }
 
  private:
-  /// A short way through the names and plain values of attributes, which are most of a file. It
-  /// stops before anything else, and before anything that could be a fault.
-  void push_plain_values() {
-    constexpr std::size_t kTextHead = 5;
-    constexpr std::size_t kAroundText = kTextHead + 2;
-    const char* at = bytes_.data() + at_;
-    const char* const end = bytes_.data() + bytes_.size();
-    const NodeId first = graph_.size();
-    NodeId id = first;
-    for (Node& node : graph_.room()) {
-      const auto left = static_cast<std::size_t>(end - at);
-      if (left < kAroundText) break;
-      if (const auto op = static_cast<Op>(*at); op == Op::binunicode) {
-        const std::size_t size = little_endian({at + 1, kTextHead - 1});
-        if (size > left - kAroundText) break;
-        new (&node) Node{.kind = Kind::string, .text = {at + kTextHead, size}};
-        at += kTextHead + size;
-        if (static_cast<Op>(*at) == Op::binput) {
-          note(static_cast<unsigned char>(at[1]), id);
-          at += 2;
-        }
-      } else if (op == Op::newfalse || op == Op::newtrue || op == Op::none) {
-        new (&node) Node{.kind = op == Op::none ? Kind::none : Kind::boolean,
-                         .bits = op == Op::newtrue ? 1 : 0};
-        at += 1;
-      } else if (op == Op::binint1) {
-        new (&node) Node{.kind = Kind::integer, .bits = static_cast<unsigned char>(at[1])};
-        at += 2;
-      } else {
-        break;
-      }
-      ++id;
-    }
-    if (id == first) return;
-    at_ = static_cast<std::size_t>(at - bytes_.data());
-    graph_.count_as_added(id - first);
-    if (stack_.size() + (id - first) > limits::kPickleObjects) fail_stack();
-    stack_.resize(stack_.size() + (id - first));
-    std::iota(stack_.end() - (id - first), stack_.end(), first);
-  }
-
   bool memo(Op op) {
     switch (op) {
       case Op::binput: return remember(number(1));
@@ -413,12 +370,8 @@ class Machine {
     if (index >= limits::kPickleObjects)
       fail_limit("a memo index of the pickle", limits::kPickleObjects);
     if (index >= memo_.size()) grow_memo(index);
-    note(index, top());
+    if (std::exchange(memo_[index], top()) == kAbsent) ++memo_count_;
     return true;
-  }
-
-  void note(std::size_t index, NodeId node) {
-    if (std::exchange(memo_[index], node) == kAbsent) ++memo_count_;
   }
 
   bool recall(std::uint64_t index) {

@@ -74,18 +74,8 @@ class Converter {
       case Kind::bytes: return left_out("builtins.bytes");
       case Kind::external: return left_out("external data");
       case Kind::global: return global(graph_.name(id));
-      default: break;
+      default: return nested(id);
     }
-    const NodeId word = word_of_library_enum(node);
-    return word == kAbsent ? nested(id) : value_of(word);
-  }
-
-  /// A short way for the enum members that every file has: their class, called with a string.
-  [[nodiscard]] NodeId word_of_library_enum(const Node& node) const {
-    if (node.kind != Kind::call || node.state != kAbsent || node.item_count != 0) return kAbsent;
-    const std::span<const NodeId> arguments = graph_.items(node.arguments);
-    const bool is_word = arguments.size() == 1 && graph_[arguments[0]].kind == Kind::string;
-    return is_word && graph_.is_library_class(node.head) ? arguments[0] : kAbsent;
   }
 
   Value nested(NodeId id) {
@@ -112,10 +102,6 @@ class Converter {
   }
 
   Value member(NodeId id) {
-    if (is_plain(graph_[id].kind)) {
-      budget_.spend(1, 0);
-      return plain_value(graph_[id]);
-    }
     const bool is_attribute = open_.size() == (graph_[open_[0]].kind == Kind::call ? 2 : 1);
     return is_attribute ? attribute(id) : convert(id);
   }

@@ -6,13 +6,10 @@
 #include <array>
 #include <cstring>
 #include <memory>
-#include <optional>
 
 #include "base/failure.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "syntax/pickle/checksum.h"
-#include "syntax/pickle/pickle_graph.h"
 
 namespace trainargs {
 namespace {
@@ -32,11 +29,7 @@ zlib_filefunc64_def memory_functions(Cursor& cursor) {
   functions.zread_file = [](voidpf, voidpf stream, void* out, uLong size) -> uLong {
     Cursor& from = cursor_of(stream);
     const std::size_t count = std::min<std::size_t>(size, from.bytes.size() - from.at);
-    if (count == 1) {  // minizip reads headers byte by byte
-      *static_cast<char*>(out) = from.bytes[from.at];
-    } else {
-      std::memcpy(out, from.bytes.data() + from.at, count);
-    }
+    std::memcpy(out, from.bytes.data() + from.at, count);
     from.at += count;
     return count;
   };
@@ -76,30 +69,6 @@ unz_file_info64 find_pickle(unzFile archive) {
                     "if a training_args.bin is inside, unpack it first");
 }
 
-/// A short way for an archive as torch writes it, which has the pickle first and not compressed.
-/// It is taken only if the checksum proves it right, and leaves all else to minizip.
-std::optional<std::string_view> stored_first_pickle(std::string_view archive,
-                                                    std::size_t end_record) {
-  constexpr std::size_t kDirectoryEntry = 46;
-  constexpr std::size_t kLocalHeader = 30;
-  const auto number = [&](std::size_t at, std::size_t size) {
-    return static_cast<std::size_t>(pickle::little_endian({archive.data() + at, size}));
-  };
-  const std::size_t entry = number(end_record + 16, 4);
-  if (entry > end_record || end_record - entry < kDirectoryEntry) return std::nullopt;
-  const bool is_stored = number(entry + 10, 2) == 0;
-  const bool is_first = number(entry + 42, 4) == 0;
-  const std::string_view name = archive.substr(entry + kDirectoryEntry, number(entry + 28, 2));
-  const std::size_t begin = kLocalHeader + number(26, 2) + number(28, 2);
-  const std::size_t size = number(entry + 24, 4);
-  if (archive.substr(entry, 4) != "PK\x01\x02" || !is_stored || !is_first ||
-      !name.ends_with("/data.pkl") || size == 0 || begin > entry || size > entry - begin) {
-    return std::nullopt;
-  }
-  const std::string_view pickle = archive.substr(begin, size);
-  return checksum_of(pickle) == number(entry + 16, 4) ? std::optional(pickle) : std::nullopt;
-}
-
 }  // namespace
 
 std::string_view extract_torch_pickle(std::string_view archive, std::string& inflated) {
@@ -109,8 +78,6 @@ std::string_view extract_torch_pickle(std::string_view archive, std::string& inf
   if (end_record == std::string_view::npos || archive.size() - end_record < kEndRecord) {
     fail_truncated("the zip directory at its end is missing");
   }
-  if (const std::optional<std::string_view> pickle = stored_first_pickle(archive, end_record))
-    return *pickle;
   Cursor cursor{archive};
   zlib_filefunc64_def functions = memory_functions(cursor);
   const std::unique_ptr<void, Closer> zip(unzOpen2_64("", &functions));
@@ -132,7 +99,8 @@ std::string_view extract_torch_pickle(std::string_view archive, std::string& inf
   }
   // After torch.serialization.set_crc32_options(False), torch writes zero for a checksum.
   const bool has_checksum = entry.crc != 0;
-  if (pickle.size() != size || (has_checksum && checksum_of(pickle) != entry.crc)) {
+  const auto* bytes = reinterpret_cast<const Bytef*>(pickle.data());
+  if (pickle.size() != size || (has_checksum && crc32_z(0, bytes, size) != entry.crc)) {
     fail_corrupt("data.pkl does not match its checksum");
   }
   return pickle;

@@ -1,85 +1,92 @@
 #include "syntax/python/notebook.h"
 
+#include <rapidjson/memorystream.h>
+#include <rapidjson/reader.h>
+
 #include <algorithm>
 
 #include "base/failure.h"
+#include "base/not_found.h"
 #include "base/text.h"
 #include "base/utf8.h"
-#include "syntax/python/json_cursor.h"
 #include "syntax/python/limits.h"
+#include "syntax/python/notebook_layout.h"
 
 namespace trainargs::python {
 namespace {
 
-/// Where a cell's code stands in the JSON.
-struct Layout {
-  std::vector<std::size_t> places;  // of each byte of the code
-  std::vector<std::size_t> quotes;  // of the closing quote of each string
-  std::string_view separator;       // between two strings of its list, quotes included
-};
-
-/// A source is one string, or a list with one for each line.
-void take_source(std::string_view json, JsonCursor& cursor, std::string& code, Layout* layout) {
-  const auto take_string = [&] {
-    if (layout && cursor.peek() == '"' && layout->quotes.size() == 1) {
-      layout->separator = json.substr(layout->quotes[0], cursor.offset() + 1 - layout->quotes[0]);
-    }
-    cursor.append_string(code, layout ? &layout->places : nullptr);
-    if (layout) layout->quotes.push_back(cursor.offset() - 1);
-  };
-  if (cursor.peek() == '"') return take_string();
-  cursor.elements(take_string);
-}
-
-void take_cell(std::string_view json, JsonCursor& cursor, std::uint32_t number,
-               Notebook& notebook) {
-  bool is_code = false;
-  Cell cell{number};
-  const auto narrow = [](std::size_t size) { return static_cast<std::uint32_t>(size); };
-  cursor.members([&](std::string_view key) {
-    if (key == "cell_type") {
-      is_code = cursor.raw_string() == "code";
-      return;
-    }
-    if (key != "source" || cursor.peek() == 'n') return cursor.skip_value();
-    cell.json_begin = narrow(cursor.offset());
-    cell.first_line = narrow(cursor.line());
-    cursor.skip_value();
-    cell.json_end = narrow(cursor.offset());
-    cell.last_line = narrow(cursor.line());
-  });
-  if (!is_code || cell.json_begin == 0) return;
-  std::string& code = notebook.code;
-  cell.begin = narrow(code.size());
-  JsonCursor at_source(json, cell.json_begin);
-  take_source(json, at_source, code, nullptr);
-  if (code.size() >= limits::kPythonBytes) {
-    fail_limit("the size of the notebook's code", limits::kPythonBytes);
+class Appender : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Appender> {
+ public:
+  explicit Appender(std::string& out) : out_(out) {}
+  // NOLINTNEXTLINE(readability-identifier-naming): RapidJSON's name
+  bool String(const char* text, rapidjson::SizeType size, bool /*copy*/) {
+    out_.append(text, size);
+    return true;
   }
-  cell.end = narrow(code.size());
-  notebook.cells.push_back(cell);
-  code += '\n';
-}
+
+ private:
+  std::string& out_;
+};
 
 std::string_view source_of(std::string_view json, const Cell& cell) {
   return json.substr(cell.json_begin, cell.json_end - cell.json_begin);
 }
 
-bool names_another_language(JsonCursor& cursor) {
-  bool other = false;
-  cursor.members([&](std::string_view section) {
-    if (!among({"kernelspec", "language_info"}, section) || cursor.peek() != '{') {
-      return cursor.skip_value();
+void append_source(std::string& code, std::string_view json, const CodeCell& source) {
+  rapidjson::Reader reader;
+  Appender appender(code);
+  for (const std::string_view string : source.strings) {
+    rapidjson::MemoryStream quoted(string.data() - 1, string.size() + 2);
+    if (!reader.Parse(quoted, appender).IsError()) continue;
+    const auto line = std::count(json.data(), string.data(), '\n') + 1;
+    throw ReadFailure(Rule::syntax_error,
+                      concat("the notebook's JSON is not valid in line ", std::to_string(line),
+                             ": a string has a broken escape or a control character"));
+  }
+}
+
+Notebook notebook_of(std::string_view json, std::span<const CodeCell> sources) {
+  Notebook notebook;
+  for (const CodeCell& source : sources) {
+    Cell& cell = notebook.cells.emplace_back(source.cell);
+    cell.begin = static_cast<std::uint32_t>(notebook.code.size());
+    append_source(notebook.code, json, source);
+    if (notebook.code.size() >= limits::kPythonBytes)
+      fail_limit("the size of the notebook's code", limits::kPythonBytes);
+    cell.end = static_cast<std::uint32_t>(notebook.code.size());
+    notebook.code += '\n';
+  }
+  if (find_invalid_utf8(notebook.code) != kNone)
+    throw ReadFailure(Rule::syntax_error, "the notebook's code is not valid UTF-8");
+  return notebook;
+}
+
+/// The offset in the JSON of each byte of a cell's code, and of its end.
+std::vector<std::size_t> places_of(std::string_view json, const CodeCell& source,
+                                   std::string_view code) {
+  constexpr std::size_t kUnitEscape = 6;
+  std::vector<std::size_t> places;
+  std::size_t at = 0;
+  for (const std::string_view string : source.strings) {
+    at = static_cast<std::size_t>(string.data() - json.data());
+    for (const std::size_t end = at + string.size(); at < end;) {
+      const bool is_unit = json.substr(at).starts_with("\\u");
+      const std::size_t bytes = is_unit ? first_code_point(code.substr(places.size())).size : 1;
+      places.insert(places.end(), bytes, at);
+      if (is_unit)
+        at += bytes == 4 ? 2 * kUnitEscape : kUnitEscape;
+      else
+        at += json[at] == '\\' ? 2U : 1U;
     }
-    cursor.members([&](std::string_view key) {
-      if (key != (section == "kernelspec" ? "language" : "name") || cursor.peek() != '"') {
-        return cursor.skip_value();
-      }
-      const std::string language = lower(cursor.raw_string());
-      other = !language.empty() && !contains(language, "python");
-    });
-  });
-  return other;
+  }
+  places.push_back(at);
+  return places;
+}
+
+/// What stands between two strings of the source's list, quotes included.
+std::string_view separator_of(const CodeCell& source) {
+  if (source.strings.size() < 2) return {};
+  return {source.strings[0].data() + source.strings[0].size(), source.strings[1].data()};
 }
 
 void append_code(std::string& json, std::string_view code, std::string_view separator) {
@@ -103,24 +110,7 @@ Notebook read_notebook(std::string_view json) {
   if (json.size() > limits::kNotebookBytes) {
     fail_limit("the size of the notebook", limits::kNotebookBytes);
   }
-  Notebook notebook;
-  bool is_foreign = false;
-  JsonCursor cursor(json, json.starts_with("\xEF\xBB\xBF") ? 3 : 0);
-  cursor.members([&](std::string_view key) {
-    if (key == "cells") {
-      std::uint32_t number = 0;
-      cursor.elements([&] { take_cell(json, cursor, ++number, notebook); });
-    } else if (key == "metadata" && cursor.peek() == '{') {
-      is_foreign = names_another_language(cursor);
-    } else {
-      cursor.skip_value();
-    }
-  });
-  if (cursor.peek() != '\0') cursor.fail("more follows the notebook's end");
-  if (find_invalid_utf8(notebook.code) != std::string_view::npos) {
-    throw ReadFailure(Rule::syntax_error, "the notebook's code is not valid UTF-8");
-  }
-  return is_foreign ? Notebook() : std::move(notebook);
+  return notebook_of(json, code_cells_of(json));
 }
 
 std::string outline_of(std::string_view json, std::span<const Cell> cells) {
@@ -133,30 +123,26 @@ std::string outline_of(std::string_view json, std::span<const Cell> cells) {
   return outline += "]}";
 }
 
-std::string edit_notebook(std::string_view json, std::span<const CodeChange> changes) {
-  const std::vector<Cell> cells = read_notebook(json).cells;
-  std::string edited;
-  std::size_t copied = 0;
-  const Cell* cell = nullptr;
-  Layout layout;
-  for (const CodeChange& change : changes) {
-    if (const Cell* holder = cell_at(cells, change.begin); holder != cell) {
-      cell = holder;
-      layout = {};
-      std::string code;
-      JsonCursor cursor(json, cell->json_begin);
-      take_source(json, cursor, code, &layout);
-    }
-    if (!cell || layout.quotes.empty()) continue;
-    const auto place = [&](std::size_t offset) {
-      offset -= cell->begin;
-      return offset < layout.places.size() ? layout.places[offset] : layout.quotes.back();
+Splices notebook_splices(std::string_view json, const Splices& of_code) {
+  const std::vector<CodeCell> sources = code_cells_of(json);
+  const Notebook notebook = notebook_of(json, sources);
+  Splices of_json;
+  const CodeCell* placed = nullptr;
+  std::vector<std::size_t> places;
+  for (const Splice& splice : of_code) {
+    const Cell* cell = cell_at(notebook.cells, splice.begin);
+    const CodeCell* source =
+        cell ? &sources[static_cast<std::size_t>(cell - notebook.cells.data())] : nullptr;
+    if (!source || source->strings.empty()) continue;
+    if (std::exchange(placed, source) != source)
+      places = places_of(json, *source, std::string_view(notebook.code).substr(cell->begin));
+    const auto place = [&](std::size_t at) {
+      return places[std::min(at - cell->begin, places.size() - 1)];
     };
-    edited += json.substr(copied, place(change.begin) - copied);
-    append_code(edited, change.text, layout.separator);
-    copied = place(change.end);
+    of_json.push_back({place(splice.begin), place(splice.end)});
+    append_code(of_json.back().text, splice.text, separator_of(*source));
   }
-  return edited += json.substr(copied);
+  return of_json;
 }
 
 }  // namespace trainargs::python

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/cell.h"
+#include "syntax/splice.h"
 
 namespace trainargs::python {
 
@@ -25,14 +26,7 @@ struct Notebook {
 /// tried on this, so that they cost the same however large the outputs are.
 [[nodiscard]] std::string outline_of(std::string_view json, std::span<const Cell> cells);
 
-/// New text for a range of one cell's code.
-struct CodeChange {
-  std::size_t begin;
-  std::size_t end;
-  std::string_view text;
-};
-
-/// The JSON with only those characters changed. The changes rise, and do not overlap.
-[[nodiscard]] std::string edit_notebook(std::string_view json, std::span<const CodeChange> changes);
+/// The splices of the JSON that make those of the code, and change nothing else.
+[[nodiscard]] Splices notebook_splices(std::string_view json, const Splices& of_code);
 
 }  // namespace trainargs::python

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/quick_hash.h"
 #include "base/text.h"
 
 namespace trainargs {
@@ -19,8 +18,7 @@ const LauncherFlag* find_launcher_flag(Launcher launcher, std::string_view typed
   const LauncherFlag* completed = nullptr;
   std::size_t completions = 0;
   for (const LauncherFlag& flag : kLauncherFlags) {
-    if (!belongs_to(flag, launcher) || !quick_equal(flag.name.substr(0, name.size()), name))
-      continue;
+    if (!belongs_to(flag, launcher) || !flag.name.starts_with(name)) continue;
     if (flag.name == name) return &flag;
     completed = &flag;
     ++completions;

@@ -1,4 +1,4 @@
-#include "report/text_diff.h"
+#include "report/patch.h"
 
 #include <algorithm>
 #include <span>
@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "base/utf8.h"
+#include "secrets/secrets.h"
 
 namespace trainargs {
 namespace {
@@ -28,30 +29,61 @@ Lines lines_of(std::string_view text) {
   return lines;
 }
 
-/// Fixes change a few lines in place, so the nearest pair of equal lines is a good way on.
-std::vector<DiffLine> align(const Lines& before, const Lines& after) {
-  constexpr std::size_t kLookAhead = 64;
+/// Bytes that no splice has touched, and where they stand in the old text and the new.
+struct Kept {
+  std::size_t before;
+  std::size_t after;
+  std::size_t size;
+};
+
+std::vector<Kept> kept_through(const std::vector<Kept>& so_far, const Splices& splices) {
+  std::vector<Kept> kept;
+  std::size_t removed = 0;
+  std::size_t added = 0;
+  auto next = splices.begin();
+  for (const Kept& part : so_far) {
+    for (std::size_t at = part.after, end = at + part.size; at < end;) {
+      if (next == splices.end() || next->begin > at) {
+        const std::size_t stop = next == splices.end() ? end : std::min(next->begin, end);
+        kept.push_back({part.before + at - part.after, at + added - removed, stop - at});
+        at = stop;
+      } else if (next->end > at) {
+        at = next->end;
+      } else {
+        removed += next->end - next->begin;
+        added += (next++)->text.size();
+      }
+    }
+  }
+  return kept;
+}
+
+/// A line stays if one of its bytes is kept, and the line that now has that byte reads the same.
+std::vector<DiffLine> rows_of(const Revision& revision, const Lines& before, const Lines& after) {
+  std::vector<Kept> kept{{0, 0, revision.before.text.size()}};
+  for (const Splices& step : revision.steps) kept = kept_through(kept, step);
+  const auto line_at = [](const Lines& lines, std::size_t offset) {
+    const auto next = std::ranges::upper_bound(lines, lines[0].data() + offset, {},
+                                               [](std::string_view line) { return line.data(); });
+    return static_cast<std::size_t>(next - lines.begin()) - 1;
+  };
   std::vector<DiffLine> rows;
   std::size_t i = 0;
   std::size_t j = 0;
-  const auto meet = [&](std::size_t a, std::size_t b) {
-    return a < before.size() && b < after.size() ? before[a] == after[b]
-                                                 : a == before.size() && b == after.size();
+  const auto change_up_to = [&](std::size_t old_line, std::size_t new_line) {
+    while (i < old_line) rows.push_back({'-', i++, j});
+    while (j < new_line) rows.push_back({'+', i, j++});
   };
-  const auto way_on = [&]() -> std::pair<std::size_t, std::size_t> {
-    for (std::size_t distance = 0; distance < kLookAhead; ++distance) {
-      for (std::size_t removed = 0; removed <= distance; ++removed) {
-        if (meet(i + removed, j + distance - removed)) return {removed, distance - removed};
-      }
+  for (const Kept& part : kept) {
+    const std::size_t last = line_at(before, part.before + part.size - 1);
+    for (std::size_t a = line_at(before, part.before), b = line_at(after, part.after); a <= last;
+         ++a, ++b) {
+      if (a < i || b < j || before[a] != after[b]) continue;
+      change_up_to(a, b);
+      rows.push_back({' ', i++, j++});
     }
-    return {i < before.size() ? 1 : 0, j < after.size() ? 1 : 0};
-  };
-  while (i < before.size() || j < after.size()) {
-    const auto [removed, added] = way_on();
-    for (std::size_t n = 0; n < removed; ++n) rows.push_back({'-', i++, j});
-    for (std::size_t n = 0; n < added; ++n) rows.push_back({'+', i, j++});
-    if (removed + added == 0) rows.push_back({' ', i++, j++});
   }
+  change_up_to(before.size(), after.size());
   return rows;
 }
 
@@ -109,12 +141,15 @@ std::string hunk(std::span<const DiffLine> rows, const Lines& old_lines, const L
 
 }  // namespace
 
-std::string unified_diff(std::string_view path, const DiffSide& before, const DiffSide& after) {
+std::string patch_of(const Revision& revision) {
   constexpr std::size_t kContext = 3;
-  const Lines real_lines = lines_of(before.text);
-  const std::vector<DiffLine> rows = align(real_lines, lines_of(after.text));
-  const Lines old_lines = lines_of(before.shown);
-  const Lines new_lines = lines_of(after.shown);
+  const std::string& path = revision.before.path;
+  const Lines real_lines = lines_of(revision.before.text);
+  const std::vector<DiffLine> rows = rows_of(revision, real_lines, lines_of(revision.after.text));
+  const std::string old_text = masked(revision.before);
+  const std::string new_text = masked(revision.after);
+  const Lines old_lines = lines_of(old_text);
+  const Lines new_lines = lines_of(new_text);
   // A starred line would not match the file, so the context stops short of it.
   const auto is_context = [&](std::size_t at) {
     return at < rows.size() && rows[at].mark == ' ' &&

@@ -1,0 +1,43 @@
+// A search through many projects holds only those in memory that it is in.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <thread>
+
+#include "model/runs/run_finder.h"
+#include "project/index/index.h"
+#include "project/walk.h"
+
+namespace trainargs {
+
+/// What has been worked out of a project's code. It can answer for any file, so which model a file
+/// gets bears only on time and memory.
+struct ProjectModel {
+  explicit ProjectModel(FileSystem& files) : index(files), runs(index) {}
+
+  Index index;
+  RunFinder runs;
+};
+
+/// Safe for several threads. A model lasts until each thread that used it has gone on to another.
+class ProjectModels {
+ public:
+  explicit ProjectModels(FileSystem& files) : files_(files) {}
+
+  [[nodiscard]] std::shared_ptr<ProjectModel> around(const Found& found);
+
+ private:
+  struct Held {
+    std::string folder;  // as the search spells it
+    std::shared_ptr<ProjectModel> model;
+  };
+
+  FileSystem& files_;
+  std::mutex mutex_;
+  std::map<std::thread::id, Held> by_thread_;
+};
+
+}  // namespace trainargs
