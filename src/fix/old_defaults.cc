@@ -7,8 +7,10 @@
 #include "migrate/migration.h"
 #include "model/classes/meanings.h"
 #include "model/constructor.h"
+#include "project/project_root.h"
 #include "rules/code/arguments_home.h"
 #include "rules/code/model_loading.h"
+#include "rules/code/patched_models.h"
 #include "rules/missing_names.h"
 #include "rules/weigh.h"
 #include "syntax/python/rewrites.h"
@@ -120,6 +122,19 @@ std::vector<ParsedClass> parsed_classes(ModuleSubject& code) {
 
 Judging judging_of(const Opened& file) {
   return file.options.judging(file.options.stack.possible(Library::transformers).last());
+}
+
+/// The one class of model that the run's script loads, or without a script the whole project.
+std::string model_class_of(const Opened& file, const Config& config) {
+  Index& index = file.project->index;
+  ProjectIndex& project = index.project(root_of(index.files(), file.found));
+  const python::Module* script = config.script;
+  if (!script && file.input.module) script = index.at(file.found.path);
+  NameSet classes;
+  for (const python::Training* one :
+       script ? project.training_under(*script) : project.training_modules())
+    classes.merge(model_classes_in(*one->module));
+  return classes.size() == 1 ? *classes.begin() : "";
 }
 
 class DefaultFinder {
@@ -249,7 +264,9 @@ Diagnostics find_trainer_changes(const Opened& file, const Stack& source,
   const auto add_changes_of = [&](const Config& config, const Span& place) {
     const MigrateOptions move = move_of(config, source, file.options.stack);
     if (move.from == move.to) return;
-    Migration migration = migrate(known_part_of(config), file.input.sources, move);
+    Config part = known_part_of(config);
+    part.architecture = model_class_of(file, config);
+    Migration migration = migrate(part, file.input.sources, move);
     for (Diagnostic& finding : migration.findings.all()) {
       // Those that a setting makes up for are changed defaults.
       const bool is_made_up_for =
@@ -273,6 +290,9 @@ Diagnostics find_trainer_changes(const Opened& file, const Stack& source,
     ModuleSubject code(subject);
     for (const ParsedClass& parsed : parsed_classes(code))
       add_changes_of(parsed.bare, parsed.parser);
+    if (source.release() && *source.release() != judging.release)
+      changes.append(weigh(find_patched_models(code, *source.release()),
+                           {&*file.input.module, &file.input.sources}));
   }
   return changes;
 }

@@ -54,12 +54,14 @@ std::string_view way_of(const TrainerChange& change, const Training& training, s
 
 std::vector<std::size_t> families_of(std::string_view architecture, Release before, Release after) {
   std::vector<std::size_t> families;
+  std::vector<std::size_t> named;
   for (std::size_t family = 0; family < kModelFamilies.size(); ++family) {
     const ModelFamily& models = kModelFamilies[family];
-    if (among(models.classes, architecture)) return {family};
-    if (models.releases.contains(std::min(before, after))) families.push_back(family);
+    if (!models.releases.contains(std::min(before, after))) continue;
+    families.push_back(family);
+    if (among(models.classes, architecture)) named.push_back(family);
   }
-  return families;
+  return named.empty() ? families : named;
 }
 
 std::string describe_families(const std::vector<std::size_t>& families) {

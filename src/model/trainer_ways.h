@@ -24,7 +24,7 @@ struct Shift {
   std::vector<std::size_t> families;  // places in kModelFamilies
 };
 
-/// The family of the model's class, or if it is none that we know, all that both releases have.
+/// Of the families that both releases have, those of the model's class. All, if we do not know it.
 [[nodiscard]] std::vector<std::size_t> families_of(std::string_view architecture, Release before,
                                                    Release after);
 

@@ -90,7 +90,7 @@ TEST_CASE("FSDP against other arguments") {
       {"4.49", "fsdp: full_shard no_shard", "warning conflicting-sharding fsdp"},
       {"4.49", "fsdp: full_shard full_shard", ""},
       {"4.57", "fsdp: full_shard, gradient_checkpointing: true",
-       "warning double-checkpointing gradient_checkpointing"},
+       "warning conflicting-wrap fsdp; warning double-checkpointing gradient_checkpointing"},
       {"", "fsdp: true, gradient_checkpointing: true", ""},
       {"",
        "fsdp: full_shard, gradient_checkpointing: true, fsdp_config: {activation_checkpointing: "

@@ -174,6 +174,10 @@ def _make_trainable(arguments: Arguments, kind: str) -> None:
         arguments.pop("tpu_metrics_debug", None)  # it would be appended letter by letter
     if kind == "deepspeed":
         _make_trainable_under_deepspeed(arguments)
+    if kind == "fsdp":  # these die on sharded weights, which only a training shows
+        arguments.pop("adafactor", None)
+        if arguments.get("optim") in ("adafactor", "adagrad"):
+            del arguments["optim"]
     if kind != "plain":
         arguments.pop("auto_find_batch_size", None)
         arguments.pop("sharded_ddp", None)

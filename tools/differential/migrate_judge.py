@@ -91,9 +91,8 @@ def differences(run: Run, target: Library, after: Json) -> Json:
     for key in sorted({*before, *after}):
         old = before.get(key, target_defaults.get(key))
         new = after.get(key, source_defaults.get(key))
-        unset = key not in run.arguments if run.is_written else before.get(key) is None
-        if key == "logging_dir" and unset:
-            continue  # a fresh time stamp
+        if key == "logging_dir" and key not in run.arguments:
+            continue  # a fresh time stamp and host name
         if key not in after and old == {}:
             continue
         if (key in before) != (key in after) and key.startswith("fsdp_config.") and changed_version:
@@ -181,7 +180,12 @@ def judge(migrate: Migrate, run: Run, target: Library) -> Iterator[Verdict]:
     if "error" in loaded:
         yield "not loaded", f"{loaded['error']} in {json.dumps(output)}"
         return
-    found = differences(run, target, loaded["meaning"])
+    every = differences(run, target, loaded["meaning"])
+    found = dict(every)
+    # Whether a compensating setting keeps the run is for the test that trains.
+    for finding in report["diagnostics"]:
+        if finding["rule"] == "trainer-change" and "keeps it as it was" in finding["message"]:
+            found.pop(finding["key"], None)
     if refused:
         yield from _judge_refusal(errors, found)
     else:
@@ -189,7 +193,7 @@ def judge(migrate: Migrate, run: Run, target: Library) -> Iterator[Verdict]:
     for key, (old, new) in found.items():
         if not is_named(key, report):
             yield "silent difference", f"{key}: {old!r} became {new!r}"
-        elif repair := repair_for(run, target, output, found, key):
+        elif repair := repair_for(run, target, output, every, key):
             yield "needless difference", f"{key}: {old!r} became {new!r}, but {repair} keeps it"
     if run.is_written:
         return  # every key of its author's stays

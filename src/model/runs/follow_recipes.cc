@@ -44,12 +44,24 @@ bool is_of_a_framework(const Config& config) {
   return known && info(known->subclass.info().library).is_framework;
 }
 
-/// A slip or two must not hide whose recipe it is.
-bool could_take(const Receiver& receiver, const Config& config) {
+bool is_selective(const Receiver& receiver) {
+  return !receiver.knows_classes || receiver.unknown_names == python::UnknownNames::dropped ||
+         receiver.unknown_names == python::UnknownNames::handed_back;
+}
+
+/// Those that take each of its keys. If none does, a slip or two must not hide whose recipe it is.
+Receivers likely_receivers(const std::vector<Receiver>& all, const Config& config) {
   constexpr std::size_t kMostSlips = 2;
-  const bool is_selective = receiver.unknown_names == python::UnknownNames::dropped ||
-                            receiver.unknown_names == python::UnknownNames::handed_back;
-  return is_selective || !receiver.knows_classes || receiver.count_strays(config) <= kMostSlips;
+  const bool has_fit = std::ranges::any_of(all, [&](const Receiver& one) {
+    return one.file_name.empty() && fills_library_class(&one) && one.count_strays(config) == 0;
+  });
+  Receivers likely;
+  for (const Receiver& one : all) {
+    if (one.file_name.empty() &&
+        (is_selective(one) || one.count_strays(config) <= (has_fit ? 0 : kMostSlips)))
+      likely.push_back(&one);
+  }
+  return likely;
 }
 
 void doubt_settings(Config& config, std::string doubt) {
@@ -94,13 +106,7 @@ void RunFinder::assume_receivers(const Found& found, Config& config) {
 
   Receivers receivers = named_receivers(found);
   const bool is_named = std::ranges::any_of(receivers, fills_library_class);
-  if (!is_named) {
-    receivers.clear();
-    for (const Receiver& receiver : code.of_files) {
-      if (receiver.file_name.empty() && could_take(receiver, config))
-        receivers.push_back(&receiver);
-    }
-  }
+  if (!is_named) receivers = likely_receivers(code.of_files, config);
   if (std::ranges::none_of(receivers, fills_library_class)) {
     if (!is_declared && config.chain[RunLink::settings].confidence != Confidence::guessed)
       doubt_settings(config, "no code of this project shows that a Trainer gets this file");

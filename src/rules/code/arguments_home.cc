@@ -30,24 +30,30 @@ std::string_view annotation_for(const Entry& setting) {
       case FlagKind::optional_text: return "str";
     }
   }
+  if (setting.value.list()) return "list[str]";
   if (setting.value.boolean()) return "bool";
   if (setting.value.number()) return setting.value.real() ? "float" : "int";
   return setting.value.is_null() ? "int" : "str";
 }
 
-/// A dataclass takes no list or dict as a default. The constructor reads these in their place.
-std::string field_line(const Entry& setting) {
+/// A dataclass takes no list or dict as a default. The constructor reads a mapping from JSON, and
+/// HfArgumentParser takes the default of a list only from a factory.
+std::string default_of(const Entry& setting, Spot place, Rewriting& fix) {
   const Value& value = setting.value;
-  if (value.unknown()) return concat(setting.key, ": ", value.unknown()->label);
-  const bool is_single = value.list() && value.list()->size() == 1;
+  if (value.mapping()) return concat("'", json_line(value), "'");
+  if (value.is_null() || !annotation_for(setting).starts_with("list"))
+    return python::python_literal(value);
+  return concat(fix.import(place, "dataclasses", "field"), "(default_factory=lambda: ",
+                python::python_literal(value.list() ? value : List{value}), ")");
+}
+
+std::string field_line(const Entry& setting, Spot place, Rewriting& fix) {
+  if (setting.value.unknown()) return concat(setting.key, ": ", setting.value.unknown()->label);
   // The new name would win over a flag that gives the old one.
   const std::optional<Field> alias =
       setting.key.field() ? alias_of(*setting.key.field()) : std::nullopt;
   return concat(alias && has(kLatest, *alias) ? Key(*alias) : setting.key, ": ",
-                annotation_for(setting), " = ",
-                value.mapping()
-                    ? concat("'", json_line(value), "'")
-                    : python::python_literal(is_single ? value.list()->front() : value));
+                annotation_for(setting), " = ", default_of(setting, place, fix));
 }
 
 bool names_library_class(python::Flow& flow, Spot expression) {
@@ -170,13 +176,17 @@ void ArgumentsHome::write(const Mapping& settings, std::string_view comment, Rew
 void ArgumentsHome::write_fields(const Mapping& settings, std::string_view comment,
                                  const ClassInfo* base, Rewriting& fix) const {
   if (settings.empty()) return;
-  python::Lines fields{concat("# ", comment)};
-  for (const Entry& setting : settings) fields.push_back(field_line(setting));
+  const auto fields_at = [&](Spot place) {
+    python::Lines fields{concat("# ", comment)};
+    for (const Entry& setting : settings) fields.push_back(field_line(setting, place, fix));
+    return fields;
+  };
   if (!lineage_->own.empty()) {
     const python::Module& module = *lineage_->homes[0];
     const NodeId last = last_field_of(module.tree, lineage_->own[0]->node);
     if (!lineage_->own[0]->is_dataclass || last == 0) return fix.give_up();
-    return fix.add(module, python::insert_after(module.tree, last, fields));
+    const Spot top{&module, top_statement_of(module.tree, last)};
+    return fix.add(module, python::insert_after(module.tree, last, fields_at(top)));
   }
   const Spot name = *library_class_;
   const Spot top = name.at(top_statement_of(name.tree(), name.node));
@@ -188,7 +198,8 @@ void ArgumentsHome::write_fields(const Mapping& settings, std::string_view comme
   if (!name.module->named(own_name).empty()) return fix.give_up();
   python::Lines lines{concat("@", fix.import(top, "dataclasses", "dataclass")),
                       concat("class ", own_name, "(", fix.import(top, module, base_name), "):")};
-  for (const std::string& field : fields) lines.push_back(concat(indent_step(name.tree()), field));
+  for (const std::string& field : fields_at(top))
+    lines.push_back(concat(indent_step(name.tree()), field));
   lines.insert(lines.end(), {"", ""});
   fix.add(*name.module, python::insert_before(name.tree(), top.node, lines));
   fix.add(*name.module, {python::replace_node(name.tree(), name.node, own_name)});

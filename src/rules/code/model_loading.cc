@@ -141,6 +141,18 @@ std::vector<Loading> loadings_in(ModuleSubject& code) {
   return found;
 }
 
+NameSet model_classes_in(const python::Module& module) {
+  const python::Tree& tree = module.tree;
+  NameSet classes;
+  for (const NodeId method : module.named("from_pretrained")) {
+    const std::string_view owner = last_part(tree.text_of(tree.child(tree.parent(method))), '.');
+    const auto ends_in = [&](std::string_view word) { return owner.ends_with(word); };
+    if (std::ranges::none_of(std::array{"Tokenizer", "Config", "Processor", "PeftModel"}, ends_in))
+      classes.emplace(owner);
+  }
+  return classes;
+}
+
 void check_model_loading(ModuleSubject& code, Findings& findings) {
   std::vector<LoadingKeyword> named;
   std::ranges::copy_if(kLoadingKeywords, std::back_inserter(named), [&](const LoadingKeyword& old) {

@@ -16,4 +16,7 @@ struct Loading {
 /// Each `from_pretrained` in the file that is the library's.
 [[nodiscard]] std::vector<Loading> loadings_in(ModuleSubject& code);
 
+/// The names of the classes of models whose `from_pretrained` the file calls, as it spells them.
+[[nodiscard]] NameSet model_classes_in(const python::Module& module);
+
 }  // namespace trainargs

@@ -5,7 +5,6 @@ python train.py \
   --no_cuda True \
   --evaluation_strategy no \
   --save_strategy no \
-  --report_to none \
   --logging_dir logs \
   --logging_steps 1 \
   --max_steps 4 \
