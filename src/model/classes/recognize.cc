@@ -115,7 +115,8 @@ std::optional<Recognized> recognize(const Config& config, const Stack& stack) {
       if (std::optional<Recognized> found = recipe_of(library, config, keys, stack)) return found;
     }
   }
-  return std::nullopt;
+  const ClassInfo* likely = find_class(config.likely_class);
+  return likely ? std::optional(Recognized{{*likely, stack}, false}) : std::nullopt;
 }
 
 const ClassInfo* class_of_dump(const Config& dump) {

@@ -119,7 +119,7 @@ void RunFinder::assume_receivers(const Found& found, Config& config) {
   adopt(receivers, is_named, config);
   config.knows_its_class = is_named && are_known;
   // One that the code changes first, or that only may get the file, may give it to any class.
-  if (!are_known) config.class_name.clear();
+  if (!are_known) config.likely_class = std::exchange(config.class_name, {});
   if (!config.knows_its_class && code.any_class) config.own_class = code.any_class;
 }
 

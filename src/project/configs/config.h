@@ -62,7 +62,8 @@ struct Config {
   bool is_snapshot = false;
   bool is_tracker_log = false;  // a snapshot among the model's settings and the script's
   std::string class_name{};
-  std::string architecture{};  // the class of a snapshot's model, if that was looked up
+  std::string likely_class{};  // what the code that may get it would fill, if `class_name` is empty
+  std::string architecture{};  // the class of its model, if that was looked up
   std::vector<std::string> imports{};
   std::optional<CommandLine> command{};
   bool is_partial = false;  // further arguments may come from elsewhere

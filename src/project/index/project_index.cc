@@ -47,13 +47,21 @@ std::vector<std::string> imported_at_once(const python::Tree& tree) {
 
 }  // namespace
 
+bool ProjectIndex::has_training_script(const FileSet& among) {
+  FileSet scripts(among.size());
+  for (const std::size_t at : files_that_may_have("__main__"))
+    scripts[at] = among[at] && file_has(*python_files()[at], "__main__");
+  return std::ranges::any_of(training_within(graph().with_imported(std::move(scripts))),
+                             [](const python::Training* one) { return !one->trainers.empty(); });
+}
+
 ProjectIndex::Part ProjectIndex::part_in_training(const python::Module& module) {
   const FileSet importers = graph().with_importers(only(module));
   std::vector<const python::Module*> left;
   for (const python::Training* training : training_within(importers)) {
     if (training->trains()) left.push_back(training->module);
   }
-  if (left.empty()) return Part::none;
+  if (left.empty()) return has_training_script(importers) ? Part::maybe : Part::none;
   for (std::set<const python::Module*> seen; !left.empty();) {
     const python::Module* next = left.back();
     left.pop_back();

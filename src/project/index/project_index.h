@@ -32,8 +32,8 @@ class ProjectIndex {
   [[nodiscard]] std::vector<const python::Training*> training_under(const python::Module& module);
 
   enum class Part : std::uint8_t { none, maybe, sure };
-  /// Whether a module that trains imports this one. It is sure if no function or branch lies on the
-  /// way.
+  /// Whether a module that trains imports this one, or a script imports both. It is sure in the
+  /// first case, if no function or branch lies on the way.
   [[nodiscard]] Part part_in_training(const python::Module& module);
 
   /// The modules with a string literal that is the file's name, or a path that ends in it.
@@ -82,6 +82,8 @@ class ProjectIndex {
   bool file_has(const FileNotes& file, std::string_view word);
   /// The training of these files, and of those among `within` that use their classes.
   std::vector<const python::Training*> training_within(const FileSet& within);
+  /// Whether one of the files is a script that imports a module with a trainer.
+  bool has_training_script(const FileSet& among);
   /// The files whose code may get hold of what the origin sets.
   const FileSet& reach_of(const SettingOrigin& origin);
   const std::vector<python::Mention>& mentions_in(const python::Module& module,
