@@ -45,6 +45,17 @@ for platform in manylinux2014 musllinux_1_1; do
     --only-binary :all: --python-version 3.9 --platform "${platform}_$(uname -m)" -d saved "$wheel"
 done
 
+# fetches NAME: the extra of that environment, with its real client, asks a port on loopback.
+fetches() {
+  expect "$1: the extra reaches for the Hub" 1 'the connection failed' \
+    env HF_ENDPOINT=http://127.0.0.1:9 no_proxy=127.0.0.1 "$1/bin/trainargs" show hf://org/model
+}
+
+expect "without the extra, it says what to install" 1 'trainargs\[remote\]' \
+  wheel/bin/trainargs show hf://org/model
+wheel/bin/pip install -q "${wheel}[remote]"
+fetches wheel
+
 python3 -m venv runners
 runners/bin/pip install -q uv pipx
 export UV_CACHE_DIR=$scratch/uv UV_PYTHON_DOWNLOADS=never PIPX_HOME=$scratch/pipx
@@ -54,7 +65,8 @@ converts pipx runners/bin/pipx run --spec "$wheel" trainargs
 # The wheel's build has tried the optimiser, which takes most of a build's time.
 export CXXFLAGS=-O0
 copy_checkout "$scratch/source"
-installs git "git+file://$scratch/source"
+installs git "trainargs[remote] @ git+file://$scratch/source"
+fetches git
 
 # As on a machine without our libraries, which the sdist brings along.
 sdist=source/$(source/packaging/release.sh sdist)

@@ -37,6 +37,8 @@ struct Diagnostic {
   Claim claim{};
   /// The engine adds edits in other files, so that `fix` alone would do harm.
   bool fix_goes_further = false;
+  /// What will differ once `fix` is made, and the fixed file no longer shows.
+  std::string consequence{};
 
   Diagnostic& with_help(std::string text);
   Diagnostic& with_more_help(std::string_view text);

@@ -111,17 +111,20 @@ class FsdpMover {
   /// Reports what stands in the way, and what will differ. False if something stands in the way.
   bool take_findings(const Config& config, const Span& place, const Migration& migration) {
     bool is_possible = true;
+    consequence_.clear();
     for (Diagnostic finding : migration.findings.all()) {
       if (!finding.span.known) finding.span = place;
+      const bool is_of_block =
+          finding.rule == Rule::trainer_change && finding.key.starts_with(kBlock);
       if (finding.rule == Rule::cannot_carry) {
         report(config, finding.span, kLostSetting, finding.message, finding.help);
         is_possible = false;
-      } else if (finding.rule == Rule::launcher_setting ||
-                 (finding.rule == Rule::trainer_change && finding.key.starts_with(kBlock))) {
+      } else if (is_of_block && finding.severity == Severity::note) {
+        consequence_ = concat(finding.message, "; ", finding.help);
+      } else if (is_of_block || finding.rule == Rule::launcher_setting) {
         finding.rule = Rule::trainer_change;
         // A launch config stays one, and so keeps what only a launcher can set.
-        if (config.dialect != Dialect::accelerate || finding.severity == Severity::note)
-          found_.all().push_back(std::move(finding));
+        if (config.dialect != Dialect::accelerate) found_.all().push_back(std::move(finding));
       }
     }
     return is_possible;
@@ -141,6 +144,7 @@ class FsdpMover {
         edits_between(block->value, launcher_block(before, run, *version_), config.syntax);
     Diagnostic& finding = report(config, block->key_span, kLostSetting, purpose(), edits.summary);
     finding.fix = edits.edits;
+    finding.consequence = consequence_;
     if (version_ == 2 && run[FsdpKey::activation_checkpointing].truthy()) {
       finding.fix_is_safe = false;
       finding.help = concat(
@@ -245,6 +249,7 @@ class FsdpMover {
     Diagnostic& finding = report(config, place, kLostSetting, purpose(), change.summary);
     finding.fix = std::move(change.edits);
     finding.fix_is_safe = is_safe;
+    finding.consequence = consequence_;
   }
 
   const Opened& file_;
@@ -252,6 +257,7 @@ class FsdpMover {
   std::optional<int> version_;
   Release target_;
   Diagnostics found_;
+  std::string consequence_;  // of the move that was last worked out
 };
 
 }  // namespace

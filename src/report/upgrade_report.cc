@@ -87,6 +87,9 @@ UpgradeSummary UpgradeSummary::of(const Upgrade& upgrade) {
         add_item(summary.changed, made.finding, made.place, {file.revision->before});
         if (!made.finding.fix_is_safe)
           add_item(summary.different, made.finding, made.place, {file.revision->before});
+        const Diagnostic after{.rule = Rule::trainer_change, .message = made.finding.consequence};
+        if (!after.message.empty())
+          add_item(summary.different, after, made.place, {file.revision->before});
       }
     }
     for (const Diagnostic& finding : file.findings.all()) {

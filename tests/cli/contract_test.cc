@@ -219,6 +219,30 @@ TEST_SUITE("contract") {
     CHECK(opened == 7);
   }
 
+  TEST_CASE("a JSON and an origin file that 1.1.0 wrote are still the run of their pickle") {
+    int opened = 0;
+    for (const auto& run :
+         std::filesystem::directory_iterator(project_path("testdata/v1/with-origin"))) {
+      const std::string name = run.path().filename();
+      CAPTURE(name);
+      const Sandbox box;
+      for (const char* file : {"training_args.json", "training_args.origin.json"})
+        box.write(concat("stored/", file), v1_file(concat("with-origin/", name, "/", file)));
+      box.write("pickle/training_args.bin", checkpoint(name));
+      CHECK(box.run("check stored").exit_code == 0);
+      CHECK(box.run("diff pickle stored").out.starts_with("no differences"));
+      const auto row_of = [&](std::string_view folder) {
+        Value row =
+            json(box.run(concat("list --format json ", folder)).out).find("runs")->list()->at(0);
+        erase_path(row, "path");
+        return row;
+      };
+      CHECK(row_of("stored") == row_of("pickle"));
+      ++opened;
+    }
+    CHECK(opened == 4);
+  }
+
   TEST_CASE("the settings and ignore comments of a 1.0.0 project all still act") {
     // Each edit takes one of them away. The rule that is left out is newer than the project.
     for (const std::string_view edit :

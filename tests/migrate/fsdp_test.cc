@@ -196,6 +196,21 @@ TEST_CASE("a snapshot's key goes where the target does the same without it") {
   CHECK(run.action("fsdp_config.reshard_after_forward") == "default");
 }
 
+TEST_CASE("a snapshot that ran FSDP2 was sharded, whatever its word") {
+  const Migrated run = migrated_edit(
+      "fsdp2-5.3", R"({"fsdp": ["no_shard"], "fsdp_config": {"version": 2}})", "--to 5.17");
+  CHECK(run.finding("error cannot-carry").empty());
+  CHECK(contains(json_line(run["fsdp_config"]), R"("reshard_after_forward": false)"));
+}
+
+TEST_CASE("an ignored key goes where it would clash with the target's spelling of another") {
+  const Sandbox box;
+  box.write("a.json", R"({"output_dir": "o", "fsdp": "full_shard", "fsdp_config":
+      {"version": 1, "forward_prefetch": false, "fsdp_forward_prefect": "true"}})");
+  CHECK(migrated(box, "a.json --from 5.26 --to 4.36")["fsdp_config"] ==
+        json(R"({"forward_prefect": "false"})"));
+}
+
 TEST_CASE("an FSDP config has a largest number of keys, wherever it stands") {
   const Sandbox sandbox;
   for (const std::size_t count : {limits::kBlockKeys, limits::kBlockKeys + 1}) {

@@ -36,7 +36,7 @@ TEST_CASE("a run with accumulation trains differently on 5.17 than on 4.36, and 
   CHECK(causes(run) == "steps in an epoch; end of an epoch; sample order; loss under accumulation");
   const std::string told = run.finding("warning trainer-change");
   CHECK(contains(told, "Transformers 4.36 rounds them down; 5.17 rounds them up"));
-  CHECK(contains(told, "`--set max_steps=N`"));
+  CHECK(contains(told, "set `max_steps`"));
   CHECK(contains(told, "`--set accelerator_config.use_seedable_sampler=false`"));
 }
 

@@ -146,7 +146,7 @@ class File:
                     yield from {node.attr} - fields - declared
 
 
-def breaks_in(folder: Path) -> list[tuple[str, str]]:
+def python_files(folder: Path) -> list[File]:
     files = []
     for path in sorted(folder.rglob("*.py")):
         try:
@@ -155,6 +155,10 @@ def breaks_in(folder: Path) -> list[tuple[str, str]]:
                 files.append(File(path.relative_to(folder), ast.parse(text)))
         except (SyntaxError, ValueError, OSError):
             continue
+    return files
+
+
+def training_files(files: list[File]) -> list[File]:
     taking_part = [file for file in files if file.trains()]
     for file in taking_part:  # it grows by what its members import, from beside or above them
         imported = {path for node in ast.walk(file.tree) for _, path in file.imports(node)}
@@ -165,13 +169,18 @@ def breaks_in(folder: Path) -> list[tuple[str, str]]:
             for above in file.path.parents
         }
         taking_part += [one for one in files if one.path in paths and one not in taking_part]
+    return taking_part
+
+
+def breaks_in(folder: Path) -> list[tuple[str, str]]:
+    files = python_files(folder)
     declared = {
         ast.unparse(node.target)
         for file in files
         for node in ast.walk(file.tree)
         if isinstance(node, ast.AnnAssign)
     }
-    return sorted({(str(f.path), name) for f in taking_part for name in f.breaks(declared)})
+    return sorted({(str(f.path), name) for f in training_files(files) for name in f.breaks(declared)})
 
 
 if __name__ == "__main__":

@@ -47,6 +47,7 @@ OTHER_NAMES = {
     "warmup": ["warmup_ratio", "warmup_steps"],
     "fsdp_config.version": ["fsdp"],
     "fsdp_config.sharding_strategy": ["fsdp", "fsdp_config.reshard_after_forward"],
+    "fsdp_config.state_dict_type": ["save_only_model"],  # which the Trainer refuses if sharded
     "fsdp_config.forward_prefetch": ["fsdp_config.forward_prefect"],
 }
 # The findings that say of a key that it is not carried as it was.

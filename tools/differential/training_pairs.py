@@ -104,6 +104,8 @@ def judge(program: Program, run: Run, target: Library) -> Iterator[Outcome]:
         return
     yield "pairs", ""
     seen = pair.observe(run.task)
+    # These say that nothing differs, so they excuse no difference.
+    findings = [one for one in findings if "which keeps it as it was" not in one["message"]]
     named = {kind_named(finding) for finding in findings}
     changes = [finding for finding in findings if finding["rule"] == "trainer-change"]
     if agree(old["updates"], new["updates"]):

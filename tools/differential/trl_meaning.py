@@ -29,7 +29,7 @@ _RENAMED = {
 }
 # What a version without the field does, where that is not the default of every version with it.
 _WITHOUT_THE_FIELD: dict[str, Meaning] = {
-    "SFTConfig": {"packing_strategy": "wrapped"},
+    "SFTConfig": {"packing_strategy": "wrapped", "completion_only_loss": False},
     "DPOConfig": {"max_prompt_length": None},
     "KTOConfig": {"max_prompt_length": None, "truncation_mode": "keep_start"},
     "RewardConfig": {"disable_dropout": False},

@@ -33,6 +33,9 @@ void FsdpWriter::refuse_what_the_target_lacks() {
            "`--fsdp-version 1` writes the nearest FSDP1 run, and `--to` picks a later release");
     run_.set(FsdpKey::version, 1, run_.origin(FsdpKey::version));
     version_changed_ = true;
+  } else if (run_.is_fsdp2() && needs_fsdp1(strategy) && input_.is_stored && !version_changed_) {
+    // It ran, and so on a release whose FSDP2 ignored the word.
+    run_.set(FsdpKey::sharding_strategy, "SHARD_GRAD_OP", run_.origin(FsdpKey::sharding_strategy));
   } else if (run_.is_fsdp2() && needs_fsdp1(strategy) && (version_changed_ || run_.enabled())) {
     refuse(FsdpKey::sharding_strategy,
            concat("FSDP2 has no ", upper(strategy),

@@ -161,7 +161,8 @@ void FsdpWriter::translate_ignored(const Entry& entry, std::optional<FsdpKey> ke
   if (input_.reader == FsdpReader::trainer && !input_.is_stored && has_config() && !is_dead) {
     // Validation says that nothing reads it.
     if (stays_ignored(bare)) return put(entry, bare, entry.value);
-    if (stays_ignored(entry.key)) return put(entry, entry.key, entry.value);
+    const bool would_clash = key && run_.origin(*key);
+    if (stays_ignored(entry.key) && !would_clash) return put(entry, entry.key, entry.value);
   }
   const bool harmless = key && fsdp_meaning(*key, entry.value) == run_[*key];
   if (key && is_trainer_spelling(*key, entry.key) && input_.reader == FsdpReader::trainer) {

@@ -43,6 +43,8 @@ bool choose_newest(Stack& stack, std::size_t next) {
   return all.empty() && choose_newest(stack, next + 1);
 }
 
+bool can_be_installed(Stack stack) { return choose_newest(stack, 0); }
+
 }  // namespace
 
 Limits limits_in(const Diagnostics& findings, const Sources& sources) {
@@ -91,7 +93,8 @@ Narrowed narrowed_by(Stack start, const Limits& limits) {
     for (const Limit& limit : limits) {
       if (limit.is_guessed != of_guesses || !start.has(limit.library)) continue;
       const ReleaseSet left = narrowed.stack[limit.library] - limit.refusing;
-      if (!left.empty()) {
+      if (left == narrowed.stack[limit.library]) continue;
+      if (!left.empty() && can_be_installed(Stack(narrowed.stack).set(limit.library, left))) {
         narrowed.stack.set(limit.library, left);
       } else if (!of_guesses) {
         narrowed.unmet.push_back(&limit);
