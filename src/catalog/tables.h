@@ -155,6 +155,7 @@ extern const Names kSharedNames;    // fields of a few releases that recipes hav
 extern const Names kCommonWords;    // fields whose names stand in all sorts of files
 extern const Names kArgumentsKeys;  // under which a larger config keeps Trainer arguments
 extern const Names kTelltaleFlags;
+extern const Names kTiedToTorch;           // packages; a final "-" stands for any ending
 extern const Names kHandWrittenLoopFlags;  // of scripts that borrow the Trainer's names
 extern const Names kRecipeKeys;
 extern const Names kLayerClasses;

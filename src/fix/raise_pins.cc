@@ -69,6 +69,20 @@ std::optional<Wanted> wanted_of_other(const Dependency& asked, const Stack& targ
   return Wanted{"", join(clauses, ",")};
 }
 
+/// One version of such a package takes one version of torch, or the other way round. With only a
+/// floor, the installer finds that which goes with the raised torch.
+std::optional<Wanted> wanted_beside_torch(const Dependency& asked) {
+  const std::string_view specifier = asked.specifier;
+  const std::size_t digit = specifier.find_first_not_of("=~^");
+  const bool is_tied = std::ranges::any_of(kTiedToTorch, [&](std::string_view name) {
+    return name.ends_with('-') ? asked.package.starts_with(name) : asked.package == name;
+  });
+  if (!is_tied || digit == kNone || !is_digit(specifier[digit])) return std::nullopt;
+  std::string_view version = specifier.substr(digit);
+  version = version.substr(0, version.find_first_not_of("0123456789."));
+  return Wanted{"", concat(">=", version.substr(0, version.find_last_not_of('.') + 1))};
+}
+
 /// The specifier in the manner of the old one.
 std::string respelled(std::string_view old, const Wanted& wanted) {
   const std::string_view sign = old.substr(0, old.find_first_of("0123456789"));
@@ -143,10 +157,15 @@ std::string_view command_that_locks(const PinFile& file) {
 RaisedPins raise_pins(const PinFile& file, const Stack& target) {
   RaisedPins raised{{*file.source}};
   const std::string_view lock = command_that_locks(file);
+  const bool raises_torch = std::ranges::any_of(file.asked, [&](const Dependency& asked) {
+    return find_library(asked.package) == Library::torch &&
+           wanted_of_library(Library::torch, asked, target);
+  });
   for (const Dependency& asked : file.asked) {
     const std::optional<Library> library = find_library(asked.package);
-    const std::optional<Wanted> wanted =
+    std::optional<Wanted> wanted =
         library ? wanted_of_library(*library, asked, target) : wanted_of_other(asked, target);
+    if (!wanted && raises_torch) wanted = wanted_beside_torch(asked);
     // A name alone gets the newest, which is all that a command can mean by it.
     const bool is_bare = asked.versions == VersionRange::any();
     const bool takes_newest =

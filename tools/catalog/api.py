@@ -78,11 +78,16 @@ def _is_listed(module: str, name: str, origin: str, newest: Api) -> bool:
 def _modules(apis: dict[str, Api]) -> dict[str, dict[str, str]]:
     versions, newest = list(apis), list(apis.values())[-1]
     having: dict[str, dict[str, set[str]]] = {}
-    for version, api in apis.items():
+    for api in apis.values():
         for module, names in api.names.items():
             rows = having.setdefault(module, {})
             for name in ["", *(n for n, o in names.items() if _is_listed(module, n, o, newest))]:
-                rows.setdefault(name, set()).add(version)
+                rows.setdefault(name, set())
+    # A listed name counts in each version that has it, from wherever.
+    for version, api in apis.items():
+        for module, names in api.names.items():
+            for name in having[module].keys() & {"", *names}:
+                having[module][name].add(version)
     table = {}
     for module, rows in sorted(having.items()):
         groups: dict[str, list[str]] = {}

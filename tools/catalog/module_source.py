@@ -13,7 +13,7 @@ OPEN = "*"
 
 # Each starts with a line break, which is several times faster than `^`.
 _DEFINITION = re.compile(r"\n(?=\w)(?:(?:class|def) (\w+)|(\w+)(?::.*)? = )")
-_IMPORT = re.compile(r"\n(?:    )?(from (?:\.|transformers)\S* import (?:\([^)]*\)|[^(\n]+))")
+_IMPORT = re.compile(r"\n(?:    )?(from \S+ import (?:\([^)]*\)|[^(\n]+))")
 _ALL = re.compile(r"\n(__all__ = [\[(][^\])]*[\])])")
 # How Transformers serves an old module by a new one: in a call, or in a dict.
 _ALIAS = re.compile(r'_alias\(f"{__name__}\.(\w+)", "\.(\w+)"\)|\n +"(\w+_utils\w*)": "(\w+)",')
@@ -122,8 +122,20 @@ class Modules:
         for module in self.paths:  # a folder needs no __init__.py
             while module := module.rpartition(".")[0]:
                 found.setdefault(module, {})
+        self._add_models(found)
         self._add_aliases(found)
         return found
+
+    def _add_models(self, found: dict[str, Names]) -> None:
+        """Transformers finds these by a walk of its folders; its lists for type checkers lag."""
+        if "define_import_structure(" not in self.package.read("transformers/__init__.py"):
+            return
+        for module, public in self.public.items():
+            if not is_model(module) or ".modular_" in module:
+                continue
+            for above in ("transformers", "transformers.models", module.rpartition(".")[0]):
+                for name in public:
+                    found[above].setdefault(name, f"{module}.{name}")
 
     def _add_aliases(self, found: dict[str, Names]) -> None:
         """Transformers 5 still serves the modules and the classes that were called "fast"."""

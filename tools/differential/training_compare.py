@@ -20,6 +20,7 @@ class Kind(enum.Enum):
     DECAY = "decayed weights"
     RATE = "learning rate"
     LOGGED_RATE = "logged learning rate"
+    LAST_EVALUATION = "evaluation after the last step"
     UNEXPLAINED = "losses, for no reason that was seen"
 
 
@@ -99,6 +100,10 @@ def differences(old: Json, new: Json, accumulation: int) -> set[Kind]:
         found.add(Kind.DECAY)
     if _logs_the_rate_used(old) != _logs_the_rate_used(new):
         found.add(Kind.LOGGED_RATE)
+    if len(old["updates"]) == len(new["updates"]) and old["evaluated"] != new["evaluated"]:
+        last = old["updates"][-1]["step"]
+        if set(old["evaluated"]) ^ set(new["evaluated"]) == {last}:
+            found.add(Kind.LAST_EVALUATION)
     parted = False  # whether the two models may differ by now
     for a, b in zip(old["updates"], new["updates"], strict=False):
         now: set[Kind] = set()

@@ -27,7 +27,9 @@ CAUSES = {
     "warm-up": Kind.RATE,
     "schedule": Kind.RATE,
     "logged learning rate": Kind.LOGGED_RATE,
+    "final evaluation": Kind.LAST_EVALUATION,
 }
+BESIDE_THE_LOSSES = {Kind.LOGGED_RATE, Kind.LAST_EVALUATION}
 
 
 def kind_named(finding: Json) -> Kind | None:
@@ -76,7 +78,8 @@ class Pair:
 
 def _try_setting(program: Program, pair: Pair, finding: Json) -> Iterator[Outcome]:
     """With the setting that the help offers, the difference and its finding must both go."""
-    offered = re.search(r"`--set '?(\w+=[^`']+)'?`", finding.get("help") or "")
+    advice = (finding.get("help") or "").replace("set `max_steps`", "`--set max_steps=N`")
+    offered = re.search(r"`--set '?(\w+=[^`']+)'?`", advice)
     if not offered:
         return
     run, kind = pair.run, kind_named(finding)
@@ -114,9 +117,9 @@ def judge(program: Program, run: Run, target: Library) -> Iterator[Outcome]:
         if warnings:
             yield "agree, with a warning", ""
         yield from (("warnings for pairs that agree", w["message"]) for w in warnings)
-        missing = (seen & {Kind.LOGGED_RATE}) - named
+        missing = (seen & BESIDE_THE_LOSSES) - named
     else:
-        missing = (seen if seen - {Kind.LOGGED_RATE} else {Kind.UNEXPLAINED}) - named
+        missing = (seen if seen - BESIDE_THE_LOSSES else {Kind.UNEXPLAINED}) - named
         if not missing:
             yield "differ, and each cause is named", ""
         yield from ((f"seen: {kind.value}", "") for kind in seen)

@@ -27,7 +27,7 @@ class BlamesTheOrder(Program):
 class OffersAnotherSetting(Program):
     def bend(self, findings: list[Json]) -> list[Json]:
         return [
-            {**f, "help": re.sub(r"`--set [^`]+`", "`--set seed=42`", f.get("help") or "")}
+            {**f, "help": re.sub(r"set `max_steps`", "`--set seed=42`", f.get("help") or "")}
             for f in findings
         ]
 

@@ -133,8 +133,20 @@ class OverrideRule {
                    title_of(base.library, refusing), " cannot call it"),
             findings);
     finding.with_help(concat("the library's takes `(", now.spelled(), ")`"));
-    if (refusing == newest) offer_widening(base, now, finding);
+    if (is_a_namesake_of(now)) {
+      finding.with_more_help("yours does other work, so give it another name");
+    } else if (refusing == newest) {
+      offer_widening(base, now, finding);
+    }
     return true;
+  }
+
+  /// The library came to use the name later, as with `get_batch_samples`.
+  [[nodiscard]] bool is_a_namesake_of(const Signature& now) const {
+    return own_.parameters.size() > 1 &&
+           std::ranges::none_of(own_.parameters, [&](const Signature::Parameter& own) {
+             return now.find(own.name);
+           });
   }
 
   /// The library's parameters that the override lacks, if it has all before them in their order.

@@ -54,6 +54,7 @@ class SetupReader {
       case Kind::call:
         if (adds_to_list(first)) context.owner = name_of(tree_.child(first));
         break;
+      case Kind::subscript: return read(first, context);  // its index is a key to look up
       case Kind::function: context.owner = name_of(tree_.child(node, 1)); break;
       case Kind::binary:
       case Kind::joined:
@@ -103,7 +104,11 @@ class SetupReader {
     const bool asks_for_version = one->specifier.empty()
                                       ? one->versions != VersionRange::any()
                                       : one->specifier.find_first_of("<>=!~@") == 0;
-    if (!asks_for_version && (!lists_requirements(owner) || one->is_misread())) return;
+    const python::NodeId parent = tree_.parent(node);
+    const bool is_handed_on =
+        tree_.kind(parent) == python::Kind::call && !adds_to_list(tree_.child(parent));
+    if (!asks_for_version && (!lists_requirements(owner) || is_handed_on || one->is_misread()))
+      return;
     if (is_template) one->versions.reset();
     if (!lists_requirements(owner)) one->group = owner;
     one->is_conditional = one->is_conditional || context.is_conditional;
