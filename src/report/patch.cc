@@ -71,8 +71,15 @@ std::vector<DiffLine> rows_of(const Revision& revision, const Lines& before, con
   std::size_t i = 0;
   std::size_t j = 0;
   const auto change_up_to = [&](std::size_t old_line, std::size_t new_line) {
-    while (i < old_line) rows.push_back({'-', i++, j});
-    while (j < new_line) rows.push_back({'+', i, j++});
+    // A splice of a whole statement may write its first and last lines as they were.
+    while (i < old_line && j < new_line && before[i] == after[j]) rows.push_back({' ', i++, j++});
+    std::size_t same = 0;
+    while (i + same < old_line && j + same < new_line &&
+           before[old_line - same - 1] == after[new_line - same - 1])
+      ++same;
+    while (i + same < old_line) rows.push_back({'-', i++, j});
+    while (j + same < new_line) rows.push_back({'+', i, j++});
+    while (i < old_line) rows.push_back({' ', i++, j++});
   };
   for (const Kept& part : kept) {
     const std::size_t last = line_at(before, part.before + part.size - 1);

@@ -46,7 +46,7 @@ class FolderReader {
         read_entry(path, !is_config);
         continue;
       }
-      for (const std::string_view package : {"transformers", "trl"})
+      for (const std::string_view package : {"transformers", "trl", "peft"})
         find_copy(package, entry.name, path);
       if (!holds_pin_files(entry.name)) continue;
       for (const FolderEntry& inner : entries_in(path + '/')) {
