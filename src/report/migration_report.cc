@@ -1,6 +1,7 @@
 #include "report/migration_report.h"
 
 #include <algorithm>
+#include <set>
 
 #include "base/json_text.h"
 #include "base/utf8.h"
@@ -55,17 +56,16 @@ bool is_unlisted(const Change& change) { return std::ranges::count(kUnlisted, ch
 std::vector<const Change*> listed_changes(const Migration& migration, bool all) {
   const bool has_fsdp_keys =
       std::ranges::count(migration.changes, "fsdp_config", &Change::parent) > 0;
+  std::set<std::string_view> successors;
+  for (const Change& change : migration.changes) successors.insert(change.to);
   std::vector<const Change*> listed;
   for (const Change& change : migration.changes) {
     // The FSDP config is shown key by key.
     const bool is_spelled_out =
         has_fsdp_keys && change.key == "fsdp_config" && change.parent.empty();
     // The row of the old key tells what its successor got.
-    const auto leads_here = [&](const Change& other) {
-      return other.to == dotted(change.parent, change.key);
-    };
     const bool is_told = change.action != Action::kept && change.to.empty() &&
-                         std::ranges::any_of(migration.changes, leads_here);
+                         successors.contains(dotted(change.parent, change.key));
     if (all || (!is_unlisted(change) && !is_spelled_out && !is_told)) listed.push_back(&change);
   }
   std::ranges::stable_sort(listed, {}, [](const Change* change) {

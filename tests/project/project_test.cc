@@ -323,6 +323,15 @@ class DistillationArguments(TrainingArguments):
   CHECK(!output.find("logging_steps"));
 }
 
+TEST_CASE("outside a repository the project is the folder that was named, not the working folder") {
+  const Sandbox box;
+  box.write("mine/fit.py", "from transformers import Trainer, top_k_top_p_filtering\nTrainer()\n");
+  box.write("other/use.py", "from mine.fit import top_k_top_p_filtering\n");
+  const std::string_view deleted = "\n+from transformers import Trainer\n";
+  CHECK(contains(box.run("check --to latest --diff mine").out, deleted));
+  CHECK_FALSE(contains(box.run("check --to latest --diff .").out, deleted));
+}
+
 TEST_SUITE_END();
 
 }  // namespace trainargs

@@ -19,7 +19,7 @@ Trainer(model, arguments, train_dataset=rows, eval_dataset=rows).train()
 from trl import GRPOConfig, GRPOTrainer
 
 (arguments,) = HfArgumentParser(GRPOConfig).parse_args_into_dataclasses()
-GRPOTrainer(model, reward_funcs=reward, args=arguments, train_dataset=rows).train()
+GRPOTrainer(model, reward, arguments, train_dataset=rows, eval_dataset=rows).train()
 """,
 }
 

@@ -13,10 +13,10 @@
 
 namespace trainargs {
 
-/// What has been worked out of a project's code. It can answer for any file, so which model a file
-/// gets bears only on time and memory.
+/// What has been worked out of a project's code. It can answer for files outside it too.
 struct ProjectModel {
-  explicit ProjectModel(FileSystem& files) : index(files), runs(index) {}
+  explicit ProjectModel(FileSystem& files, std::string root = {})
+      : index(files, std::move(root)), runs(index) {}
 
   Index index;
   RunFinder runs;

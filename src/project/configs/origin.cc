@@ -37,6 +37,13 @@ const Value* member(const Value& document, std::string_view key, Test is_right) 
 }
 
 ReleaseSet versions_named(Library library, std::string_view version) {
+  // As we write it. Not parsing that saves a tenth of the instructions of `check` on such files.
+  if (library == Library::transformers) {
+    for (std::size_t index = kReleaseCount; index-- > 0;) {
+      const Release release{static_cast<std::uint8_t>(index)};
+      if (name_of(release) == version) return ReleaseSet::of(release);
+    }
+  }
   return parse_stack(concat(info(library).package, "=", version)).stack[library];
 }
 

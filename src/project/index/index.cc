@@ -29,7 +29,7 @@ std::string folder_above(const std::string& folder) {
 }
 
 Index::Index(FileSystem& overlay, Index& base, const std::vector<std::string>& changed)
-    : files_(overlay), base_(&base) {
+    : files_(overlay), searched_(base.searched_), base_(&base) {
   for (const std::string& path : changed) changed_.insert(files_.real_path(path));
 }
 
@@ -162,7 +162,12 @@ ProjectIndex& Index::project_around(const python::Module& module) {
     if (const auto known = project_of_folder_.find(folder); known != project_of_folder_.end())
       return *known->second;
   }
-  ProjectIndex& around = project(root_of(files_, Found{module.path}));
+  Found found{absolute(module.path)};
+  if (!searched_.empty() && found.path.starts_with(searched_)) {
+    found.is_argument = false;
+    found.root_length = searched_.size();
+  }
+  ProjectIndex& around = project(root_of(files_, found));
   const std::scoped_lock lock(mutex_);
   project_of_folder_.emplace(folder, &around);
   return around;

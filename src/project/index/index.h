@@ -18,7 +18,9 @@ namespace trainargs {
 /// returns lives as long as it does.
 class Index : public python::Modules {
  public:
-  explicit Index(FileSystem& files) : files_(files) {}
+  /// A file below `searched`, a real path, has that for its project if it lies in no other.
+  explicit Index(FileSystem& files, std::string searched = {})
+      : files_(files), searched_(std::move(searched)) {}
   /// For an overlay of the base's files in which only these differ. All else is the base's, and is
   /// not read again.
   Index(FileSystem& overlay, Index& base, const std::vector<std::string>& changed);
@@ -65,6 +67,7 @@ class Index : public python::Modules {
   const std::vector<std::string>& roots_of(const std::string& folder);
 
   FileSystem& files_;
+  std::string searched_;
   Index* base_ = nullptr;
   NameSet changed_;  // real paths
   std::once_flag located_;

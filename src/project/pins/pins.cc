@@ -8,17 +8,9 @@
 #include "fs/folders.h"
 #include "project/pins/claims.h"
 #include "project/pins/pin_files.h"
+#include "project/project_root.h"
 
 namespace trainargs {
-namespace {
-
-/// A stray requirements.txt in one of these is no project's.
-bool is_shared_folder(const std::string& folder) {
-  const std::string home = os::own_spelling(os::variable(os::kHomeVariable));
-  return os::is_root(folder) || among({"/tmp/", "/private/tmp/"}, folder) || folder == home + "/";
-}
-
-}  // namespace
 
 std::string Pin::place() const {
   return span.known ? place_of(file->path, Locator(*file), span) : file->path;
