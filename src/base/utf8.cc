@@ -37,7 +37,8 @@ void append_utf8(std::string& out, char32_t point) {
   utf8::unchecked::append(point, std::back_inserter(out));
 }
 
-std::size_t find_invalid_utf8(std::string_view text) {
+// Flattened, since the library makes a call for each character.
+[[gnu::flatten]] std::size_t find_invalid_utf8(std::string_view text) {
   auto at = utf8::find_invalid(text.begin(), text.end());
   while (starts_with_low_surrogate({at, text.end()})) at = utf8::find_invalid(at + 3, text.end());
   return at == text.end() ? kNone : static_cast<std::size_t>(at - text.begin());

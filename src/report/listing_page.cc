@@ -13,7 +13,7 @@
 namespace trainargs {
 namespace {
 
-/// The most common value of each setting that most runs have. A run's row then needs only a few.
+/// The most common value of each setting, unless more runs lack it. A row then needs only a few.
 Mapping usual_settings(const Listing& listing) {
   struct ValueCount {
     const Value* value;
@@ -32,7 +32,9 @@ Mapping usual_settings(const Listing& listing) {
     const ValueCount& most = std::ranges::max_element(values, {}, [](const auto& one) {
                                return one.second.count;
                              })->second;
-    if (2 * most.count > listing.runs.size()) usual.push_back({key, *most.value});
+    std::size_t lacking = listing.runs.size();
+    for (const auto& [text, tally] : values) lacking -= tally.count;
+    if (most.count > lacking) usual.push_back({key, *most.value});
   }
   return usual;
 }
@@ -58,7 +60,16 @@ double to_four_digits(double number) {
   return parse_float({text.data(), static_cast<std::size_t>(end - text.data())}).value_or(number);
 }
 
-PageRow page_row(const ListedRun& run, const std::string& label, const Mapping& usual) {
+/// Every how many points of a curve are drawn, so that a page of many runs stays a few megabytes.
+std::size_t curve_stride(const Listing& listing) {
+  constexpr std::size_t kMostPoints = 150'000;
+  std::size_t points = 0;
+  for (const ListedRun& run : listing.runs) points += run.losses.size();
+  return 1 + points / kMostPoints;
+}
+
+PageRow page_row(const ListedRun& run, const std::string& label, const Mapping& usual,
+                 std::size_t stride) {
   PageRow row{{label, run.failure ? run.cause : std::string(last_part(run.class_name, '.')),
                run.releases.empty() ? Value() : Value(describe(run.releases)),
                run.size.effective_value(),
@@ -66,9 +77,12 @@ PageRow page_row(const ListedRun& run, const std::string& label, const Mapping& 
                run.losses.empty() ? Value() : Value(to_four_digits(run.losses.back().loss))}};
   row.cells.insert(row.cells.end(), run.settings.begin(), run.settings.end());
   constexpr double kMostSteps = 1e15;
-  for (const auto& [step, loss] : run.losses)
+  for (std::size_t i = 0; i < run.losses.size(); ++i) {
+    if (i % stride != 0 && i + 1 != run.losses.size()) continue;
+    const auto [step, loss] = run.losses[i];
     row.curve.insert(row.curve.end(), {static_cast<std::int64_t>(std::clamp(step, 0.0, kMostSteps)),
                                        to_four_digits(loss)});
+  }
   row.settings = unusual_settings(run.all_settings, usual);
   return row;
 }
@@ -87,8 +101,9 @@ std::string listing_page(const Listing& listing) {
   }
   labels = short_labels(labels);
   const Mapping usual = usual_settings(listing);
+  const std::size_t stride = curve_stride(listing);
   for (std::size_t i = 0; i < labels.size(); ++i)
-    page.add_row(Page::render(page_row(listing.runs[i], labels[i], usual)));
+    page.add_row(Page::render(page_row(listing.runs[i], labels[i], usual, stride)));
   Digest digest;
   for (const auto& [sources, findings] : listing.findings) digest.add(sources, findings);
   page.add_fact("releases", counted(releases));

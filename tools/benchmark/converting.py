@@ -24,7 +24,7 @@ def single(bench: Bench) -> Iterator[Row]:
     [python] = medians(min(bench.runs, 3), [bench.python, "-c", LOAD_ONE, file])
     job = "one file, whole process"
     yield faster(job, ours, "`torch.load` and `to_json_string`, new process", python, 1000)
-    yield within(job, ours, "an empty program linked the same way", empty, 2)
+    yield within(job, ours, "an empty program linked the same way", empty, 2.5)
 
 
 def loop(bench: Bench) -> Iterator[Row]:

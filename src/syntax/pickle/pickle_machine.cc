@@ -391,7 +391,8 @@ class Machine {
 
 }  // namespace
 
-NodeId load(std::string_view& bytes, Graph& graph) {
+// Flattened, since the calls for each opcode would cost more than its work.
+[[gnu::flatten]] NodeId load(std::string_view& bytes, Graph& graph) {
   Machine machine(bytes, graph);
   const NodeId root = machine.run();
   bytes.remove_prefix(machine.consumed());
