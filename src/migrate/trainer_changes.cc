@@ -9,11 +9,22 @@
 namespace trainargs {
 namespace {
 
+/// The changes speak of a renamed field by its new name, which an old release may lack.
+Training under_new_names(Release release, Settings settings) {
+  for (const Deprecation& deprecation : kDeprecations) {
+    if (deprecation.step == StepKind::rename && has(release, deprecation.field) &&
+        !has(release, deprecation.successor)) {
+      settings[deprecation.successor] = settings[deprecation.field];
+    }
+  }
+  return {release, settings};
+}
+
 Training as_it_ran(Reading& reading) {
   reading.construct_folded();
-  Training training{reading.release(), {}};
-  for (const Field field : kAllFields) training.settings[field] = &reading[field];
-  return training;
+  Settings settings{};
+  for (const Field field : kAllFields) settings[field] = &reading[field];
+  return under_new_names(reading.release(), settings);
 }
 
 /// Of an unknown model we warn if at most one of the families that we know is spared.
@@ -101,7 +112,7 @@ void compensate_for_trainer(Draft& draft) {
   const std::vector<std::size_t> families = families_in_question(draft, before);
   for (const TrainerChange& change : kTrainerChanges) {
     if (change.compensations.empty()) continue;
-    const Training after{draft.target, draft.wanted};
+    const Training after = under_new_names(draft.target, draft.wanted);
     const std::vector<Shift> found = shifts_of_run(change, before, after, families);
     // A setting holds for whichever model it is.
     if (found.empty() || found[0].families.size() != families.size()) continue;
@@ -120,7 +131,7 @@ void compensate_for_trainer(Draft& draft) {
 
 void report_trainer_changes(Draft& draft) {
   if (!draft.is_moving() || draft.config.dialect != Dialect::arguments) return;
-  const Training after{draft.target, draft.wanted};
+  const Training after = under_new_names(draft.target, draft.wanted);
   const Diagnostics nearest = changes_from(draft, draft.source, after);
   if (draft.is_assumed()) return note_for_assumed_source(draft, nearest);
   draft.findings.append(nearest);

@@ -90,6 +90,14 @@ TEST_CASE("each change is placed at its release, and only for the runs that it t
   }
 }
 
+TEST_CASE("a change is named for a release that has the setting under its old name") {
+  CHECK(
+      contains(causes(moved(R"("evaluation_strategy": "steps")", "--from 4.36 --to 5.27"), "note"),
+               "final evaluation"));
+  CHECK(contains(causes(moved(R"("eval_strategy": "steps")", "--from 5.27 --to 4.36"), "note"),
+                 "final evaluation"));
+}
+
 TEST_CASE("the setting that compensates ends the warning") {
   CHECK(
       causes(moved("", "--from 4.36 --to 4.41 --set accelerator_config.use_seedable_sampler=false"))

@@ -107,7 +107,9 @@ class File:
             if re.search(r"^transformers\..*(Model|For)", self.path_of(call.func.value)):
                 yield from (name for name in given if name in LOADING_KEYWORDS)
         elif called := self.library_class(call.func):
-            takes = inspect.signature(called.__init__).parameters
+            # An output's constructor is wrapped to take old names, which its signature hides.
+            is_output = issubclass(called, real("transformers.utils.ModelOutput"))
+            takes = inspect.signature(called.__init__, follow_wrapped=not is_output).parameters
             if not any(one.kind == one.VAR_KEYWORD for one in takes.values()):
                 yield from (name for name in given if name not in takes)
 
@@ -116,6 +118,8 @@ class File:
         if not any(base and issubclass(base, real("transformers.Trainer")) for base in bases):
             return
         methods = {m.name: m for m in node.body if isinstance(m, ast.FunctionDef)}
+        if "get_train_dataloader" in methods:  # its only caller
+            methods.pop("_get_train_sampler", None)
         for name in CALLS.keys() & methods.keys():
             count, keywords = CALLS[name]
             takes = methods[name].args
