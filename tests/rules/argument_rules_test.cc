@@ -7,6 +7,8 @@ TEST_CASE("types") {
   expect_of_arguments({
       {"4.49", "seed: 1, bf16: true, learning_rate: 1, run_name: 7", ""},
       {"4.49", "seed: many", "error wrong-type seed"},
+      {"4.49", "debug: false", "error wrong-type debug"},  // train() looks into it
+      {"4.4", "debug: false", ""},
       {"4.49", "seed: '1'", "error wrong-type seed"},
       {"4.49", "label_names: labels", "error wrong-type label_names"},
       {"4.49", "bf16: 'true'", "warning wrong-type bf16"},

@@ -1,4 +1,4 @@
-"""python3 -m tools.catalog: updates what is generated in schemas/. See docs/adding-a-release.md."""
+"""python3 -m tools.catalog: updates what is generated in schemas/. See CONTRIBUTING.md."""
 
 import argparse
 import sys

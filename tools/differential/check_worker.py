@@ -69,7 +69,8 @@ def gives_the_reason(refusal: str, errors: list[dict[str, Any]], retry: Retry) -
         blamed.update(re.findall(r"`(?:--)?([\w-]+)", error["message"]))
     blamed = {key.replace("-", "_") for key in blamed if key}
     blamed |= {key.removeprefix("fsdp_") for key in blamed}
-    return not blamed.isdisjoint(re.findall(r"\w+", refusal)) or retry(blamed) != refusal
+    words = re.findall(r"\w+", refusal.replace("saving steps", "save_steps"))
+    return not blamed.isdisjoint(words) or retry(blamed) != refusal
 
 
 def outcome_of(

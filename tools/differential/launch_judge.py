@@ -66,8 +66,12 @@ def _leaves_fsdp(case: Case) -> bool:
     return not case.launcher_flags.keys().isdisjoint(("multi_gpu", "use_deepspeed"))
 
 
-def _excuse(case: Case, error: Json) -> str | None:
+def _excuse(case: Case, verdict: Json, error: Json) -> str | None:
     """Why this may be an error though the set-up passes."""
+    plugin = verdict.get("fsdp") or {}
+    wraps_by_size = (plugin.get("version"), plugin.get("auto_wrap_policy")) == (2, "SIZE_BASED_WRAP")
+    if error["rule"] == "fsdp-version" and wraps_by_size:
+        return "FSDP2 by size, which dies as it wraps the model: see fsdp.py"
     key = (error["key"] or "").rpartition(".")[2]
     is_planted = key == (case.spoiled or "").rpartition(".")[2] and error["file"] == "launch.yaml"
     if is_planted and error["rule"] in _JUNK_RULES:
@@ -99,8 +103,8 @@ def outcome_of(case: Case, verdict: Json, opinion: Opinion, stack: str) -> str:
     if refusal:
         return "both refuse"
     for error in errors:
-        if _excuse(case, error) is None:
+        if _excuse(case, verdict, error) is None:
             return f"{FAULT}: only trainargs refuses: {error['rule']} {error['key']}"
     return min(
-        (f"only trainargs refuses: {_excuse(case, e)}" for e in errors), default="both accept"
+        (f"only trainargs refuses: {_excuse(case, verdict, e)}" for e in errors), default="both accept"
     )

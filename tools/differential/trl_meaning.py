@@ -63,6 +63,7 @@ _SWITCHES = {
 # They size the buffers in which old versions prepare the data, and later ones ignore them.
 _BUFFERS = ("dataset_batch_size", "num_of_sequences", "chars_per_token")
 _IGNORES_TRUNCATION_MODE = (0, 12)
+_SIGMOID_STOPS_SMOOTHING = (0, 29)
 _SAME_LOSS = {"aot_pair": "aot_unpaired", "chunked_nll": "nll"}
 
 
@@ -125,6 +126,8 @@ def settings_of(arguments: Any) -> Meaning:
         m["train_sampling_strategy"] = "sequential"  # the trainer has a sampler of its own
     if cls == "DPOConfig" and VERSION == _IGNORES_TRUNCATION_MODE:
         m["truncation_mode"] = "keep_start"
+    if cls == "DPOConfig" and m["loss_type"] == "sigmoid" and VERSION >= _SIGMOID_STOPS_SMOOTHING:
+        m["label_smoothing"] = 0.0
     return m
 
 
