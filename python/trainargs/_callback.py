@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from trainargs import _classes
 from trainargs._findings import Finding, errors_among, findings_in_text, findings_of
-from trainargs._migration import JSON_NAME, ORIGIN_NAME, PICKLE_NAME
+from trainargs._migration import JSON_NAME, PICKLE_NAME
 from trainargs._program import Answer, flags, path_argument, run
 
 # The Trainer only calls a callback's methods, so the real base, which needs torch, is not needed.
@@ -49,23 +49,26 @@ class SaveArguments(TrainerCallback):  # type: ignore[misc, unused-ignore]
             self._say(type(error).__name__, f"saving {JSON_NAME} failed; training goes on: {error}")
 
     def _save(self, args: Any, checkpoint: str) -> None:
-        answer = _convert(args, checkpoint)
-        report = answer.document(answer.out)["files"][0]
-        findings = [*findings_in_text(answer.err), *findings_of(report)]
-        for finding in findings:
-            if finding.severity != "note":
-                self._say(f"{finding.rule} {finding.key}", str(finding))
+        findings = self._logged(_convert(args, checkpoint))
         if errors_among(findings):
             self._say("refused", f"saving {JSON_NAME} failed in {checkpoint}; training goes on")
             return
         pickled = os.path.join(checkpoint, PICKLE_NAME)
         if self.keep_pickle or not os.path.exists(pickled):
             return
-        if reason := _reason_to_keep(args, checkpoint, report, findings):
+        if reason := _reason_to_keep(args, findings):
             self._say(reason, f"{pickled} is kept, since {reason}")
             return
-        _flush(checkpoint)
-        os.remove(pickled)
+        # --replace deletes through no link, and `output_dir` is often one.
+        self._logged(_convert(args, os.path.realpath(checkpoint), "--replace"))
+
+    def _logged(self, answer: Answer) -> list[Finding]:
+        report = answer.document(answer.out)["files"][0]
+        findings = [*findings_in_text(answer.err), *findings_of(report)]
+        for finding in findings:
+            if finding.severity != "note":
+                self._say(f"{finding.rule} {finding.key}", str(finding))
+        return findings
 
     def _say(self, topic: str, message: str) -> None:
         # Not through `warnings`, whose filters can make a warning an exception.
@@ -94,10 +97,10 @@ def _new_checkpoints(args: Any, state: Any) -> list[str]:
     ]
 
 
-def _convert(args: Any, checkpoint: str) -> Answer:
+def _convert(args: Any, checkpoint: str, *options: str) -> Answer:
     stack = _classes.running_stack(_classes.packages_behind(type(args)))
     # --force, since a second run into the same folder replaces the rest of the checkpoint too.
-    words = ["--force", *flags("from", stack or None)]
+    words = ["--force", *options, *flags("from", stack or None)]
     pickled = os.path.join(checkpoint, PICKLE_NAME)
     if os.path.exists(pickled) or not os.path.isdir(checkpoint):
         return run("migrate", *words, pickled, timeout=_MOST_SECONDS)
@@ -112,38 +115,9 @@ def _convert(args: Any, checkpoint: str) -> Answer:
         return run("migrate", *words, f"--out-dir={checkpoint}", pickled, timeout=_MOST_SECONDS)
 
 
-def _reason_to_keep(
-    args: Any, checkpoint: str, report: dict[str, Any], findings: list[Finding]
-) -> str | None:
+def _reason_to_keep(args: Any, findings: list[Finding]) -> str | None:
     if args.push_to_hub and args.hub_strategy in ("checkpoint", "all_checkpoints"):
         return "the Trainer is uploading this folder to the Hub"
     if any(finding.rule == "unknown-release" for finding in findings):
         return "this version of trainargs does not know the defaults of the installed release"
-    # A token is no setting of the run, and it is the best reason to be rid of a pickle.
-    lost = [
-        change["key"]
-        for change in report["changes"]
-        if change["action"] == "secret" and not change["key"].endswith("token")
-    ]
-    lost += [each["key"] for each in report.get("lost", [])]
-    if not lost:
-        files = [os.path.join(checkpoint, name) for name in (PICKLE_NAME, JSON_NAME)]
-        answer = run("diff", *files, timeout=_MOST_SECONDS)
-        lost = [each["key"] for each in answer.document(answer.out)["differences"]]
-    return f"{JSON_NAME} lacks {', '.join(dict.fromkeys(lost))}" if lost else None
-
-
-def _flush(checkpoint: str) -> None:
-    """The program leaves new files in the cache, where a power cut would lose them."""
-    for name in (JSON_NAME, ORIGIN_NAME):
-        with open(os.path.join(checkpoint, name), "rb+") as file:
-            os.fsync(file.fileno())
-    # Their names too. Windows and some network file systems cannot flush a folder.
-    import contextlib
-
-    with contextlib.suppress(OSError):
-        folder = os.open(checkpoint, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
+    return None

@@ -26,7 +26,8 @@ std::string other_versions(const Config& pickle, const Origin& origin) {
     return concat("the JSON is not for its own release, ", describe(detect_releases(pickle)));
   for (const Library library : kAllLibraries) {
     const ReleaseSet own = origin.source_libraries[library];
-    if (!own.empty() && (own & origin.target_libraries[library]).empty())
+    const ReleaseSet target = origin.target_libraries[library];  // empty: it stays as it was
+    if (!own.empty() && !target.empty() && (own & target).empty())
       return concat("the JSON is not for its own ", info(library).title, ", ",
                     describe(library, own));
   }

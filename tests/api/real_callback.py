@@ -98,7 +98,7 @@ class Training(ScratchTest):
         args.pad = range(3)
         with self.assertLogs("trainargs") as logs:
             self.train(args)
-        self.assertIn("lacks pad", logs.output[-1])
+        self.assertIn("stays: `pad`", logs.output[-1])
         self.assertEqual(saved(), in_each(PICKLE + JSONS))
 
     def test_an_own_class_keeps_what_equals_the_stock_default(self):

@@ -42,6 +42,13 @@ class Callback(ScratchTest):
         self.assertEqual(names_in(run), JSONS)
         self.assertEqual(trainargs.read(run, "latest"), before)
 
+    @posix_only
+    def test_the_output_folder_may_be_a_link(self):
+        run = self.checkpoint("bert-4.36", "scratch/checkpoint-5")
+        os.symlink("scratch", "-out")
+        self.save("4.36.2")
+        self.assertEqual(names_in(run), JSONS)
+
     def test_only_the_saving_process_writes(self):
         run = self.checkpoint("bert-4.36", FOLDER)
         self.save("4.36.2", should_save=False)
@@ -49,7 +56,7 @@ class Callback(ScratchTest):
 
     def test_a_pickle_that_says_more_stays(self):
         run = self.checkpoint("trl-quantized-4.46", FOLDER)
-        self.assertIn("lacks model_init_kwargs.quantization_config", self.logged("4.46.3"))
+        self.assertIn("stays: `model_init_kwargs.quantization_config`", self.logged("4.46.3"))
         self.assertEqual(names_in(run), PICKLE + JSONS)
 
     def test_an_attached_attribute_outlives_the_pickle(self):
@@ -80,16 +87,13 @@ class Callback(ScratchTest):
         run = self.checkpoint("bert-4.36", FOLDER)
         body = f'[ "$1" = migrate ] && set -- "$@" --set seed=1\nexec "{find_program()}" "$@"'
         with mock.patch.dict(os.environ, TRAINARGS_PROGRAM=self.script("wrong", body)):
-            self.assertIn("lacks seed", self.logged("4.36.2"))
+            self.assertIn("stays: `seed`", self.logged("4.36.2"))
         self.assertEqual(names_in(run), PICKLE + JSONS)
 
     def test_no_failure_raises_or_loses_the_pickle(self):
         run = self.checkpoint("bert-4.36", FOLDER)
         with mock.patch.dict(os.environ, TRAINARGS_PROGRAM="missing"):
             self.assertIn("training goes on", self.logged("4.36.2"))
-        with mock.patch("os.fsync", side_effect=OSError("disk full")):
-            self.assertIn("disk full", self.logged("4.36.2"))
-        Path(run, JSONS[1]).unlink()
         Path(run, JSONS[1]).mkdir()
         self.assertIn("training goes on", self.logged("4.36.2"))
         self.assertIn("training goes on", self.logged("4.36.2", output_dir="elsewhere"))

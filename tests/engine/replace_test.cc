@@ -67,6 +67,13 @@ TEST_CASE("--replace deletes the pickles of a store, and leaves the same runs") 
   CHECK(box.run("migrate store/token-4.36 --replace").exit_code == 0);
 }
 
+TEST_CASE("a library that only --from names does not keep the pickle") {
+  const Sandbox box;
+  box.write(kRunPickle, checkpoint("bert-4.36"));
+  CHECK(box.run("migrate run --replace --from 4.36,accelerate=0.33").exit_code == 0);
+  CHECK_FALSE(box.exists(kRunPickle));
+}
+
 TEST_CASE("--replace keeps a pickle whose JSON was made to say something else") {
   const Sandbox box;
   box.write(kRunPickle, checkpoint("bert-4.36"));

@@ -7,13 +7,18 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from . import history, library_data, library_file
+from . import embed, history, library_data, library_file
 from .catalog_data import Catalog
-from .embed import Tables, bits, braces, definitions, eras, identifier, text
+from .embed import Tables, bits, braces, definitions, eras, identifier
 
 PACKAGES = ("transformers", "trl", "peft", "accelerate")
 # A compiler need not take a longer string.
 LONGEST_TEXT = 60_000
+
+
+def text(value: str) -> str:
+    """As a view, which compiles in half the time."""
+    return f"{embed.text(value)}sv"
 
 
 class ApiTables:
@@ -115,7 +120,8 @@ def main(file: Path) -> None:
         for name, row in by_hand["from_pretrained"].items()
     )
     out.export("kLoadingKeywords", "LoadingKeyword", keywords)
-    source = definitions("embed_api", "catalog/successors.h", out.lines)
+    lines = ["using namespace std::string_view_literals;", *out.lines]
+    source = definitions("embed_api", "catalog/successors.h", lines)
     file.write_text(source, encoding="utf-8")
 
 

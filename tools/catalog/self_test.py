@@ -37,7 +37,8 @@ def main() -> None:
             != json.loads((copy / "schemas" / path.relative_to(SCHEMAS)).read_bytes())
         ]
     if changed:
-        sys.exit(f"`update` gives other contents, as it does once PEFT has a new release: {', '.join(changed)}")
+        names = ", ".join(changed)
+        sys.exit(f"`update` gives other contents, as it does once PEFT has a new release: {names}")
     print(f"`update` restores PEFT {newest}, and its table of names")
 
 

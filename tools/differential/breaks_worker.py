@@ -184,7 +184,9 @@ def breaks_in(folder: Path) -> list[tuple[str, str]]:
         for node in ast.walk(file.tree)
         if isinstance(node, ast.AnnAssign)
     }
-    return sorted({(str(f.path), name) for f in training_files(files) for name in f.breaks(declared)})
+    return sorted(
+        {(str(f.path), name) for f in training_files(files) for name in f.breaks(declared)}
+    )
 
 
 if __name__ == "__main__":

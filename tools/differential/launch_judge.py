@@ -69,7 +69,10 @@ def _leaves_fsdp(case: Case) -> bool:
 def _excuse(case: Case, verdict: Json, error: Json) -> str | None:
     """Why this may be an error though the set-up passes."""
     plugin = verdict.get("fsdp") or {}
-    wraps_by_size = (plugin.get("version"), plugin.get("auto_wrap_policy")) == (2, "SIZE_BASED_WRAP")
+    wraps_by_size = (plugin.get("version"), plugin.get("auto_wrap_policy")) == (
+        2,
+        "SIZE_BASED_WRAP",
+    )
     if error["rule"] == "fsdp-version" and wraps_by_size:
         return "FSDP2 by size, which dies as it wraps the model: see fsdp.py"
     key = (error["key"] or "").rpartition(".")[2]
@@ -106,5 +109,6 @@ def outcome_of(case: Case, verdict: Json, opinion: Opinion, stack: str) -> str:
         if _excuse(case, verdict, error) is None:
             return f"{FAULT}: only trainargs refuses: {error['rule']} {error['key']}"
     return min(
-        (f"only trainargs refuses: {_excuse(case, verdict, e)}" for e in errors), default="both accept"
+        (f"only trainargs refuses: {_excuse(case, verdict, e)}" for e in errors),
+        default="both accept",
     )
