@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from shlex import quote
+
 from interface import COMMANDS, COMMON, SCHEMA_KINDS
 
 from tools.catalog.catalog_data import Catalog
@@ -67,15 +69,17 @@ def zsh() -> str:
     cases = ""
     for command in COMMANDS:
         specs = [
-            f"'*{flag}[{option.about}]"
-            + (f":{option.value}:{zsh_action(option.kind, ' ')}'" if option.value else "'")
+            quote(
+                f"*{flag}[{option.about}]"
+                + (f":{option.value}:{zsh_action(option.kind, ' ')}" if option.value else "")
+            )
             for option in [*command.options, *COMMON]
             for flag in option.flags.split()
         ]
         specs.append(f"'*:operand:{zsh_action(command.operands, '_files')}'")
         joined = " \\\n    ".join(specs)
         cases += f"  {command.name}) _arguments -S \\\n    {joined} ;;\n"
-    commands = " ".join(f"'{command.name}:{command.about}'" for command in COMMANDS)
+    commands = " ".join(quote(f"{command.name}:{command.about}") for command in COMMANDS)
     return f"""\
 #compdef trainargs
 if ((CURRENT == 2)); then
@@ -93,7 +97,7 @@ case $words[1] in
 def fish() -> str:
     lines = ["-n __fish_use_subcommand -l help", "-n __fish_use_subcommand -l version"]
     for command in COMMANDS:
-        lines.append(f"-n __fish_use_subcommand -f -a {command.name} -d '{command.about}'")
+        lines.append(f"-n __fish_use_subcommand -f -a {command.name} -d {quote(command.about)}")
         inside = f"-n '__fish_seen_subcommand_from {command.name}'"
         if words(command.operands):
             lines.append(f"{inside} -f -a '{words(command.operands)}'")
@@ -103,5 +107,5 @@ def fish() -> str:
                 parts.append("-r")
             elif option.value:
                 parts.append(f"-x -a '{words(option.kind)}'")
-            lines.append(f"{inside} {' '.join(parts)} -d '{option.about}'")
+            lines.append(f"{inside} {' '.join(parts)} -d {quote(option.about)}")
     return "".join(f"complete -c trainargs {line}\n" for line in lines)

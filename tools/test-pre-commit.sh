@@ -29,6 +29,7 @@ repos:
       - id: trainargs-check$1
         args: [--to, "4.57"]
 END
+  touch .trainargs.yaml # no code here shows that a Trainer gets the recipe
   pre-commit install >/dev/null
 }
 

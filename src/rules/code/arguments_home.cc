@@ -50,10 +50,12 @@ std::string default_of(const Entry& setting, Spot place, Rewriting& fix) {
 std::string field_line(const Entry& setting, Spot place, Rewriting& fix) {
   if (setting.value.unknown()) return concat(setting.key, ": ", setting.value.unknown()->label);
   // The new name would win over a flag that gives the old one.
-  const std::optional<Field> alias =
-      setting.key.field() ? alias_of(*setting.key.field()) : std::nullopt;
-  return concat(alias && has(kLatest, *alias) ? Key(*alias) : setting.key, ": ",
-                annotation_for(setting), " = ", default_of(setting, place, fix));
+  std::string_view name = setting.key;
+  if (const std::optional<Field> field = setting.key.field()) {
+    if (const std::optional<Field> alias = alias_of(*field); alias && has(kLatest, *alias))
+      name = name_of(*alias);
+  }
+  return concat(name, ": ", annotation_for(setting), " = ", default_of(setting, place, fix));
 }
 
 bool names_library_class(python::Flow& flow, Spot expression) {
