@@ -65,7 +65,7 @@ converts pipx runners/bin/pipx run --spec "$wheel" trainargs
 # The wheel's build has tried the optimiser, which takes most of a build's time.
 export CXXFLAGS=-O0
 copy_checkout "$scratch/source"
-installs git "trainargs[remote] @ git+file://$scratch/source"
+installs git "trainargs[remote] @ git+file://localhost$scratch/source"
 fetches git
 
 # As on a machine without our libraries, which the sdist brings along.

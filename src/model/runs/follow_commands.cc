@@ -150,7 +150,7 @@ void RunFinder::assume_any_script(const Found& found, Config& config) {
   // Many a project keeps its only launch in a page, for a script that it takes from elsewhere.
   const bool is_only_launch = found.is_of_whole_project && code.of_flags.empty() &&
                               syntax_by_name(found.path) == Syntax::markdown;
-  const bool is_declared = found.reach == Reach::named || is_only_launch ||
+  const bool is_declared = found.reach == Reach::named || found.is_declared || is_only_launch ||
                            (known && known->is_certain) ||
                            (!config.script && contains(name, " "));  // as "trl sft"
   const bool is_elsewhere = !config.script && name.ends_with(".py") &&

@@ -1,6 +1,7 @@
 // Versions that install together, and fail on a run with certain settings.
 #include "base/text.h"
 #include "catalog/launch_tables.h"
+#include "catalog/trainer_changes.h"
 #include "model/launch/deepspeed_run.h"
 #include "rules/rules.h"
 #include "rules/versions.h"
