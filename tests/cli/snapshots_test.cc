@@ -77,6 +77,7 @@ void expect_snapshots(std::string_view prefix) {
 
 TEST_CASE("snapshots of check") { expect_snapshots("check-"); }
 TEST_CASE("snapshots of FSDP") { expect_snapshots("fsdp-"); }
+TEST_CASE("snapshots that need Git") { expect_snapshots("git-"); }
 TEST_CASE("snapshots of migrate") { expect_snapshots("migrate-"); }
 TEST_CASE("snapshots of pins") { expect_snapshots("pins-"); }
 TEST_CASE("snapshots of upgrade") { expect_snapshots("upgrade-"); }

@@ -65,6 +65,8 @@ void offer_successor(const Subject& subject, const Entry& entry, const Deprecati
       finding.with_fix(replace_value(entry.value, deprecation.value));
     }
   } else if (deprecation.step == StepKind::on_off && entry.value.unknown() && !taken) {
+    finding.with_help(
+        concat("set `", successor, "` to \"", deprecation.value, "\" where it is true"));
     offer_condition(subject, entry, deprecation, finding);
   } else if (deprecation.step == StepKind::warmup) {
     finding.with_help("`warmup_steps` takes a ratio below 1 in its place");

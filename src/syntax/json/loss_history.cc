@@ -3,9 +3,13 @@
 #include <rapidjson/reader.h>
 
 #include <cmath>
+#include <limits>
 
 namespace trainargs {
 namespace {
+
+constexpr double kAbsentNumber = std::numeric_limits<double>::quiet_NaN();
+constexpr LoggedLoss kNoRow{kAbsentNumber, kAbsentNumber};
 
 // NOLINTBEGIN(readability-identifier-naming): RapidJSON names these
 struct LossFinder : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, LossFinder> {
@@ -21,12 +25,12 @@ struct LossFinder : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, LossFinder> 
   }
   bool EndObject(rapidjson::SizeType /*members*/) {
     if (std::isfinite(row.step) && std::isfinite(row.loss)) rows.push_back(row);
-    row = {NAN, NAN};
+    row = kNoRow;
     return true;
   }
 
   std::string key;
-  LoggedLoss row{NAN, NAN};
+  LoggedLoss row = kNoRow;
   std::vector<LoggedLoss> rows;
 };
 // NOLINTEND(readability-identifier-naming)
