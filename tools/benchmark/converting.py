@@ -60,7 +60,7 @@ def threads(bench: Bench) -> Iterator[Row]:
     yield faster(job, two, "one thread", one, 1.7)
     control = faster("the same files, half each for two processes", apart, "one thread", one, 0)
     yield control._replace(goal="none", met=None)
-    yield within(job, two, "`find -exec cat {} +`", reading, 1.5)
+    yield within(job, two, "`find -exec cat {} +`", reading, 1)
 
 
 def write(bench: Bench) -> Iterator[Row]:

@@ -197,8 +197,9 @@ class JsonHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonH
       cause = "a bare word stands here, and JSON has keys and strings only in double quotes";
       at = word;
     }
-    throw ReadFailure(Rule::syntax_error, concat("invalid JSON: ", cause), {},
-                      everywhere_ ? *everywhere_ : span_of(at, at + 1, source_));
+    throw ReadFailure(
+        Rule::syntax_error, concat("invalid JSON: ", cause), {},
+        everywhere_ ? *everywhere_ : span_of(at, std::min(at + 1, text_.size()), source_));
   }
 
   std::string_view text_;

@@ -355,7 +355,7 @@ void blame_keyless_line(std::string_view text, std::size_t line, std::uint8_t so
     blame_keyless_line(text, line, source);
   }
   throw ReadFailure(Rule::syntax_error, concat("invalid YAML: ", cause), {},
-                    span_of(at, at + 1, source));
+                    span_of(at, std::min(at + 1, text.size()), source));
 }
 
 /// PyYAML refuses these; yaml-cpp would take U+0004 for the end of the text.
