@@ -13,8 +13,7 @@ namespace trainargs {
 /// at a time.
 using Delivery = std::function<void()>;
 
-/// `work` runs on any thread, and reads from `files`. Shows a progress bar if standard error is a
-/// terminal.
+/// `work` runs on any thread. Shows a progress bar if standard error is a terminal.
 void run_batch(Walk& walk, const Arguments& arguments, Console& console,
                const std::function<Delivery(const Found&)>& work);
 

@@ -1,7 +1,5 @@
 #include <zlib.h>
 
-#include <random>
-
 #include "../support/reading.h"
 
 namespace trainargs {

@@ -110,12 +110,13 @@ const std::vector<std::string>& Index::roots_of(const std::string& folder) {
 }
 
 const python::Module* Index::find(const std::string& from, std::string_view name) {
-  std::string key = concat(folder_of(from), name);
+  const std::string folder = folder_of(from);
+  std::string key = concat(folder, name);
   {
     const std::scoped_lock lock(mutex_);
     if (const auto known = imports_.find(key); known != imports_.end()) return known->second;
   }
-  const python::Module* found = resolve(folder_of(from), name);
+  const python::Module* found = resolve(folder, name);
   const std::scoped_lock lock(mutex_);
   return imports_[std::move(key)] = found;
 }

@@ -80,8 +80,8 @@ WordFilter::WordFilter(std::string_view text) : blocks_(text.size() / kTextPerBl
 }
 
 WordFilter::Probe::Probe(std::string_view word) {
-  const auto is_of_word = [](char c) { return kIsOfWord[static_cast<unsigned char>(c)] != 0; };
-  if (word.size() >= kShortestNoted && std::ranges::all_of(word, is_of_word)) hash = hash_of(word);
+  if (word.size() >= kShortestNoted && std::ranges::all_of(word, is_word_character))
+    hash = hash_of(word);
 }
 
 bool WordFilter::may_have(const Probe& word) const {
