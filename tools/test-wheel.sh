@@ -45,10 +45,15 @@ for platform in manylinux2014 musllinux_1_1; do
     --only-binary :all: --python-version 3.9 --platform "${platform}_$(uname -m)" -d saved "$wheel"
 done
 
-# fetches NAME: the extra of that environment, with its real client, asks a port on loopback.
+# fetches NAME: the extra of that environment, with its real client, asks a port on loopback that
+# the test holds and does not listen on.
 fetches() {
-  expect "$1: the extra reaches for the Hub" 1 'the connection failed' \
-    env HF_ENDPOINT=http://127.0.0.1:9 no_proxy=127.0.0.1 "$1/bin/trainargs" show hf://org/model
+  expect "$1: the extra reaches for the Hub" 1 'the connection failed' python3 -c '
+import os, socket, subprocess, sys
+held = socket.socket()
+held.bind(("127.0.0.1", 0))
+os.environ.update(HF_ENDPOINT="http://%s:%d" % held.getsockname(), no_proxy="127.0.0.1")
+sys.exit(subprocess.call(sys.argv[1:]))' "$1/bin/trainargs" show hf://org/model
 }
 
 expect "without the extra, it says what to install" 1 'trainargs\[remote\]' \
